@@ -1,0 +1,318 @@
+"""A second, deliberately naive implementation of the rules, used as a test oracle.
+
+It shares no code with the engine. Cards and moves are text, rules and positions are plain dicts,
+and legal moves are found by trying the cards of the hand one, two and three at a time.
+"""
+
+from itertools import combinations
+
+RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
+SUITED = [rank + suit for rank in RANKS for suit in "CDHS"]
+ORDER = {card: place for place, card in enumerate([*SUITED, "JK"])}
+RANK = {card: "JK" if card == "JK" else card[:-1] for card in ORDER}
+
+
+def in_order(cards):
+    return sorted(cards, key=ORDER.__getitem__)
+
+
+def full_deck(rules):
+    return in_order((SUITED + ["JK"] * rules["jokers_per_deck"]) * rules["decks"])
+
+
+def side_of(rules, seat):
+    return seat if rules["teams"] is None else seat % rules["teams"]
+
+
+def is_wild(rules, card):
+    return RANK[card] in rules["wild_ranks"]
+
+
+def naturals(rules, cards):
+    return [card for card in cards if RANK[card] not in rules["wild_ranks"]]
+
+
+def count_wilds(rules, cards):
+    return len(cards) - len(naturals(rules, cards))
+
+
+def within_max_wilds(rules, cards):
+    return rules["max_wilds"] is None or count_wilds(rules, cards) <= rules["max_wilds"]
+
+
+def has_opened(sets):
+    return any(len(cards) >= 3 for cards in sets.values())
+
+
+def set_name(rules, cards):
+    """The set these cards belong in: a rank, "wild", or None if they mix natural ranks."""
+    ranks = {RANK[card] for card in naturals(rules, cards)}
+    if len(ranks) > 1:
+        return None
+    return ranks.pop() if ranks else "wild"
+
+
+def cards_needed(rules):
+    """The size of an exact cut."""
+    return rules["players"] * rules["hand_size"] + (1 if rules["cut_includes_upcard"] else 0)
+
+
+def deal(rules, deck, dealer, cut, round_number, scores):
+    """The first position of a round, and the wild upcards that its stock leaves out."""
+    players = rules["players"]
+    assert in_order(deck) == full_deck(rules)
+    if rules["cut_bonus"] == 0:
+        assert cut is None
+    else:
+        assert 1 <= cut <= len(deck)
+        assert abs(cut - cards_needed(rules)) <= rules["cut_spread"]
+    stock = list(deck)
+    hands = [[] for _ in range(players)]
+    for dealt in range(players * rules["hand_size"]):
+        hands[(dealer + 1 + dealt) % players].append(stock.pop(0))
+    buried = []
+    if rules["bury_wild_upcard"] and naturals(rules, stock):
+        while is_wild(rules, stock[0]):
+            buried.append(stock.pop(0))
+    upcard = stock.pop(0)
+    position = {
+        "phase": "draw",
+        "to_move": (dealer + 1) % players,
+        "dealer": dealer,
+        "round_number": round_number,
+        "turn": 0,
+        "cut": cut,
+        "hands": [in_order(hand) for hand in hands],
+        "sets": [{} for _ in range(rules["teams"] or players)],
+        "stock": stock,
+        "pile": [upcard],
+        "taken": None,
+        "known": [[] for _ in range(players)],
+        "reshuffled": 0,
+        "scores": list(scores),
+        "winners": [],
+        "result": None,
+    }
+    return position, buried
+
+
+def can_meld(rules, sets, three):
+    name = set_name(rules, three)
+    if name is None or len(sets.get(name, [])) >= 3:
+        return False
+    if name == "wild":
+        return rules["wild_sets"]
+    if rules["natural_opening"] and not has_opened(sets) and count_wilds(rules, three) > 0:
+        return False
+    return len(naturals(rules, three)) >= rules["min_naturals"] and within_max_wilds(rules, three)
+
+
+def can_take_pile(rules, sets, top, pair):
+    three = [*pair, top]
+    name = set_name(rules, three)
+    if is_wild(rules, top):
+        wilds_allowed = [2]
+    else:
+        wilds_allowed = [0, 1] if rules["take_pile"] == "pair_or_wild" else [0]
+    if name is None or count_wilds(rules, pair) not in wilds_allowed:
+        return False
+    if len(sets.get(name, [])) >= 3:
+        return name == "wild" or within_max_wilds(rules, sets[name] + three)
+    return can_meld(rules, sets, three)
+
+
+def draw_moves(rules, position, hand, sets):
+    moves = {"draw"}
+    if rules["first_turn_from_stock"] and position["turn"] < rules["players"]:
+        return moves
+    top = position["pile"][-1]
+    may_take_top = {
+        "never": False,
+        "always": True,
+        "lone_card": len(position["pile"]) == 1,
+        "wild_upcard": position["turn"] == 0 and is_wild(rules, top),
+    }
+    if may_take_top[rules["take_top"]]:
+        moves.add("take")
+    if rules["take_pile"] == "never" or (rules["take_pile_needs_opening"] and not has_opened(sets)):
+        return moves
+    useful = [card for card in hand if RANK[card] == RANK[top] or is_wild(rules, card)]
+    for pair in set(combinations(useful, 2)):
+        if can_take_pile(rules, sets, top, pair):
+            moves.add("pile " + " ".join(pair))
+    return moves
+
+
+def meld_moves(rules, hand, sets):
+    """Try every three cards that are all wild or of one natural rank, wilds included."""
+    wilds = [card for card in hand if is_wild(rules, card)]
+    by_rank = {"wild": []}
+    for card in naturals(rules, hand):
+        by_rank.setdefault(RANK[card], []).append(card)
+    triples = set()
+    for cards in by_rank.values():
+        triples.update(combinations(in_order(cards + wilds), 3))
+    return {"meld " + " ".join(three) for three in triples if can_meld(rules, sets, three)}
+
+
+def layoff_moves(rules, hand, sets):
+    moves = set()
+    for card in set(hand):
+        if is_wild(rules, card):
+            for name, cards in sets.items():
+                if name == "wild":
+                    moves.add(f"layoff {card}")
+                elif len(cards) >= 3:
+                    if within_max_wilds(rules, [*cards, card]):
+                        moves.add(f"layoff {card} on {name}")
+                elif len(cards) == 2 and can_meld(rules, sets, [*cards, card]):
+                    moves.add(f"layoff {card} on {name}")
+        elif RANK[card] in sets or (
+            card == "JK" and rules["jokers"] == "singly" and has_opened(sets)
+        ):
+            moves.add(f"layoff {card}")
+    return moves
+
+
+def discard_moves(rules, position, hand):
+    ranks = [RANK[card] for card in naturals(rules, hand)]
+    if rules["forced_sets"] and any(ranks.count(rank) >= 3 for rank in ranks):
+        return set()
+    others = [card for card in hand if card != position["taken"]]
+    allowed = hand if rules["discard_taken"] or not others else others
+    return {f"discard {card}" for card in allowed}
+
+
+def legal_moves(rules, position):
+    if position["phase"] == "game_over":
+        return set()
+    if position["phase"] == "round_over":
+        return {"deal"}
+    hand = position["hands"][position["to_move"]]
+    sets = position["sets"][side_of(rules, position["to_move"])]
+    if position["phase"] == "draw":
+        return draw_moves(rules, position, hand, sets)
+    lays = meld_moves(rules, hand, sets) | layoff_moves(rules, hand, sets)
+    return lays | discard_moves(rules, position, hand)
+
+
+def play(rules, position, move, new_stock=None):
+    """The position after a legal move other than "deal". Legality is the caller's to check."""
+    after = dict(position)
+    for key in ("stock", "pile", "scores", "winners"):
+        after[key] = list(position[key])
+    for key in ("hands", "known"):
+        after[key] = [list(cards) for cards in position[key]]
+    after["sets"] = [{name: list(sets[name]) for name in sets} for sets in position["sets"]]
+    seat = after["to_move"]
+    hand, known = after["hands"][seat], after["known"][seat]
+    sets = after["sets"][side_of(rules, seat)]
+    stock, pile = after["stock"], after["pile"]
+
+    def from_hand(cards):
+        for card in cards:
+            hand.remove(card)
+            if card in known:
+                known.remove(card)
+        return cards
+
+    def to_hand(cards, seen):
+        hand[:] = in_order(hand + cards)
+        if seen:
+            known[:] = in_order(known + cards)
+
+    def to_table(cards, name=None):
+        name = name or set_name(rules, cards)
+        sets[name] = in_order(sets.get(name, []) + cards)
+
+    verb, *words = move.split()
+    if verb == "draw":
+        if not stock:
+            assert new_stock is not None
+            assert in_order(new_stock) == in_order(pile[:-1])
+            stock.extend(new_stock)
+            del pile[:-1]
+            after["reshuffled"] += 1
+        to_hand([stock.pop(0)], seen=False)
+    elif verb == "take":
+        after["taken"] = pile[-1]
+        to_hand([pile.pop()], seen=True)
+    elif verb == "pile":
+        to_table([*from_hand(words), pile.pop()])
+        to_hand(pile, seen=True)
+        pile.clear()
+    elif verb == "layoff" and "on" in words:
+        to_table(from_hand(words[:1]), words[2])
+    elif verb in ("meld", "layoff"):
+        to_table(from_hand(words))
+    else:
+        assert verb == "discard", move
+        pile.extend(from_hand(words))
+        after["turn"] += 1
+        after.update(phase="draw", to_move=(seat + 1) % rules["players"], taken=None)
+
+    if verb in ("draw", "take", "pile"):
+        after["phase"] = "play"
+        while rules["jokers"] == "banked" and "JK" in hand:
+            to_table(from_hand(["JK"]))
+
+    can_refill = after["reshuffled"] < rules["reshuffles"] and len(pile) >= 2
+    if not hand:
+        end_round(rules, after, went_out=seat)
+    elif verb == "discard" and (after["turn"] >= rules["turn_limit"] or not (stock or can_refill)):
+        end_round(rules, after, went_out=None)
+    return after
+
+
+def value(rules, cards):
+    return sum(rules["values"][card] for card in cards)
+
+
+def score_side(rules, position, side, went_out):
+    sets = position["sets"][side]
+    is_out = went_out is not None and side_of(rules, went_out) == side
+    deck = full_deck(rules)
+    laid = 0
+    for cards in sets.values():
+        whole_rank = [card for card in deck if RANK[card] == RANK[cards[0]]]
+        is_full = len(cards) >= 3 and cards == whole_rank
+        laid += value(rules, cards) * (rules["full_set_multiplier"] if is_full else 1)
+    if is_out and not any(count_wilds(rules, sets[name]) for name in sets if name != "wild"):
+        laid *= rules["natural_out_multiplier"]
+    if went_out is not None and not is_out and not rules["losers_score_sets"]:
+        laid = 0
+    held = 0
+    for seat, hand in enumerate(position["hands"]):
+        if side_of(rules, seat) == side and (not is_out or rules["charge_partners"]):
+            held += value(rules, hand)
+    cut_exactly = side_of(rules, position["dealer"]) == side and position["cut"] == cards_needed(
+        rules
+    )
+    cut_bonus = rules["cut_bonus"] if cut_exactly else 0
+    going_out_bonus = rules["going_out_bonus"] if is_out else 0
+    return {
+        "sets": laid,
+        "held": held,
+        "cut_bonus": cut_bonus,
+        "going_out_bonus": going_out_bonus,
+        "total": laid - held + cut_bonus + going_out_bonus,
+    }
+
+
+def end_round(rules, position, went_out):
+    """Score the round in place, and end the match if it is decided."""
+    scores = position["scores"]
+    sides = [score_side(rules, position, side, went_out) for side in range(len(scores))]
+    for side, line in enumerate(sides):
+        scores[side] += line["total"]
+    leaders = [side for side, score in enumerate(scores) if score == max(scores)]
+    won = rules["target"] is not None and len(leaders) == 1 and max(scores) >= rules["target"]
+    last = rules["max_rounds"] is not None and position["round_number"] >= rules["max_rounds"]
+    position.update(
+        phase="game_over" if won or last else "round_over",
+        winners=leaders if won or last else [],
+        to_move=(position["dealer"] + 1) % rules["players"],
+        taken=None,
+        known=[list(hand) for hand in position["hands"]],
+        result={"went_out": went_out, "sides": sides},
+    )
