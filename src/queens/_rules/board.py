@@ -1,0 +1,60 @@
+"""The board: all that every seat can see."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple, TypeAlias
+
+from queens._chain import Chain
+from queens._results import RoundResult
+from queens._rules.rulebook import Rulebook
+from queens._rules.table import Table
+
+
+class Phase(StrEnum):
+    """What the game is waiting for."""
+
+    DRAW = auto()
+    """The seat to move must draw."""
+    PLAY = auto()
+    """The seat to move has drawn; it may lay, and must discard."""
+    ROUND_OVER = auto()
+    """The round is scored, and the seat to move deals the next."""
+    GAME_OVER = auto()
+    """The match has ended."""
+
+
+# Looking a member up on its class is slow on Python 3.11.
+DRAW, PLAY, ROUND_OVER, GAME_OVER = Phase
+
+
+class Round(NamedTuple):
+    """The facts that change only at a deal or a scoring. A round's boards share one."""
+
+    rules: Rulebook
+    number: int
+    dealer: int
+    cut: int | None
+    scores: tuple[int, ...]
+    results: Chain[RoundResult]
+    winners: tuple[int, ...] = ()
+
+
+class Board(NamedTuple):
+    round: Round
+    phase: Phase
+    to_move: int
+    turn: int
+    tables: tuple[Table, ...]  # by side
+    pile: bytes  # top last
+    taken: int | None
+    known: tuple[bytes, ...]  # by seat
+    reshuffled: int
+
+
+Hands: TypeAlias = tuple[bytes, ...]
+# The board, the hands, the stock (top first) and the seed.
+Position: TypeAlias = tuple[Board, Hands, bytes, int]
+
+
+def movers_table(board: Board) -> Table:
+    tables = board.tables
+    return tables[board.to_move % len(tables)]

@@ -1,0 +1,26 @@
+"""Dealing the cards that one seat has not seen."""
+
+from queens._chance import derived_seed, shuffled
+from queens._codes import JOKER, SINGLE, in_order, swapped, without
+from queens._rules.board import PLAY, Board, Position
+from queens._rules.invariants import face_up
+
+
+def sample(
+    board: Board, seat: int | None, hand: bytes, hand_sizes: tuple[int, ...], seed: int
+) -> Position:
+    rules, mover = board.round.rules, board.to_move
+    seen = board.known if seat is None else swapped(board.known, seat, hand)
+    unseen = without(rules.deck, face_up(board) + b"".join(seen))
+    if rules.banks_jokers and board.phase is PLAY and seat != mover:
+        # The mover has drawn, so any jokers that it held are banked.
+        others = shuffled(unseen.replace(SINGLE[JOKER], b""), seed, "sample/mover")
+        held = others[: hand_sizes[mover] - len(seen[mover])]
+        seen, unseen = swapped(seen, mover, seen[mover] + held), without(unseen, held)
+    stock = shuffled(unseen, seed, "sample/shuffle")
+    hands = []
+    for cards, size in zip(seen, hand_sizes, strict=True):
+        lacking = size - len(cards)
+        hands.append(in_order(cards + stock[:lacking]))
+        stock = stock[lacking:]
+    return board, tuple(hands), stock, derived_seed(seed, "sample/seed")
