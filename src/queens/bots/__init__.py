@@ -1,0 +1,14 @@
+"""Computer players. Each sees only a `PlayerView`, and plays any variant.
+
+>>> from queens import GameState, Variant
+>>> state, bot = GameState.new(Variant.mille(), seed=1), HeuristicBot(seed=1)
+>>> state.is_legal(bot.choose(state.view(state.to_move)))
+True
+"""
+
+from queens.bots._bot import Bot
+from queens.bots._heuristic import HeuristicBot
+from queens.bots._random import RandomBot
+from queens.bots._search import SearchBot
+
+__all__ = ["Bot", "HeuristicBot", "RandomBot", "SearchBot"]

@@ -1,0 +1,35 @@
+"""What a bot is, and what the built-in ones have in common."""
+
+from random import Random
+from typing import Protocol
+
+from queens._chance import derived_seed, to_seed
+from queens._checks import instance
+from queens._errors import QueensError
+from queens._moves import Move
+from queens._view import PlayerView
+
+
+class Bot(Protocol):
+    """Anything that picks a move from a view. A class need not inherit from this."""
+
+    def choose(self, view: PlayerView, /) -> Move:
+        """One of ``view.legal_moves()``, for a view of the seat to move."""
+        ...
+
+
+def dice(seed: int | None) -> Random:
+    """A bot's own chance, which has nothing in common with a match that has the same seed."""
+    return Random(derived_seed(to_seed(seed), "bot"))
+
+
+def check_on_turn(view: PlayerView) -> None:
+    instance("view", view, PlayerView)
+    if view.is_over:
+        raise QueensError("The match is over, so there is no move to choose.")
+    if view.seat != view.to_move:
+        whose = "a spectator" if view.seat is None else f"seat {view.seat}"
+        raise QueensError(
+            f"Seat {view.to_move} is to move, but this is the view of {whose}. "
+            "Give the bot state.view(state.to_move)."
+        )
