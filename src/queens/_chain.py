@@ -26,6 +26,9 @@ class Chain(Generic[T]):
     def then(self, item: T) -> "Chain[T]":
         return Chain((self, item), self._length + 1)
 
+    def last(self) -> T:
+        return next(reversed(self))
+
     def without_last(self) -> "Chain[T]":
         return self._link[0] if self._link else self
 

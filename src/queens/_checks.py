@@ -2,20 +2,18 @@
 
 import operator
 from collections.abc import Iterable, Mapping
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, TypeVar
 
 from queens._errors import QueensError, shown
 
 T = TypeVar("T")
 
 
-def as_int(value: object) -> int | None:
+def as_int(value: Any) -> int | None:
     """The whole number that `value` is (NumPy's included, bools not), or None."""
-    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
-        return None
     try:
-        return operator.index(value)
-    except TypeError:  # An array has __index__ too.
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
         return None
 
 

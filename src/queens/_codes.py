@@ -4,7 +4,6 @@ A card's code is its place in the sort order: four times its rank's place, plus 
 is a sorted `bytes`, which is immutable, small, and searched and filtered at the speed of C.
 """
 
-import re
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -15,6 +14,8 @@ T = TypeVar("T")
 RANKS = tuple(Rank)
 JOKER = CARDS[-1]._code
 SINGLE = tuple(bytes([code]) for code in range(len(CARDS)))
+_EVERY_CARD = b"".join(SINGLE)
+RANK_OF = bytes(code // 4 for code in range(256))
 
 
 def encode(cards: Iterable[Card]) -> bytes:
@@ -47,14 +48,26 @@ def swapped(items: tuple[T, ...], place: int, item: T) -> tuple[T, ...]:
     return tuple(changed)
 
 
+def all_but(cards: bytes) -> bytes:
+    """One of each card that is not among `cards`, sorted."""
+    return _EVERY_CARD.translate(None, cards)
+
+
+def distinct(cards: bytes) -> bytes:
+    return _EVERY_CARD.translate(None, _EVERY_CARD.translate(None, cards))
+
+
 def rank_groups(cards: bytes, at_least: int) -> list[bytes]:
-    """The runs of one rank in the sorted `cards` that have `at_least` (1 to 3) cards."""
-    return _RUNS[at_least].findall(cards)
-
-
-def _run_pattern(at_least: int) -> re.Pattern[bytes]:
-    ranks = (rb"[\x%02x-\x%02x]" % (code, code + 3) for code in range(0, len(CARDS), 4))
-    return re.compile(b"|".join(rank * at_least + b"+" for rank in ranks))
-
-
-_RUNS = {at_least: _run_pattern(at_least) for at_least in (1, 2, 3)}
+    """The runs of one rank in the sorted `cards` that are `at_least` cards long."""
+    ranks = cards.translate(RANK_OF)
+    groups = []
+    start, last = 0, len(ranks) - at_least
+    while start <= last:
+        rank = ranks[start]
+        if ranks[start + at_least - 1] == rank:
+            end = ranks.rindex(rank) + 1
+            groups.append(cards[start:end])
+            start = end
+        else:
+            start += 1
+    return groups

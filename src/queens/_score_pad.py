@@ -40,7 +40,9 @@ def score_round(
     spare_cards(rules, b"".join([*held, *(b"".join(side) for side in laid)]))
     if went_out is not None:
         went_out = seat_number(went_out, variant.players)
-        require(not held[went_out], f"Seat {went_out} went out, so hands[{went_out}] must be empty.")
+        require(
+            not held[went_out], f"Seat {went_out} went out, so hands[{went_out}] must be empty."
+        )
     if exact_cut is not None:
         exact_cut = seat_number(exact_cut, variant.players)
     return score(rules, laid, held, went_out, exact_cut)

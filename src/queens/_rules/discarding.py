@@ -1,18 +1,21 @@
 """The discard that ends a turn."""
 
-from queens._cards import CARDS
-from queens._codes import SINGLE, rank_groups
+import re
+
+from queens._cards import CARDS, Rank
+from queens._codes import RANK_OF, RANKS, SINGLE, distinct
 from queens._errors import Reason
 from queens._moves import Discard
 from queens._rules.board import Board
 from queens._rules.rulebook import Rulebook
 
 _DISCARDS = tuple(Discard(card) for card in CARDS)
+_THREE_ALIKE = re.compile(rb"(.)\1\1", re.DOTALL)
 
 
 def discards(board: Board, hand: bytes) -> list[Discard]:
     free = _free_cards(board.round.rules, board.taken, hand)
-    return [_DISCARDS[card] for card in dict.fromkeys(free)]
+    return [_DISCARDS[card] for card in distinct(free)]
 
 
 def discard_fault(board: Board, hand: bytes, move: Discard) -> Reason | None:
@@ -25,14 +28,16 @@ def discard_fault(board: Board, hand: bytes, move: Discard) -> Reason | None:
     return Reason.CANNOT_DISCARD_TAKEN if free else Reason.MUST_LAY_SET
 
 
-def forced_sets(rules: Rulebook, hand: bytes) -> list[bytes]:
-    return rank_groups(rules.naturals_in(hand), 3)
+def three_of_a_kind(rules: Rulebook, hand: bytes) -> Rank | None:
+    """The lowest rank of which the hand holds three naturals."""
+    three = _THREE_ALIKE.search(hand.translate(RANK_OF, rules.wilds))
+    return RANKS[three[0][0]] if three else None
 
 
 def _free_cards(rules: Rulebook, taken: int | None, hand: bytes) -> bytes:
     """The cards of the hand that may be discarded."""
     variant = rules.variant
-    if variant.forced_sets and forced_sets(rules, hand):
+    if variant.forced_sets and three_of_a_kind(rules, hand):
         return b""
     if taken is None or variant.discard_taken:
         return hand

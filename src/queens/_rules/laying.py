@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from itertools import combinations
 
 from queens._cards import CARDS
-from queens._codes import RANKS, decode, holds, in_order, rank_groups
+from queens._codes import RANKS, decode, distinct, holds, in_order, rank_groups
 from queens._errors import Reason
 from queens._moves import LayOff, Meld, Move
 from queens._rules.board import Board, movers_table
@@ -12,23 +12,27 @@ from queens._rules.rulebook import WILD_SET, Rulebook
 from queens._rules.table import Wants, new_set_fault, own_card_fault, wild_card_fault
 
 _LAY_OFFS = tuple(LayOff(card) for card in CARDS)
-# Beyond this many cards a list of melds is too long, and too rare, to be worth keeping.
-_MOST_CARDS_CACHED = 8
+# Beyond this many wilds a list of melds is too long, and too rare, to be worth keeping.
+_MOST_WILDS_CACHED = 6
 
 
 def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Move]:
+    _, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted = wants
     moves: list[Move] = []
     wilds = rules.wilds_in(hand)
-    most_wilds = min(len(wilds), wants.most_wilds)
-    for naturals in rank_groups(hand.translate(None, wants.settled), 3 - most_wilds):
-        moves += _melds(naturals, wilds, 0, most_wilds)
-    if wants.new_wild_set and len(wilds) >= 3:
-        moves += _melds(b"", wilds, 3, 3)
-    for card in dict.fromkeys(hand):
-        if card in wants.fitting:
-            moves.append(_LAY_OFFS[card])
-        if card in wilds:
-            moves += _wild_lay_offs(card, wants.wild_room)
+    if len(wilds) < most_wilds:
+        most_wilds = len(wilds)
+    melds = _recall_melds if len(wilds) <= _MOST_WILDS_CACHED else _find_melds
+    for naturals in rank_groups(hand.translate(None, settled), 3 - most_wilds):
+        moves += melds(naturals, wilds, 0, most_wilds)
+    if new_wild_set and len(wilds) >= 3:
+        moves += melds(b"", wilds, 3, 3)
+    if wanted := hand.translate(None, unwanted):
+        for card in distinct(wanted):
+            if card in fitting:
+                moves.append(_LAY_OFFS[card])
+            if card in wilds:
+                moves += _wild_lay_offs(card, wild_room)
     return moves
 
 
@@ -65,13 +69,8 @@ def lay_off_slot(rules: Rulebook, move: LayOff) -> int:
     return rules.slot_of[move.card._code] if move.onto is None else move.onto._place
 
 
-def _melds(naturals: bytes, wilds: bytes, fewest: int, most: int) -> tuple[Meld, ...]:
-    """Every meld of these cards that has from `fewest` to `most` wilds, sorted."""
-    find = _find_melds if len(naturals) + len(wilds) > _MOST_CARDS_CACHED else _recall_melds
-    return find(naturals, wilds, fewest, most)
-
-
 def _find_melds(naturals: bytes, wilds: bytes, fewest: int, most: int) -> tuple[Meld, ...]:
+    """Every meld of these cards that has from `fewest` to `most` wilds, sorted."""
     threes = {
         in_order(bytes(some + others))
         for count in range(fewest, most + 1)

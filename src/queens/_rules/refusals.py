@@ -8,7 +8,7 @@ from queens._errors import IllegalMoveError, Reason, shown
 from queens._moves import Discard, LayOff, Meld, TakePile
 from queens._options import TakePileRule
 from queens._rules.board import Board
-from queens._rules.discarding import forced_sets
+from queens._rules.discarding import three_of_a_kind
 
 _SENTENCES = {
     Reason.NOT_YOUR_TURN: "It is not your turn.",
@@ -73,8 +73,7 @@ def _sentence(reason: Reason, board: Board, hand: bytes, move: Any) -> str:
             return f"Your side has no set of {plural(move.onto or move.card.rank)}."
         case Reason.NOT_WILD:
             return f"{move.card} is not wild, so it cannot go on {plural(move.onto)}."
-        case Reason.MUST_LAY_SET:
-            rank = CARDS[forced_sets(rules, hand)[0][0]].rank
+        case Reason.MUST_LAY_SET if rank := three_of_a_kind(rules, hand):
             return f"You cannot discard while you hold three {plural(rank)}: lay them first."
         case Reason.CANNOT_DISCARD_TAKEN:
             return f"You have just taken {move.card}, so you must discard another card."

@@ -5,7 +5,7 @@ from functools import lru_cache
 import attrs
 
 from queens._cards import CARDS, Rank
-from queens._codes import encode
+from queens._codes import encode, rank_groups
 from queens._options import JokerRule
 from queens._variant import Variant
 
@@ -22,6 +22,7 @@ class Rulebook:
     banks_jokers: bool = attrs.field(eq=False)
     lays_single_jokers: bool = attrs.field(eq=False)
     deck: bytes = attrs.field(eq=False)
+    full_sets: frozenset[bytes] = attrs.field(eq=False)
     wilds: bytes = attrs.field(eq=False)
     naturals: bytes = attrs.field(eq=False)
     # By card: its value, and the slot that it goes to unless it is played as a wild.
@@ -49,12 +50,14 @@ def rulebook(variant: Variant) -> Rulebook:
     slot_of = bytes(WILD_SET if variant.is_wild(card) else card.rank._place for card in CARDS)
     cards_of = tuple(bytes(card for card, home in enumerate(slot_of) if home == s) for s in SLOTS)
     naturals = b"".join(cards_of[:WILD_SET])
+    deck = encode(variant.deck())
     return Rulebook(
         variant=variant,
         side_count=variant.side_count,
         banks_jokers=variant.jokers is JokerRule.BANKED,
         lays_single_jokers=variant.jokers is JokerRule.SINGLY,
-        deck=encode(variant.deck()),
+        deck=deck,
+        full_sets=frozenset(rank_groups(deck, at_least=3)),
         wilds=cards_of[WILD_SET],
         naturals=naturals,
         values=tuple(map(variant.value, CARDS)),

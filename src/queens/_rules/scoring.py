@@ -66,18 +66,8 @@ def scored(board: Board, hands: Hands, went_out: int | None) -> Board:
 
 def _sets_value(rules: Rulebook, sets: tuple[bytes, ...], went_out: bool) -> int:
     variant = rules.variant
-    total = sum(
-        rules.value(cards) * (variant.full_set_multiplier if _is_full(rules, cards) else 1)
-        for cards in sets
-        if cards
-    )
+    full = b"".join(rules.full_sets.intersection(sets))
+    total = rules.value(b"".join(sets)) + rules.value(full) * (variant.full_set_multiplier - 1)
     if went_out and not rules.wilds_in(b"".join(sets[:WILD_SET])):
         return total * variant.natural_out_multiplier
     return total
-
-
-def _is_full(rules: Rulebook, cards: bytes) -> bool:
-    """Is this a set of three or more that is exactly all the cards of one rank?"""
-    first = cards[0] // 4 * 4
-    in_game = sum(map(rules.deck.count, range(first, first + 4)))
-    return cards[-1] < first + 4 and len(cards) == in_game >= 3

@@ -1,8 +1,9 @@
 """A side's sets, and what each of them accepts."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
-from queens._codes import in_order, swapped
+from queens._codes import SINGLE, all_but, distinct, in_order, swapped
 from queens._errors import Reason
 from queens._rules.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook
 
@@ -18,6 +19,7 @@ class Wants(NamedTuple):
     settled: bytes  # cards that cannot start the set of a rank
     fitting: bytes  # cards that can be laid off on their own slot
     wild_room: bytes  # slots of ranks that take a wild
+    unwanted: bytes  # cards that cannot be laid off anywhere
 
 
 class Table(NamedTuple):
@@ -61,27 +63,46 @@ def wild_card_fault(rules: Rulebook, laid: bytes, opened: bool) -> Reason | None
 
 
 def table_of(rules: Rulebook, sets: tuple[bytes, ...]) -> Table:
-    opened = max(map(len, sets)) >= 3
-    settled, fitting, wild_room = rules.wilds, b"", []
+    wants = _wants_of_no_set(rules, opened=max(map(len, sets)) >= 3)
     for slot, laid in enumerate(sets):
-        if not laid and slot != JOKERS:
-            continue
-        if len(laid) >= 3:
-            settled += rules.cards_of[slot]
-        if not own_card_fault(rules, slot, laid, opened):
-            fitting += rules.cards_of[slot]
-        if slot != WILD_SET and not wild_card_fault(rules, laid, opened):
-            wild_room.append(slot)
-    most_wilds = 2
-    while new_set_fault(rules, most_wilds, opened):
-        most_wilds -= 1
-    new_wild_set = not sets[WILD_SET] and not new_set_fault(rules, 3, opened)
-    return Table(sets, Wants(opened, most_wilds, new_wild_set, settled, fitting, bytes(wild_room)))
+        if laid:
+            wants = _wants_with(rules, wants, slot, laid)
+    return Table(sets, wants)
 
 
 def lay(rules: Rulebook, table: Table, slot: int, cards: bytes) -> Table:
-    before = table.sets[slot]
-    sets = swapped(table.sets, slot, in_order(before + cards))
-    if len(before) >= 3 and (rules.variant.max_wilds is None or not rules.wilds_in(cards)):
-        return Table(sets, table.wants)
-    return table_of(rules, sets)
+    sets, wants = table
+    before = sets[slot]
+    sets = swapped(sets, slot, in_order(before + cards))
+    if not wants.opened:
+        return table_of(rules, sets)
+    if len(before) < 3 or (rules.variant.max_wilds is not None and rules.wilds_in(cards)):
+        wants = _wants_with(rules, wants, slot, sets[slot])
+    return Table(sets, wants)
+
+
+@lru_cache(maxsize=128)
+def _wants_of_no_set(rules: Rulebook, opened: bool) -> Wants:
+    most_wilds = max(wilds for wilds in range(3) if not new_set_fault(rules, wilds, opened))
+    new_wild_set = not new_set_fault(rules, 3, opened)
+    fitting = b"".join(
+        rules.cards_of[s] for s in SLOTS if not own_card_fault(rules, s, b"", opened)
+    )
+    return Wants(opened, most_wilds, new_wild_set, rules.wilds, fitting, b"", all_but(fitting))
+
+
+def _wants_with(rules: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wants:
+    """`wants` once the set in one slot has grown to `laid`."""
+    opened, most_wilds, new_wild_set, settled, fitting, wild_room, _ = wants
+    if len(laid) >= 3:
+        settled = distinct(settled + rules.cards_of[slot])
+    if not own_card_fault(rules, slot, laid, opened):
+        fitting = distinct(fitting + rules.cards_of[slot])
+    if slot == WILD_SET:
+        new_wild_set = False
+    elif wild_card_fault(rules, laid, opened):
+        wild_room = wild_room.replace(SINGLE[slot], b"")
+    else:
+        wild_room = distinct(wild_room + SINGLE[slot])
+    unwanted = all_but(fitting + rules.wilds if wild_room else fitting)
+    return Wants(opened, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted)

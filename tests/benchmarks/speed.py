@@ -1,0 +1,225 @@
+"""How fast and how small the engine is: `make bench`.
+
+A shared machine drifts, so every figure is CPU time, taken in short slices that take turns with
+the slices of whatever it is compared with.
+"""
+
+import gc
+import itertools
+import platform
+import random
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+from importlib.metadata import version
+
+from queens import Game, GameState, Phase, Rank, Variant, formats
+
+PRESETS = {name: Variant.preset(name) for name in ("solo", "bank", "partnership", "mille")}
+SLICE_SECONDS = 0.04
+STEP = 100
+
+
+def interleave(loops, slices=100):
+    """Steps a second for each loop: a generator that yields how many steps it has just made."""
+    steps, seconds = dict.fromkeys(loops, 0), dict.fromkeys(loops, 0.0)
+    for _ in range(slices):
+        for name, loop in loops.items():
+            start = time.process_time()
+            while (spent := time.process_time() - start) < SLICE_SECONDS:
+                steps[name] += next(loop)
+            seconds[name] += spent
+    return {name: steps[name] / seconds[name] for name in loops}
+
+
+def random_play(start):
+    """Play on from `start(seed)`, a state or a game, for ever."""
+    rng = random.Random(0)
+    state = start(0)
+    while True:
+        for _ in range(STEP):
+            if state.is_over:
+                state = start(rng.getrandbits(128))
+            state = state.apply(rng.choice(state.legal_moves()))
+        yield STEP
+
+
+def matches(variant):
+    return random_play(lambda seed: GameState.new(variant, seed=seed))
+
+
+def open_spiel(name):
+    import pyspiel
+
+    rng, game = random.Random(0), pyspiel.load_game(name)
+    state = game.new_initial_state()
+    while True:
+        decisions = 0
+        while decisions < STEP:
+            player = state.current_player()
+            if player == -4:  # The game is over.
+                state = game.new_initial_state()
+                continue
+            # Chance is uniform in both games, and legal_actions is the quickest way to draw it.
+            state.apply_action(rng.choice(state.legal_actions()))
+            decisions += player >= 0
+        yield decisions
+
+
+def rlcard_gin_rummy():
+    from rlcard.games.gin_rummy import Game as GinRummy
+
+    rng, game = random.Random(0), GinRummy()
+    game.init_game()
+    while True:
+        for _ in range(STEP):
+            if game.is_over():
+                game.init_game()
+            game.step(rng.choice(game.judge.get_legal_actions()))
+        yield STEP
+
+
+def history(variant, length, seed=0):
+    """`length` states of random play, over as many matches as that takes."""
+    rng = random.Random(seed)
+    states = [GameState.new(variant, seed=seed)]
+    while len(states) < length:
+        state = states[-1]
+        if state.is_over:
+            states.append(GameState.new(variant, seed=rng.getrandbits(128)))
+        else:
+            states.append(state.apply(rng.choice(state.legal_moves())))
+    return states
+
+
+def calls(function, arguments):
+    endless = itertools.cycle(arguments)
+    while True:
+        for argument in itertools.islice(endless, STEP):
+            function(*argument)
+        yield STEP
+
+
+def against_peers():
+    peers = {
+        "OpenSpiel gin_rummy": open_spiel("gin_rummy"),
+        "RLCard gin rummy": rlcard_gin_rummy(),
+        "OpenSpiel crazy_eights": open_spiel("crazy_eights"),
+    }
+    rates = interleave({name: matches(variant) for name, variant in PRESETS.items()} | peers)
+    rates["geometric mean of presets"] = statistics.geometric_mean(rates[n] for n in PRESETS)
+    for name, rate in rates.items():
+        print(f"{name:28}{rate:9,.0f} decisions/s {rate / rates['OpenSpiel gin_rummy']:6.2f}x")
+
+
+def views_and_samples():
+    for name, variant in PRESETS.items():
+        states = history(variant, 5_000)
+        views = [(state.view(state.to_move), seed) for seed, state in enumerate(states)]
+        loops = {
+            "decision": matches(variant),
+            "view": calls(GameState.view, [(state, state.to_move) for state in states]),
+            "sample": calls(type(views[0][0]).sample, views),
+        }
+        rates = interleave(loops, slices=30)
+        view, sample = (rates["decision"] / rates[loop] for loop in ("view", "sample"))
+        print(f"{name:12} view() {view:.2f} decisions, sample() {sample:.2f} decisions")
+
+
+def traced():
+    gc.collect()
+    return tracemalloc.get_traced_memory()[0]
+
+
+def memory_of_states():
+    for name, variant in PRESETS.items():
+        history(variant, 20_000)  # Fill the caches first.
+        tracemalloc.start()
+        states = history(variant, 20_000)
+        print(f"{name:12} {traced() / len(states):.0f} bytes for each state kept")
+        tracemalloc.stop()
+
+
+def long_game(moves):
+    rng = random.Random(0)
+    game = Game.new(Variant.partnership().replace(target=None), seed=0)
+    for _ in range(moves):
+        game = game.apply(rng.choice(game.state.legal_moves()))
+    return game
+
+
+def replays(start, count, is_game):
+    """Random play of about `count` moves from `start`, again and again."""
+    rng = random.Random(0)
+    while True:
+        now = start
+        for _ in range(count):
+            now = now.apply(rng.choice((now.state if is_game else now).legal_moves()))
+        yield count
+
+
+def late_against_early():
+    variant, rng = Variant.partnership().replace(target=None), random.Random(0)
+    state = first = GameState.new(variant, seed=0)
+    while state.round_number < 500 or state.phase is not Phase.DRAW:
+        state = state.apply(rng.choice(state.legal_moves()))
+    loops = {
+        "round 1": replays(first, 300, is_game=False),
+        "round 500": replays(state, 300, is_game=False),
+        "100": replays(long_game(100), 1000, is_game=True),
+        "100,000": replays(long_game(100_000), 1000, is_game=True),
+    }
+    rates = interleave(loops, slices=40)
+    print(f"a move in round 500 / in round 1: {rates['round 1'] / rates['round 500']:.2f}")
+    print(f"a move in a Game of 100,000 / of 100: {rates['100'] / rates['100,000']:.2f}")
+
+
+def loading():
+    for moves in (10_000, 100_000):
+        text = formats.dumps(long_game(moves))
+        start = time.process_time()
+        formats.loads(text, Game)
+        print(f"loading a game of {moves:,} moves: {time.process_time() - start:.2f} s")
+
+
+def many_variants():
+    rng = random.Random(0)
+    gc.collect()
+    before = sys.getallocatedblocks()
+    for count in range(1, 10_001):
+        wild_ranks = rng.sample(list(Rank)[:-1], rng.randrange(5))
+        variant = rng.choice(list(PRESETS.values())).replace(wild_ranks=wild_ranks, target=count)
+        history(variant, 100, seed=count)
+        if count % 2_000 == 0:
+            gc.collect()
+            print(f"after {count:6,} variants: {sys.getallocatedblocks() - before:,} live blocks")
+
+
+def importing():
+    def seconds(module):
+        code = f"import time; t = time.process_time(); import {module}; "
+        code += "print(time.process_time() - t)"
+        return float(subprocess.check_output([sys.executable, "-c", code]))
+
+    ratio = statistics.median(seconds("queens") / seconds("attrs") for _ in range(25))
+    print(f"import queens / import attrs: {ratio:.2f}")
+
+
+PARTS = [
+    against_peers,
+    views_and_samples,
+    memory_of_states,
+    late_against_early,
+    loading,
+    many_variants,
+    importing,
+]
+
+if __name__ == "__main__":
+    print(f"Python {platform.python_version()}", *(version(p) for p in ("open_spiel", "rlcard")))
+    for part in PARTS:
+        if part.__name__ in sys.argv or not sys.argv[1:]:
+            print(f"\n{part.__name__.replace('_', ' ')}")
+            part()
