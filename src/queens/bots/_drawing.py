@@ -1,0 +1,66 @@
+"""Stock, top card or pile?"""
+
+from queens._codes import in_order
+from queens._moves import Move, TakePile, TakeTop
+from queens._rules.board import movers_table
+from queens._rules.drawing import draws
+from queens._view import PlayerView
+from queens.bots._laying import Plan, naturals, way_out
+from queens.bots._lore import Lore
+from queens.bots._pace import URGENT, pace_of
+from queens.bots._playing import lays_for
+
+# A wild is spent on a pile of this many cards or more, or on a dear top card.
+_PILE_FOR_A_WILD = 4
+# A top card is taken if it can be laid and is worth this many average cards. Otherwise the stock,
+# with its wilds and its queen of spades, is the better bet.
+_DEAR = 1.0
+
+
+def best_draw(view: PlayerView, lore: Lore) -> Move:
+    board, hand = view._board, view._hand
+    stock, *others = draws(board, hand)
+    if not others:
+        return stock
+    piles = [move for move in others if isinstance(move, TakePile)]
+    if piles and _wants_pile(view, lore, pile := best_pile(view, piles)):
+        return pile
+    if isinstance(others[0], TakeTop) and _wants_top(view, lore):
+        return others[0]
+    return stock
+
+
+def best_pile(view: PlayerView, piles: list[TakePile]) -> TakePile:
+    """The pair that spends the fewest wilds and lays the most."""
+    rules = view._board.round.rules
+    return min(
+        piles, key=lambda move: (len(rules.wilds_in(move._codes)), -rules.value(move._codes))
+    )
+
+
+def _wants_pile(view: PlayerView, lore: Lore, move: TakePile) -> bool:
+    board = view._board
+    rules, pile = board.round.rules, board.pile
+    if len(pile) > 1 and pace_of(view, lore) == URGENT:
+        # There will be no second chance to lay what comes with it.
+        cards = in_order(view._hand + pile)
+        left = naturals(Plan(rules, movers_table(board), cards)).hand
+        stuck = rules.value(rules.naturals_in(left)) - rules.value(rules.naturals_in(view._hand))
+        if 2 * stuck > rules.value(pile):
+            return False
+    if rules.wilds_in(move._codes) and len(pile) < _PILE_FOR_A_WILD:
+        return rules.value(pile) >= _PILE_FOR_A_WILD * lore.average
+    return True
+
+
+def _wants_top(view: PlayerView, lore: Lore) -> bool:
+    """A natural is taken only to be laid at once, so no card can go round the table for ever."""
+    board, hand = view._board, view._hand
+    rules, table, top = board.round.rules, movers_table(board), board.pile[-1]
+    plan = naturals(Plan(rules, table, in_order(hand + board.pile[-1:])))
+    if top in rules.wilds:
+        if rules.naturals_in(plan.hand):
+            return True
+    elif lore.dearest[rules.slot_of[top]] < _DEAR * lore.average and not way_out(plan):
+        return False
+    return top not in lays_for(view, lore, plan, pace_of(view, lore)).hand

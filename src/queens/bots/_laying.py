@@ -1,0 +1,135 @@
+"""Ways to lay a hand. Each offers the engine a few cards, and plays what it allows with them."""
+
+from typing import NamedTuple
+
+from queens._codes import JOKER, SINGLE, in_order, rank_groups, without
+from queens._moves import LayOff, Meld
+from queens._rules.laying import lay_off_slot, lays, meld_slot
+from queens._rules.rulebook import WILD_SET, Rulebook
+from queens._rules.table import Table, lay
+from queens.bots._lore import lore_of
+
+# The chance that a new set brings home the dearest card of its rank, from a partner or the stock.
+_HOPE = 0.5
+
+
+class Plan(NamedTuple):
+    """Some lays, and the table and the hand that they leave."""
+
+    rules: Rulebook
+    table: Table
+    hand: bytes
+    moves: tuple[Meld | LayOff, ...] = ()
+    before: "Plan | None" = None  # without the last move
+
+    @property
+    def goes_out(self) -> bool:
+        """Is there at most the discard left?"""
+        return len(self.hand) <= 1
+
+    @property
+    def is_natural(self) -> bool:
+        return not self.rules.wilds_in(b"".join(self.table.sets[:WILD_SET]))
+
+    def then(self, move: Meld | LayOff) -> "Plan":
+        rules, table, hand, moves, _ = self
+        if isinstance(move, Meld):
+            slot, cards = meld_slot(rules, move._codes), move._codes
+        else:
+            slot, cards = lay_off_slot(rules, move), SINGLE[move.card._code]
+        table = lay(rules, table, slot, cards)
+        return Plan(rules, table, without(hand, cards), (*moves, move), self)
+
+    def options(self, cards: bytes) -> list[Meld | LayOff]:
+        return lays(self.rules, self.table.wants, cards)  # type: ignore[return-value]
+
+
+def naturals(plan: Plan, keep: bytes = b"") -> Plan:
+    """Lay every natural that needs no wild, but for the cards to `keep`."""
+    gone = plan.rules.wilds + keep
+    while options := plan.options(plan.hand.translate(None, gone)):
+        plan = plan.then(options[0])
+    return plan
+
+
+def mixed_sets(plan: Plan, size: int, worth: float = 0) -> Plan:
+    """Make sets with wilds of the pairs (or for `size` 1 the single cards), the dearest first."""
+    while len(plan.rules.wilds_in(plan.hand)) >= 3 - size:
+        groups = loose_groups(plan, size)
+        if not groups or _worth(plan.rules, groups[0]) < worth:
+            break
+        before, plan = plan, mixed_set(plan, groups[0])
+        if plan is before:
+            break
+    return plan
+
+
+def loose_groups(plan: Plan, size: int) -> list[bytes]:
+    """The naturals that have no set, by rank where there are `size` or more, the dearest first."""
+    groups = rank_groups(plan.hand.translate(None, plan.table.wants.settled), size)
+    return sorted(groups, key=lambda group: -_worth(plan.rules, group))
+
+
+def mixed_set(plan: Plan, group: bytes) -> Plan:
+    """Make up a set from `group` with wilds, if it can be done."""
+    wilds = plan.rules.wilds_in(plan.hand)[: max(0, 3 - len(group))]
+    for move in plan.options(in_order(group + wilds)):
+        if isinstance(move, Meld):
+            return plan.then(move)
+    return plan
+
+
+def wild_set(plan: Plan) -> Plan:
+    """Lay the wilds together, where they spoil no natural set."""
+    while options := plan.options(plan.rules.wilds_in(plan.hand)[:3]):
+        together = [move for move in options if isinstance(move, Meld) or move.onto is None]
+        if not together:
+            break
+        plan = plan.then(together[0])
+    return plan
+
+
+def spare_wilds(plan: Plan, keep: int = 0) -> Plan:
+    """Lay off all but `keep` wilds, wherever there is room."""
+    while len(wilds := plan.rules.wilds_in(plan.hand)) > keep and (
+        options := plan.options(wilds[:1])
+    ):
+        plan = plan.then(options[0])
+    return plan
+
+
+def everything(plan: Plan, keep_wilds: int = 0) -> Plan:
+    """Lay as much as can be laid, once the naturals are down."""
+    if not plan.rules.wilds_in(plan.hand):
+        return plan
+    if not plan.table.wants.opened:
+        plan = mixed_sets(plan, 2)
+    if not plan.table.wants.opened:
+        plan = wild_set(plan)
+    plan = mixed_sets(mixed_sets(plan, 2), 1)
+    if not keep_wilds:
+        plan = wild_set(plan)
+    # The side may have opened only now, and that lets a single joker go down.
+    return naturals(spare_wilds(plan, keep_wilds))
+
+
+def way_out(plan: Plan) -> Plan | None:
+    """The best way to go out, once the naturals are down."""
+    if not plan.hand:
+        return plan
+    wilds = len(plan.rules.wilds_in(plan.hand))
+    # Too many cards: a wild brings down itself and at most a pair, and one card is the discard.
+    if len(plan.hand) - plan.hand.count(JOKER) > 3 * wilds + 1:
+        return None
+    if plan.rules.variant.natural_out_multiplier > 1 and plan.is_natural:
+        natural = wild_set(plan)
+        if natural.goes_out:
+            return natural
+    plan = everything(plan)
+    return plan if plan.goes_out else None
+
+
+def _worth(rules: Rulebook, group: bytes) -> float:
+    """What a set of these naturals scores, and may come to."""
+    prize = lore_of(rules).dearest[rules.slot_of[group[0]]] - rules.values[group[0]]
+    return rules.value(group) + _HOPE * prize
