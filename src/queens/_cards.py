@@ -58,7 +58,7 @@ class Rank(_Ordered):
         word = _word(str(value) if type(value) is int and 2 <= value <= 10 else value)
         if word in _RANK_WORDS:
             return _RANK_WORDS[word]
-        if card := _CARD_WORDS.get(word):
+        if card := _card_written(value):
             raise ParseError(
                 f"{shown(value)} is a card, not a rank. "
                 f"For every {card.rank.name.lower()} write {str(card.rank)!r}."
@@ -112,7 +112,7 @@ class Card:
         >>> [str(Card.parse(text)) for text in ["qs", "Q♠", "Th", "joker", "two of clubs"]]
         ['QS', 'QS', '10H', 'JK', '2C']
         """
-        if card := _CARD_WORDS.get(_word(text)):
+        if card := _card_written(text):
             return card
         raise ParseError(f"{shown(text)} is not a card. Write a rank and a suit: QS, 10H or JK.")
 
@@ -158,7 +158,7 @@ def to_cards(cards: CardsLike) -> tuple[Card, ...]:
 
 def to_rank_or_card(key: Rank | Card | str | int) -> Rank | Card:
     """A rank or a card, as written. All jokers are alike, so a joker counts as the rank."""
-    card = key if isinstance(key, Card) else _CARD_WORDS.get(_word(key))
+    card = key if isinstance(key, Card) else _card_written(key)
     if card:
         return card if card.suit else card.rank
     try:
@@ -182,11 +182,30 @@ def card_name(card: Card) -> str:
     return f"{card.rank.name} of {card.suit.name}".lower() if card.suit else "joker"
 
 
+def _card_written(text: object) -> Card | None:
+    word = _word(text)
+    if word in ("jk", "joker"):
+        return CARDS[-1]
+    if word in _RANK_WORDS:  # "aces" is a rank, not the ace of spades.
+        return None
+    parts = (
+        [word[:-1], word[-1:]]
+        if len(word) <= 3
+        else re.split(r"[\s_-]+of[\s_-]+", word, maxsplit=1)
+    )
+    rank, suit = _RANK_WORDS.get(parts[0]), _SUIT_WORDS.get(parts[-1])
+    if rank is None or suit is None or rank is Rank.JOKER:
+        return None
+    return CARDS[4 * rank._place + suit._place]
+
+
 def _word(text: object) -> str:
-    if not isinstance(text, str):
-        return ""
     # Phones put an invisible emoji selector after a suit sign.
-    return re.sub(r"(?<=\w)[\s_-]+of[\s_-]+|[\ufe0e\ufe0f]", "", text[:50].strip().lower())
+    return (
+        text.strip().rstrip("\ufe0e\ufe0f").lower()
+        if isinstance(text, str) and len(text) < 50
+        else ""
+    )
 
 
 _RANK_WORDS = {"t": Rank.TEN, "deuce": Rank.TWO, "deuces": Rank.TWO} | {
@@ -198,11 +217,4 @@ _SUIT_WORDS = {
     word.lower(): suit
     for suit, signs in zip(Suit, ("♣♧", "♦♢", "♥♡", "♠♤"), strict=True)
     for word in (str(suit), suit.name, *signs)
-}
-_CARD_WORDS = {"jk": CARDS[-1], "joker": CARDS[-1]} | {
-    rank_word + suit_word: CARDS[4 * rank._place + suit._place]
-    for rank_word, rank in _RANK_WORDS.items()
-    for suit_word, suit in _SUIT_WORDS.items()
-    # "aces" is a rank, not the ace of spades.
-    if rank is not Rank.JOKER and not (rank_word[1:3].isalpha() and suit_word in "cdhs")
 }

@@ -6,7 +6,6 @@ on every detail here, so none may change.
 
 import hashlib
 import operator
-import secrets
 import struct
 
 from queens._checks import as_int
@@ -17,7 +16,11 @@ SEED_BITS = 256
 
 def to_seed(seed: object) -> int:
     """The caller's seed, checked, or 128 random bits for None."""
-    number = secrets.randbits(128) if seed is None else as_int(seed)
+    if seed is None:
+        import secrets  # It is slow to load, and simulations never need it.
+
+        return secrets.randbits(128)
+    number = as_int(seed)
     if number is None or number.bit_length() > SEED_BITS:
         raise QueensError(
             f"A seed must be a whole number of at most {SEED_BITS} bits, not {shown(seed)}."

@@ -1,6 +1,5 @@
 """Everything that the library raises."""
 
-import difflib
 import reprlib
 from collections.abc import Iterable
 from enum import StrEnum, auto
@@ -114,6 +113,8 @@ def shown(value: object) -> str:
 
 def suggestion(word: object, valid: Iterable[str]) -> str:
     """A sentence that offers the valid name nearest to `word`."""
+    import difflib  # Only a mistake pays for loading it.
+
     typed = word[:50].lower() if isinstance(word, str) else ""
     names = {name.lower(): name for name in valid}
     nearest = difflib.get_close_matches(typed, names, n=1, cutoff=0.5)

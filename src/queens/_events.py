@@ -1,5 +1,6 @@
 """What happened in a match, as one seat may know it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import final
 
@@ -12,15 +13,15 @@ from queens._view import PlayerView
 
 
 @attrs.frozen(kw_only=True)
-class Event:
+class Event(ABC):
     """The base of all events. Later releases may add kinds, so skip those that you do not know."""
 
     move_number: int
     """The move that caused this, counted from 1; 0 for what came before the first move."""
 
+    @abstractmethod
     def describe(self, names: Sequence[str] | None = None) -> str:
         """A sentence for a log, with the players' `names` by seat. `str` gives it without names."""
-        raise NotImplementedError
 
     def __str__(self) -> str:
         return self.describe()
@@ -253,3 +254,24 @@ class MatchWon(Event):
     def describe(self, names: Names = None) -> str:
         verb = "won the match" if len(self.winners) == 1 else "tied for the match"
         return f"{joined([seat_name(seat, names) for seat in self.seats])} {verb}."
+
+
+# Not Event.__subclasses__(), which may still list the drafts that attrs replaced.
+KINDS: tuple[type[Event], ...] = (
+    Resumed,
+    CutForDeal,
+    DealerCut,
+    Dealt,
+    UpcardBuried,
+    Reshuffled,
+    Drew,
+    TookTop,
+    TookPile,
+    JokersBanked,
+    Melded,
+    LaidOff,
+    Discarded,
+    WentOut,
+    RoundScored,
+    MatchWon,
+)

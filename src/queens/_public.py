@@ -75,7 +75,7 @@ class PublicFields:
     @property
     def reshuffled(self) -> int:
         """How often in this round the pile has become a new stock."""
-        return self._board.reshuffled
+        return self._board.round.reshuffled
 
     @property
     def scores(self) -> tuple[int, ...]:

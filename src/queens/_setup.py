@@ -8,7 +8,6 @@ from queens._chance import shuffled, to_seed
 from queens._checks import instance, one_each, whole_number
 from queens._codes import SINGLE, encode, in_order
 from queens._errors import InvalidStateError, InvalidVariantError, shown
-from queens._options import MAX_NUMBER
 from queens._rules import dealing
 from queens._rules.board import DRAW, PLAY, Board, Hands, Position, Round
 from queens._rules.invariants import check_cut, check_position, require, spare_cards
@@ -16,6 +15,9 @@ from queens._rules.rulebook import Rulebook, rulebook
 from queens._rules.table import NO_SETS, table_of
 from queens._sets import SetsLike, read_sets
 from queens._variant import Variant
+
+# Low enough that no play can take a score past what a saved state can hold.
+_MAX_SCORE = 10**12
 
 
 def rules_for(variant: Variant) -> Rulebook:
@@ -29,7 +31,7 @@ def read_hands(rules: Rulebook, name: str, hands: Iterable[CardsLike]) -> Hands:
 
 def read_scores(rules: Rulebook, scores: Iterable[int]) -> tuple[int, ...]:
     given = one_each("scores", scores, rules.side_count, "side", InvalidStateError)
-    return tuple(_number("scores: a score", score, -MAX_NUMBER, MAX_NUMBER) for score in given)
+    return tuple(_number("scores: a score", score, -_MAX_SCORE, _MAX_SCORE) for score in given)
 
 
 def first_deal(
@@ -109,6 +111,7 @@ def arranged(
         cut=check_cut(rules, cut),
         scores=read_scores(rules, [0] * rules.side_count if scores is None else scores),
         results=Chain(),
+        reshuffled=_number("reshuffled", reshuffled),
     )
     board = Board(
         round=round,
@@ -119,7 +122,6 @@ def arranged(
         pile=face_up,
         taken=top,
         known=seen,
-        reshuffled=_number("reshuffled", reshuffled),
     )
     check_position(board, held, face_down)
     return board, held, face_down, seed

@@ -4,6 +4,7 @@ A shared machine drifts, so every figure is CPU time, taken in short slices that
 the slices of whatever it is compared with.
 """
 
+import compileall
 import gc
 import itertools
 import platform
@@ -15,6 +16,7 @@ import time
 import tracemalloc
 from importlib.metadata import version
 
+import queens
 from queens import Game, GameState, Phase, Rank, Variant, formats
 
 PRESETS = {name: Variant.preset(name) for name in ("solo", "bank", "partnership", "mille")}
@@ -138,7 +140,8 @@ def memory_of_states():
         history(variant, 20_000)  # Fill the caches first.
         tracemalloc.start()
         states = history(variant, 20_000)
-        print(f"{name:12} {traced() / len(states):.0f} bytes for each state kept")
+        size = (traced() - sys.getsizeof(states)) / len(states)
+        print(f"{name:12} {size:.0f} bytes for each state kept")
         tracemalloc.stop()
 
 
@@ -203,6 +206,7 @@ def importing():
         code += "print(time.process_time() - t)"
         return float(subprocess.check_output([sys.executable, "-c", code]))
 
+    compileall.compile_dir(queens.__path__[0], quiet=1)  # As installing it does.
     ratio = statistics.median(seconds("queens") / seconds("attrs") for _ in range(25))
     print(f"import queens / import attrs: {ratio:.2f}")
 

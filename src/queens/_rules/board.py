@@ -27,7 +27,7 @@ DRAW, PLAY, ROUND_OVER, GAME_OVER = Phase
 
 
 class Round(NamedTuple):
-    """The facts that change only at a deal or a scoring. A round's boards share one."""
+    """The facts that seldom change, kept apart so that many boards can share them."""
 
     rules: Rulebook
     number: int
@@ -35,6 +35,7 @@ class Round(NamedTuple):
     cut: int | None
     scores: tuple[int, ...]
     results: Chain[RoundResult]
+    reshuffled: int = 0
     winners: tuple[int, ...] = ()
 
 
@@ -47,7 +48,6 @@ class Board(NamedTuple):
     pile: bytes  # top last
     taken: int | None
     known: tuple[bytes, ...]  # by seat
-    reshuffled: int
 
 
 Hands: TypeAlias = tuple[bytes, ...]

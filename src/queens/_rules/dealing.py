@@ -61,14 +61,16 @@ def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, bytes]:
     hands = [in_order(deck[(seat - first) % players : dealt : players]) for seat in range(players)]
     buried, upcard, stock = _turn_upcard(round, deck[dealt:], seed)
     tables = (table_of(rules, NO_SETS),) * rules.side_count
-    board = Board(round, DRAW, first, 0, tables, upcard, None, (b"",) * players, 0)
+    board = Board(round, DRAW, first, 0, tables, upcard, None, (b"",) * players)
     return (board, tuple(hands), stock, seed), buried
 
 
 def deal_next(scored: Round, seed: int) -> tuple[Position, bytes]:
     rules, number = scored.rules, scored.number + 1
     dealer = (scored.dealer + 1) % rules.variant.players
-    round = scored._replace(number=number, dealer=dealer, cut=dealers_cut(rules, seed, number))
+    round = Round(
+        rules, number, dealer, dealers_cut(rules, seed, number), scored.scores, scored.results
+    )
     return deal(round, shuffled_deck(rules, seed, number), seed)
 
 

@@ -44,7 +44,8 @@ def take_pile_fault(board: Board, hand: bytes, move: TakePile) -> Reason | None:
 
 
 def can_restock(board: Board) -> bool:
-    return board.reshuffled < board.round.rules.variant.reshuffles and len(board.pile) >= 2
+    round = board.round
+    return round.reshuffled < round.rules.variant.reshuffles and len(board.pile) >= 2
 
 
 def _top_fault(rules: Rulebook, board: Board) -> Reason | None:

@@ -78,7 +78,7 @@ def _check_counters(board: Board) -> None:
         ("dealer", round.dealer, 0, variant.players - 1),
         ("round_number", round.number, 1, variant.max_rounds or MAX_NUMBER),
         ("turn", board.turn, 0, variant.turn_limit - in_play),
-        ("reshuffled", board.reshuffled, 0, variant.reshuffles),
+        ("reshuffled", round.reshuffled, 0, variant.reshuffles),
         *(("scores: a score", score, -MAX_NUMBER, MAX_NUMBER) for score in round.scores),
     ]:
         whole_number(name, value, low, high, InvalidStateError)

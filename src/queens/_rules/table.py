@@ -94,10 +94,11 @@ def _wants_of_no_set(rules: Rulebook, opened: bool) -> Wants:
 def _wants_with(rules: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wants:
     """`wants` once the set in one slot has grown to `laid`."""
     opened, most_wilds, new_wild_set, settled, fitting, wild_room, _ = wants
-    if len(laid) >= 3:
-        settled = distinct(settled + rules.cards_of[slot])
-    if not own_card_fault(rules, slot, laid, opened):
-        fitting = distinct(fitting + rules.cards_of[slot])
+    own = rules.cards_of[slot]
+    if len(laid) >= 3 and own[0] not in settled:
+        settled = distinct(settled + own)
+    if own[0] not in fitting and not own_card_fault(rules, slot, laid, opened):
+        fitting = distinct(fitting + own)
     if slot == WILD_SET:
         new_wild_set = False
     elif wild_card_fault(rules, laid, opened):

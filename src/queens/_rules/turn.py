@@ -16,29 +16,29 @@ from queens._rules.table import lay
 
 
 def _draw(board: Board, hands: Hands, stock: bytes, seed: int, move: Draw) -> Position:
-    round, _, seat, turn, tables, pile, _, known, reshuffled = board
+    round, _, seat, turn, tables, pile, _, known = board
     if not stock:
-        reshuffled += 1
-        stock = shuffled(in_order(pile[:-1]), seed, f"{round.number}/reshuffle/{reshuffled}")
+        round = round._replace(reshuffled=round.reshuffled + 1)
+        stock = shuffled(in_order(pile[:-1]), seed, f"{round.number}/reshuffle/{round.reshuffled}")
         pile = pile[-1:]
-    board = Board(round, PLAY, seat, turn, tables, pile, None, known, reshuffled)
+    board = Board(round, PLAY, seat, turn, tables, pile, None, known)
     return _drawn(board, hands, stock[1:], seed, in_order(hands[seat] + stock[:1]))
 
 
 def _take_top(board: Board, hands: Hands, stock: bytes, seed: int, move: TakeTop) -> Position:
-    round, _, seat, turn, tables, pile, _, known, reshuffled = board
+    round, _, seat, turn, tables, pile, _, known = board
     known = swapped(known, seat, in_order(known[seat] + pile[-1:]))
-    board = Board(round, PLAY, seat, turn, tables, pile[:-1], pile[-1], known, reshuffled)
+    board = Board(round, PLAY, seat, turn, tables, pile[:-1], pile[-1], known)
     return _drawn(board, hands, stock, seed, in_order(hands[seat] + pile[-1:]))
 
 
 def _take_pile(board: Board, hands: Hands, stock: bytes, seed: int, move: TakePile) -> Position:
-    round, _, seat, turn, tables, pile, _, known, reshuffled = board
+    round, _, seat, turn, tables, pile, _, known = board
     pair, top, rest, side = move._codes, pile[-1:], pile[:-1], seat % len(tables)
     table = lay(round.rules, tables[side], round.rules.slot_of[top[0]], pair + top)
     tables = swapped(tables, side, table)
     known = swapped(known, seat, in_order(without(known[seat], pair) + rest))
-    board = Board(round, PLAY, seat, turn, tables, b"", None, known, reshuffled)
+    board = Board(round, PLAY, seat, turn, tables, b"", None, known)
     return _drawn(board, hands, stock, seed, in_order(without(hands[seat], pair) + rest))
 
 
@@ -63,12 +63,12 @@ def _lay_off(board: Board, hands: Hands, stock: bytes, seed: int, move: LayOff) 
 
 def laid(board: Board, hand: bytes, slot: int, cards: bytes) -> tuple[Board, bytes]:
     """The board and the mover's hand once `cards` have gone from one to the other."""
-    round, phase, seat, turn, tables, pile, taken, known, reshuffled = board
+    round, phase, seat, turn, tables, pile, taken, known = board
     side = seat % len(tables)
     tables = swapped(tables, side, lay(round.rules, tables[side], slot, cards))
     if known[seat]:
         known = swapped(known, seat, without(known[seat], cards))
-    board = Board(round, phase, seat, turn, tables, pile, taken, known, reshuffled)
+    board = Board(round, phase, seat, turn, tables, pile, taken, known)
     return board, without(hand, cards)
 
 
@@ -79,13 +79,13 @@ def _holding(board: Board, hands: Hands, stock: bytes, seed: int, hand: bytes) -
 
 
 def _discard(board: Board, hands: Hands, stock: bytes, seed: int, move: Discard) -> Position:
-    round, _, seat, turn, tables, pile, _, known, reshuffled = board
+    round, _, seat, turn, tables, pile, _, known = board
     card = SINGLE[move.card._code]
     hands = swapped(hands, seat, hands[seat].replace(card, b"", 1))
     if card[0] in known[seat]:
         known = swapped(known, seat, known[seat].replace(card, b"", 1))
     next_seat = (seat + 1) % len(hands)
-    board = Board(round, DRAW, next_seat, turn + 1, tables, pile + card, None, known, reshuffled)
+    board = Board(round, DRAW, next_seat, turn + 1, tables, pile + card, None, known)
     if not hands[seat]:
         board = scored(board, hands, went_out=seat)
     elif is_blocked(board, stock):

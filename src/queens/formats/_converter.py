@@ -1,0 +1,219 @@
+"""A cattrs converter that guesses nothing, and says where and why data is wrong."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import Any, get_args, get_origin
+
+import attrs
+import cattrs
+from cattrs.gen import make_dict_structure_fn
+
+from queens._cards import Card, Rank
+from queens._chance import to_seed
+from queens._errors import IllegalMoveError, ParseError, QueensError, shown, suggestion
+from queens._events import KINDS, Event, RoundScored
+from queens._game import Game
+from queens._moves import Move, parse_move
+from queens._options import MAX_NUMBER, NAMES
+from queens._results import SideScore
+from queens._rules.board import Phase
+from queens._rules.invariants import require
+from queens._state import GameState
+from queens._values import CardValues
+from queens._variant import Variant, plain_options
+from queens._view import PlayerView
+from queens.formats import _records as records
+
+EVENT_TYPES = {re.sub(r"\B([A-Z])", r"_\1", kind.__name__).lower(): kind for kind in KINDS}
+_TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
+_EXPECTED = {
+    int: "a whole number",
+    bool: "true or false",
+    str: "a string",
+    list: "a list",
+    dict: "an object",
+}
+
+Hook = Callable[[Any, Any], Any]
+
+
+class _PlacedError(Exception):
+    """Carries an error outward, gaining a step of its path at each level."""
+
+    def __init__(self, step: str, error: BaseException) -> None:
+        self.path: str = step + error.path if isinstance(error, _PlacedError) else step
+        self.error: BaseException = error.error if isinstance(error, _PlacedError) else error
+
+
+def structure(data: object, cls: Any) -> Any:
+    try:
+        return _converter.structure(data, cls)
+    except _PlacedError as placed:
+        raise prefixed(placed.path.lstrip("."), placed.error) from None
+
+
+def unstructure(value: object, cls: Any) -> Any:
+    return _converter.unstructure(value, cls)
+
+
+def prefixed(place: str, error: BaseException) -> BaseException:
+    """The same error, with the place where it arose at the front of its message."""
+    if isinstance(error, IllegalMoveError):
+        return IllegalMoveError(f"{place}: {error}", error.reason, error.move)
+    return type(error)(f"{place}: {error}") if isinstance(error, QueensError) else error
+
+
+def expect(data: Any, kind: type) -> Any:
+    if type(data) is not kind and not (kind is dict and isinstance(data, dict)):
+        raise ParseError(f"Expected {_EXPECTED[kind]}, not {shown(data)}.")
+    return data
+
+
+def expect_keys(data: Any, keys: Collection[str]) -> dict[str, Any]:
+    for key in expect(data, dict):
+        if key not in keys:
+            raise ParseError(f"Unknown key {shown(key)}. {suggestion(key, keys)}")
+    for key in keys:
+        if key not in data:
+            raise ParseError(f"The key {key!r} is missing.")
+    return dict(data)
+
+
+def _object_reader(cls: type) -> Hook:
+    read = make_dict_structure_fn(cls, _converter)  # type: ignore[var-annotated]
+    keys = attrs.fields_dict(cls)
+
+    def hook(data: Any, _: Any) -> Any:
+        try:
+            return read(expect_keys(data, keys), cls)
+        except cattrs.ClassValidationError as errors:
+            [(error, note), *_], _ = errors.group_exceptions()
+            raise _PlacedError(f".{note.name}", error) from None
+
+    return hook
+
+
+def _list_reader(cls: Any) -> Hook:
+    # cattrs would take any iterable, and would gather a million errors before it raised one.
+    kind = get_args(cls)[0]
+
+    def hook(data: Any, _: Any) -> tuple[Any, ...]:
+        entries, items, read = expect(data, list), [], _converter.get_structure_hook(kind)
+        try:
+            for entry in entries:
+                items.append(read(entry, kind))
+        except (QueensError, _PlacedError) as error:
+            raise _PlacedError(f"[{len(items)}]", error) from None
+        return tuple(items)
+
+    return hook
+
+
+def _list_writer(cls: Any) -> Callable[[Any], list[Any]]:
+    kind = get_args(cls)[0]
+    return lambda items: list(map(_converter.get_unstructure_hook(kind), items))
+
+
+def _read_number(data: Any, _: Any) -> Any:
+    if abs(expect(data, int)) > MAX_NUMBER:
+        raise ParseError(f"{shown(data)} is too large.")
+    return data
+
+
+def _read_seed(data: Any, _: Any) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,80}", expect(data, str)):
+        raise ParseError(f"A seed is a string of at most 80 digits, not {shown(data)}.")
+    return to_seed(int(data))
+
+
+def _read_choice(data: Any, choices: dict[str, Any]) -> Any:
+    if expect(data, str) not in choices:
+        raise ParseError(f"{shown(data)} is unknown. {suggestion(data, choices)}")
+    return choices[data]
+
+
+def _read_variant(data: Any, _: Any) -> Variant:
+    options = expect_keys(data, NAMES)
+    options["values"] = CardValues(options["values"])
+    return Variant(**options)
+
+
+def _read_side_score(data: Any, _: Any) -> SideScore:
+    record = _converter.structure(data, records.SideScoreRecord)
+    score = records.copied(record, SideScore)
+    require(min(attrs.astuple(score)) >= 0, "Only total can be negative.")
+    require(record.total == score.total, f"total must be {score.total}.")
+    return score
+
+
+def _read_game(data: Any, _: Any) -> Game:
+    if isinstance(moves := expect(data, dict).get("moves"), list):
+        records.check_length(len(moves))
+    return records.restore_game(_converter.structure(data, records.GameRecord))
+
+
+def _read_event(data: Any, _: Any) -> Any:
+    fields = dict(expect(data, dict))
+    try:
+        kind = _read_choice(fields.pop("type", None), EVENT_TYPES)
+    except ParseError as error:
+        raise _PlacedError(".type", error) from None
+    fields.pop("text", None)  # The sentence is for display, and a later release may reword it.
+    event = _converter.structure(fields, kind)
+    if kind is RoundScored:
+        require(
+            len(event.hands) >= len(event.scores) == len(event.result.sides),
+            "scores and result.sides need one entry for each side, and hands one for each seat.",
+        )
+    return event
+
+
+def _write_event(event: Event) -> dict[str, Any]:
+    fields = _converter.unstructure(event, type(event))
+    return {"type": _TYPE_NAMES[type(event)], **fields, "text": str(event)}
+
+
+def _register(cls: Any, write: Callable[[Any], Any], read: Hook) -> None:
+    # By equality: registering the class itself would catch its subclasses too.
+    _converter.register_unstructure_hook_func(lambda other: other == cls, write)
+    _converter.register_structure_hook_func(lambda other: other == cls, read)
+
+
+def _is_list(cls: Any) -> bool:
+    return get_origin(cls) is tuple
+
+
+_converter = cattrs.Converter()
+_converter.register_structure_hook_factory(attrs.has, _object_reader)
+_converter.register_structure_hook_factory(_is_list, _list_reader)
+_converter.register_unstructure_hook_factory(_is_list, _list_writer)
+_converter.register_structure_hook(int, _read_number)
+_converter.register_structure_hook(bool, expect)
+_converter.register_structure_hook(Move, lambda data, _: parse_move(expect(data, str)))
+_converter.register_unstructure_hook(Move, str)
+_converter.register_structure_hook(Rank, lambda data, _: Rank(expect(data, str)))
+_converter.register_unstructure_hook(Rank, str)
+_converter.register_structure_hook(
+    Phase, lambda data, _: _read_choice(data, {phase.value: phase for phase in Phase})
+)
+_converter.register_unstructure_hook(Phase, str)
+_register(Card, str, lambda data, _: Card.parse(expect(data, str)))
+_register(records.Seed, str, _read_seed)
+_register(Variant, plain_options, _read_variant)
+_register(Event, _write_event, _read_event)
+_register(
+    SideScore,
+    lambda score: _converter.unstructure(records.copied(score, records.SideScoreRecord)),
+    _read_side_score,
+)
+_register(
+    GameState,
+    lambda state: _converter.unstructure(records.record_state(state)),
+    lambda data, _: records.restore_state(_converter.structure(data, records.StateRecord)),
+)
+_register(
+    PlayerView,
+    lambda view: _converter.unstructure(records.record_view(view)),
+    lambda data, _: records.restore_view(_converter.structure(data, records.ViewRecord)),
+)
+_register(Game, lambda game: _converter.unstructure(records.record_game(game)), _read_game)

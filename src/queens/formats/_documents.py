@@ -1,0 +1,122 @@
+"""Documents: an object's fields, headed by its kind and the format's version."""
+
+import json
+from typing import Any, TypeVar, get_args, get_origin, overload
+
+import attrs
+
+from queens._errors import ParseError, QueensError, shown
+from queens._events import Event
+from queens._game import Game
+from queens._moves import Move
+from queens._state import GameState
+from queens._variant import Variant
+from queens._view import PlayerView
+from queens.formats._converter import expect, structure, unstructure
+from queens.formats._text import MAX_SIZE, decoded, read_json
+
+VERSION = 1
+
+T = TypeVar("T")
+Saveable = Variant | GameState | PlayerView | Game | Move | Event | tuple[Event, ...] | list[Event]
+
+
+@attrs.frozen
+class _OneMove:
+    move: Move
+
+
+@attrs.frozen
+class _Events:
+    events: tuple[Event, ...]
+
+
+LAYOUTS: dict[str, type] = {
+    "variant": Variant,
+    "state": GameState,
+    "view": PlayerView,
+    "game": Game,
+    "event": Event,
+    "move": _OneMove,
+    "events": _Events,
+}
+
+
+def to_dict(obj: Saveable) -> dict[str, Any]:
+    """A variant, state, view, game, move, event or list of events as plain JSON data.
+
+    >>> from queens import Discard
+    >>> to_dict(Discard("QS"))
+    {'kind': 'move', 'version': 1, 'move': 'discard QS'}
+    """
+    content: object = obj
+    if isinstance(obj, tuple | list) and all(isinstance(item, Event) for item in obj):
+        kind, content = "events", _Events(tuple(obj))
+    elif isinstance(obj, Move):
+        kind, content = "move", _OneMove(obj)
+    else:
+        kind = kind_of(type(obj))
+    return {"kind": kind, "version": VERSION, **unstructure(content, LAYOUTS[kind])}
+
+
+@overload
+def from_dict(data: object, cls: type[T]) -> T: ...  # type: ignore[overload-overlap]
+@overload
+def from_dict(data: object, cls: object) -> Move: ...
+def from_dict(data: object, cls: Any) -> Any:
+    """Check what `to_dict` gave, in this or an earlier release, and rebuild the object.
+
+    Args:
+        data: The plain data.
+        cls: `Variant`, `GameState`, `PlayerView`, `Game`, `Move`, `Event` or ``list[Event]``.
+
+    Raises:
+        QueensError: The data is malformed, or breaks a rule. The message gives place and cause.
+    """
+    kind, fields = kind_of(cls), dict(expect(data, dict))
+    version, found = fields.pop("version", None), fields.pop("kind", None)
+    if type(version) is not int or version < 1:
+        raise ParseError(f"version: Expected a format version from 1 up, not {shown(version)}.")
+    if version > VERSION:
+        raise ParseError(
+            f"version: This is format version {shown(version)}, and this release reads up to "
+            f"{VERSION}. Upgrade queens-cards."
+        )
+    if found != kind:
+        raise ParseError(f"kind: Expected {kind!r}, not {shown(found)}.")
+    content = structure(fields, LAYOUTS[kind])
+    if isinstance(content, _Events):
+        return get_origin(cls)(content.events)
+    loaded = content.move if isinstance(content, _OneMove) else content
+    if not isinstance(loaded, cls):
+        raise ParseError(f"Expected a {cls.__name__}, not a {type(loaded).__name__}.")
+    return loaded
+
+
+def dumps(obj: Saveable) -> str:
+    """`to_dict` as JSON text. It refuses to write what is too large for `loads` to read."""
+    text = json.dumps(to_dict(obj))
+    return decoded(text, MAX_SIZE)
+
+
+@overload
+def loads(text: str | bytes, cls: type[T]) -> T: ...  # type: ignore[overload-overlap]
+@overload
+def loads(text: str | bytes, cls: object) -> Move: ...
+def loads(text: str | bytes, cls: Any) -> Any:
+    """`from_dict` for JSON text."""
+    return from_dict(read_json(decoded(text, MAX_SIZE)), cls)
+
+
+def kind_of(cls: Any) -> str:
+    if cls == Move or cls in get_args(Move):
+        return "move"
+    if cls in (list[Event], tuple[Event, ...]):
+        return "events"
+    for kind, layout in LAYOUTS.items():
+        if isinstance(cls, type) and issubclass(cls, layout):
+            return kind
+    raise QueensError(
+        f"There is no format for {shown(cls)}. "
+        "There is one for Variant, GameState, PlayerView, Game, Move, Event and list[Event]."
+    )

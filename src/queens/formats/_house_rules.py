@@ -1,0 +1,152 @@
+"""House-rules files: a preset, and what one table does differently."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from queens._checks import instance
+from queens._errors import InvalidVariantError, ParseError, QueensError, shown, suggestion
+from queens._options import FLAGS, NAMES, NUMBERS
+from queens._presets import PRESETS, preset_options
+from queens._values import changed
+from queens._variant import Variant, nearest_preset
+from queens.formats._converter import expect, prefixed
+from queens.formats._documents import from_dict
+from queens.formats._text import decoded, read_json
+from queens.formats._toml import read_toml
+
+MAX_FILE_SIZE = 100_000
+
+_YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+# Thousands may be set apart, but never by a point: "2.000" is two to many readers.
+_WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,20}|[0-9]{1,3}([, _'\xa0\u202f][0-9]{3}){1,6})")
+
+
+def load_variant(path: str | os.PathLike[str]) -> Variant:
+    """Read a house-rules file, TOML or JSON, or a variant that `dumps` wrote.
+
+    Raises:
+        QueensError: The file cannot be read or understood. The message starts with its name.
+    """
+    if not isinstance(path, str | os.PathLike):
+        raise ParseError(f"Expected the path of a house-rules file, not {shown(path)}.")
+    try:
+        with Path(path).open("rb") as file:
+            return parse_house_rules(file.read(MAX_FILE_SIZE + 1))
+    except QueensError as error:
+        raise prefixed(os.fspath(path), error) from None
+    except OSError as error:
+        raise ParseError(f"{os.fspath(path)}: {error.strerror}.") from error
+
+
+def parse_house_rules(text: str | bytes, base: Variant | None = None) -> Variant:
+    """Read the text of a house-rules file.
+
+    Args:
+        text: TOML or JSON.
+        base: The variant to start from if the text names no preset as its ``base``.
+
+    >>> parse_house_rules('Base = "Mille"\\nTarget = "2,000"')
+    Variant.mille().replace(target=2000)
+    """
+    text = decoded(text, MAX_FILE_SIZE)
+    data = expect(read_json(text), dict) if text.lstrip().startswith("{") else read_toml(text)
+    if "kind" in data and "version" in data:
+        return from_dict(data, Variant)
+    options = _options(data)
+    if "base" in options:
+        preset = preset_options(options.pop("base"), options.get("players"))
+        if "values" in options:
+            table = changed(Variant().values, preset.get("values", {}))
+            options["values"] = changed(table, options["values"])
+        # All at once, as ten players and a third deck are valid only together.
+        return Variant(**{**preset, **options})
+    if base is None:
+        raise InvalidVariantError(
+            f'base is missing. Start with a line like base = "partnership", naming one of '
+            f"{', '.join(PRESETS)}."
+        )
+    return instance("base", base, Variant, InvalidVariantError).replace(**options)
+
+
+def house_rules(variant: Variant) -> str:
+    """The shortest house-rules file, in TOML, that gives this variant.
+
+    >>> print(house_rules(Variant.solo().replace(target=None, values={"JD": 50})))
+    base = "solo"
+    target = "none"
+    <BLANKLINE>
+    [values]
+    JD = 50
+    """
+    base, changes = nearest_preset(instance("variant", variant, Variant, InvalidVariantError))
+    # The number of players can change a preset's teams, so teams is judged against that.
+    teams = preset_options(base, variant.players).get("teams", Variant().teams)
+    if (None if teams == variant.players else teams) == variant.teams:
+        changes.pop("teams", None)
+    else:
+        changes["teams"] = variant.teams
+    values = changes.pop("values", {})
+    lines = [
+        _line("base", base),
+        *(_line(name, changes[name]) for name in NAMES if name in changes),
+    ]
+    if values:
+        lines += ["", "[values]", *(_line(key, value) for key, value in values.items())]
+    return "\n".join(lines) + "\n"
+
+
+def _line(key: str, value: object) -> str:
+    return f"{key} = {json.dumps('none' if value is None else value)}"
+
+
+def _options(data: dict[str, Any]) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for key, value in data.items():
+        name = _word(key)
+        if name not in (*NAMES, "base"):
+            hint = suggestion(name, (*NAMES, "base"))
+            raise InvalidVariantError(f"There is no option {shown(key)}. {hint}")
+        if name in options:
+            raise InvalidVariantError(f"{name} is set twice. Keep one of them.")
+        options[name] = _value(name, value)
+    return options
+
+
+def _value(name: str, value: object) -> object:
+    """What a person meant. Anything doubtful is passed on as it is, for `Variant` to refuse."""
+    if name in NUMBERS:
+        return _number(value)
+    if name in FLAGS:
+        flag = _YES_OR_NO.get(_word(value), value)
+        if not isinstance(flag, bool):
+            raise InvalidVariantError(f'{name} must be "yes" or "no", not {shown(value)}.')
+        return flag
+    if name == "wild_ranks":
+        if value is None or _word(value) == "none":
+            return []
+        return [value] if isinstance(value, int) else value
+    if name == "values":
+        return _values(value) if isinstance(value, dict) else value
+    return _word(value) or value
+
+
+def _values(table: dict[str, object]) -> dict[str, object]:
+    for key in table:
+        if _word(key) in NAMES and _word(key) != "jokers":
+            raise InvalidVariantError(f"{_word(key)} is under [values]. Move it above that line.")
+    return {key: _number(value) for key, value in table.items()}
+
+
+def _number(value: object) -> object:
+    if _word(value) == "none":
+        return None
+    if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(value.strip()):
+        return int(re.sub(r"[^0-9-]", "", value))
+    return value
+
+
+def _word(text: object) -> str:
+    return re.sub(r"[\s_-]+", "_", text.strip().lower()) if isinstance(text, str) else ""

@@ -1,0 +1,221 @@
+"""The layout of each saved object, and the checked way from it back to the object."""
+
+from collections.abc import Callable
+from typing import NewType, TypeVar
+
+import attrs
+
+from queens._cards import Card
+from queens._chain import Chain
+from queens._checks import one_each, whole_number
+from queens._codes import decode, encode
+from queens._errors import IllegalMoveError, InvalidStateError, ParseError
+from queens._game import Game
+from queens._moves import Move
+from queens._public import PublicFields
+from queens._results import RoundResult
+from queens._rules.board import Board, Phase, Round
+from queens._rules.dealing import Prelude
+from queens._rules.invariants import check_position, face_up, require, spare_cards
+from queens._rules.table import table_of
+from queens._sets import CardSet, read_sets
+from queens._setup import read_hands, rules_for
+from queens._state import GameState
+from queens._variant import Variant
+from queens._view import PlayerView
+
+MAX_MOVES = 250_000
+
+T = TypeVar("T")
+Cards = tuple[Card, ...]
+Seed = NewType("Seed", int)  # Written as a string, as JavaScript would round the number.
+
+
+@attrs.frozen
+class SideScoreRecord:
+    sets: int
+    held: int
+    cut_bonus: int
+    going_out_bonus: int
+    total: int
+
+
+@attrs.frozen
+class CutRecord:
+    seat: int
+    card: Card
+
+
+@attrs.frozen
+class PreludeRecord:
+    cuts: tuple[CutRecord, ...]
+    buried: Cards
+
+
+@attrs.frozen
+class PublicRecord:
+    variant: Variant
+    phase: Phase
+    to_move: int
+    dealer: int
+    round_number: int
+    turn: int
+    cut: int | None
+    sets: tuple[tuple[CardSet, ...], ...]
+    pile: Cards
+    taken: Card | None
+    known: tuple[Cards, ...]
+    reshuffled: int
+    scores: tuple[int, ...]
+    rounds: tuple[RoundResult, ...]
+    winners: tuple[int, ...]
+    is_over: bool
+
+
+@attrs.frozen
+class StateRecord(PublicRecord):
+    hands: tuple[Cards, ...]
+    stock: Cards
+    seed: Seed
+    prelude: PreludeRecord | None
+
+
+@attrs.frozen
+class ViewRecord(PublicRecord):
+    seat: int | None
+    hand: Cards
+    hand_sizes: tuple[int, ...]
+    stock_size: int
+    legal_moves: tuple[Move, ...]
+
+
+@attrs.frozen
+class GameRecord:
+    start: GameState
+    moves: tuple[Move, ...]
+
+
+def copied(source: object, into: Callable[..., T], **others: object) -> T:
+    """An attrs object whose fields, but for `others`, are the like-named ones of `source`."""
+    names = attrs.fields_dict(into).keys() - others.keys()  # type: ignore[arg-type]
+    return into(**{name: getattr(source, name) for name in names}, **others)
+
+
+def record_state(state: GameState) -> StateRecord:
+    prelude = None
+    if state._prelude is not None:
+        cuts = tuple(CutRecord(seat, *decode([card])) for seat, card in state._prelude.cuts)
+        prelude = PreludeRecord(cuts, decode(state._prelude.buried))
+    return copied(state, StateRecord, seed=state._seed, prelude=prelude)
+
+
+def record_view(view: PlayerView) -> ViewRecord:
+    return copied(view, ViewRecord, legal_moves=view.legal_moves())
+
+
+def record_game(game: Game) -> GameRecord:
+    check_length(len(game._history))
+    return copied(game, GameRecord)
+
+
+def check_length(moves: int) -> None:
+    if moves > MAX_MOVES:
+        raise ParseError(f"A saved game may have {MAX_MOVES:,} moves, and this has {moves:,}.")
+
+
+def restore_state(record: StateRecord) -> GameState:
+    board, stock = _board(record), encode(record.stock)
+    hands = read_hands(board.round.rules, "hands", record.hands)
+    check_position(board, hands, stock)
+    state = GameState(board, hands, stock, record.seed)
+    if record.prelude is None:
+        return state
+    return attrs.evolve(state, prelude=_prelude(record.prelude, state))
+
+
+def restore_view(record: ViewRecord) -> PlayerView:
+    board, seat, hand = _board(record), record.seat, encode(sorted(record.hand))
+    rules, players = board.round.rules, record.variant.players
+    sizes = one_each("hand_sizes", record.hand_sizes, players, "seat", InvalidStateError)
+    seen = list(board.known)
+    if seat is None:
+        require(not hand, "hand must be empty for a spectator.")
+    else:
+        seen[whole_number("seat", seat, 0, players - 1, InvalidStateError)] = hand
+        require(sizes[seat] == len(hand), f"hand_sizes[{seat}] is not the size of hand.")
+    for place, (size, cards) in enumerate(zip(sizes, seen, strict=True)):
+        require(size >= len(cards), f"hand_sizes[{place}] is less than the cards known there.")
+    spare_cards(rules, face_up(board) + b"".join(seen))
+    require(
+        0 <= record.stock_size == len(rules.deck) - len(face_up(board)) - sum(sizes),
+        "stock_size, hand_sizes and the cards in sight do not add up to the deck.",
+    )
+    whole_number("to_move", record.to_move, 0, players - 1, InvalidStateError)
+    view = PlayerView(board, seat, hand, sizes, record.stock_size)
+    # A view is possible if a state behind it is.
+    behind = view.sample(0)
+    check_position(board, behind._hands, behind._stock)
+    require(record.legal_moves == view.legal_moves(), "legal_moves are not those of this view.")
+    return view
+
+
+def restore_game(record: GameRecord) -> Game:
+    game = Game(record.start)
+    for place, move in enumerate(record.moves):
+        try:
+            game = game.apply(move)
+        except IllegalMoveError as error:
+            message = f"moves[{place}]: move {place + 1}, '{move}', is illegal. {error}"
+            raise IllegalMoveError(message, error.reason, move) from None
+    return game
+
+
+def _board(record: PublicRecord) -> Board:
+    rules = rules_for(record.variant)
+    for place, result in enumerate(record.rounds):
+        one_each(
+            f"rounds[{place}].sides", result.sides, rules.side_count, "side", InvalidStateError
+        )
+        require(
+            result.went_out in (None, *range(record.variant.players)),
+            f"rounds[{place}].went_out is not a seat.",
+        )
+    round = Round(
+        rules=rules,
+        number=record.round_number,
+        dealer=record.dealer,
+        cut=record.cut,
+        scores=one_each("scores", record.scores, rules.side_count, "side", InvalidStateError),
+        results=Chain.of(record.rounds),
+        reshuffled=record.reshuffled,
+        winners=record.winners,
+    )
+    board = Board(
+        round=round,
+        phase=record.phase,
+        to_move=record.to_move,
+        turn=record.turn,
+        tables=tuple(table_of(rules, sets) for sets in read_sets(rules, record.sets)),
+        pile=encode(record.pile),
+        taken=None if record.taken is None else record.taken._code,
+        known=read_hands(rules, "known", record.known),
+    )
+    require(record.is_over == PublicFields(board).is_over, "is_over and phase disagree.")
+    return board
+
+
+def _prelude(record: PreludeRecord, state: GameState) -> Prelude:
+    variant = state.variant
+    require(
+        (state.round_number, state.turn, state.phase, len(state.pile)) == (1, 0, Phase.DRAW, 1)
+        and not any([*state.sets, *state.known, *state.scores, state.reshuffled])
+        and all(len(hand) == variant.hand_size for hand in state.hands)
+        and state.to_move == (state.dealer + 1) % variant.players,
+        "prelude must be null unless the state is the first deal of a match.",
+    )
+    require(
+        all(0 <= cut.seat < variant.players for cut in record.cuts),
+        "prelude.cuts names a seat that is not at the table.",
+    )
+    require(all(map(variant.is_wild, record.buried)), "prelude.buried holds a natural card.")
+    return Prelude(tuple((cut.seat, cut.card._code) for cut in record.cuts), encode(record.buried))

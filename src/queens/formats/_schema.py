@@ -1,0 +1,129 @@
+"""JSON Schemas, derived from the layouts that the converter reads."""
+
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin
+
+import attrs
+
+from queens._cards import Card, Rank
+from queens._events import Event
+from queens._game import Game
+from queens._moves import Move
+from queens._options import CHOICES, FLAGS, NAMES, NUMBERS
+from queens._results import SideScore
+from queens._rules.board import Phase
+from queens._state import GameState
+from queens._values import MAX_VALUE
+from queens._variant import Variant
+from queens._view import PlayerView
+from queens.formats import _records as records
+from queens.formats._converter import EVENT_TYPES
+from queens.formats._documents import LAYOUTS, VERSION, kind_of
+
+Schema = dict[str, Any]
+
+_RECORDS: dict[type, type] = {
+    GameState: records.StateRecord,
+    PlayerView: records.ViewRecord,
+    Game: records.GameRecord,
+    SideScore: records.SideScoreRecord,
+}
+_RANK = "([2-9JQKA]|10)"
+_CARD = f"({_RANK}[CDHS]|JK)"
+_MOVE = (
+    f"^(draw|take|deal|pile( {_CARD}){{2}}|meld( {_CARD}){{3}}|discard {_CARD}"
+    f"|layoff {_CARD}( on ({_RANK}|JK))?)$"
+)
+
+
+def json_schema(cls: object) -> dict[str, Any]:
+    """The JSON Schema (draft 2020-12) of what `to_dict` gives for a class that it can save.
+
+    >>> json_schema(Variant)["properties"]["decks"]
+    {'type': 'integer', 'minimum': 1, 'maximum': 8}
+    """
+    kind, definitions = kind_of(cls), dict[str, Schema]()
+    body = _shape(LAYOUTS[kind], definitions)
+    for choice in body.get("oneOf", [body]):
+        header = {"kind": {"const": kind}, "version": {"const": VERSION}}
+        choice.update(_object(header | choice["properties"]))
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"queens {kind}, format version {VERSION}",
+        **body,
+        "$defs": definitions,
+    }
+
+
+def _reference(cls: Any, definitions: dict[str, Schema]) -> Schema:
+    """The schema of a field, with each named type defined only once."""
+    if cls in (int, bool):
+        return {"type": "integer" if cls is int else "boolean"}
+    if get_origin(cls) is tuple:
+        return {"type": "array", "items": _reference(get_args(cls)[0], definitions)}
+    if isinstance(cls, UnionType) and NoneType in get_args(cls):
+        return _or_null(_reference(get_args(cls)[0], definitions))
+    name = "Move" if cls == Move else cls.__name__.removesuffix("Record")
+    if name not in definitions:
+        definitions[name] = _shape(cls, definitions)
+    return {"$ref": f"#/$defs/{name}"}
+
+
+def _shape(cls: Any, definitions: dict[str, Schema]) -> Schema:
+    if cls == Move:
+        return {"type": "string", "pattern": _MOVE}
+    if cls is Card:
+        return {"type": "string", "pattern": f"^{_CARD}$"}
+    if cls is records.Seed:
+        return {"type": "string", "pattern": "^-?[0-9]+$"}
+    if cls in (Rank, Phase):
+        return {"enum": list(map(str, cls))}
+    if cls is Variant:
+        return _object({name: _option(name, definitions) for name in NAMES})
+    if cls is Event:
+        return {"oneOf": [_event(name, kind, definitions) for name, kind in EVENT_TYPES.items()]}
+    return _object(_fields(_RECORDS.get(cls, cls), definitions))
+
+
+def _fields(cls: type, definitions: dict[str, Schema]) -> dict[str, Schema]:
+    return {field.name: _reference(field.type, definitions) for field in attrs.fields(cls)}
+
+
+def _event(name: str, kind: type, definitions: dict[str, Schema]) -> Schema:
+    fields = _fields(kind, definitions)
+    return _object({"type": {"const": name}, **fields, "text": {"type": "string"}})
+
+
+def _option(name: str, definitions: dict[str, Schema]) -> Schema:
+    if name in FLAGS:
+        return {"type": "boolean"}
+    if name in CHOICES:
+        return {"enum": list(map(str, CHOICES[name]))}
+    if name in NUMBERS:
+        low, high, or_none = NUMBERS[name]
+        return _or_null(_integer(low, high)) if or_none else _integer(low, high)
+    if name == "wild_ranks":
+        return _reference(tuple[Rank, ...], definitions)
+    return {
+        "type": "object",
+        "propertyNames": {"pattern": f"^({_RANK}|{_CARD})$"},
+        "additionalProperties": _integer(0, MAX_VALUE),
+        "required": list(map(str, Rank)),
+    }
+
+
+def _object(properties: dict[str, Any]) -> Schema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def _integer(low: int, high: int) -> Schema:
+    return {"type": "integer", "minimum": low, "maximum": high}
+
+
+def _or_null(schema: Schema) -> Schema:
+    return {"anyOf": [schema, {"type": "null"}]}

@@ -1,0 +1,76 @@
+"""From bytes and text to plain data, within fixed limits."""
+
+import codecs
+import json
+import re
+from collections import Counter
+from itertools import accumulate
+from typing import Any
+
+from queens._errors import ParseError, shown
+
+MAX_SIZE = 16_000_000
+MAX_DEPTH = 20
+MAX_DIGITS = 100
+
+# Possessive, and content with an open end, so that no input makes it backtrack.
+JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+
+
+def decoded(data: object, limit: int) -> str:
+    """Text from `str` or `bytes`, as any editor may have saved it."""
+    if not isinstance(data, str | bytes | bytearray):
+        raise ParseError(f"Expected text or bytes, not {shown(data)}.")
+    if len(data) > limit:
+        raise ParseError(f"The text is longer than the limit of {limit:,} characters.")
+    if not isinstance(data, str):
+        data = _decode(bytes(data))
+    return data.lstrip("\ufeff")
+
+
+def check_nesting(code: str) -> None:
+    """Refuse deep brackets before a parser recurses into them. `code` holds no strings."""
+    steps = (1 if bracket[0] in "[{" else -1 for bracket in re.finditer(r"[][{}]", code))
+    if any(depth > MAX_DEPTH for depth in accumulate(steps)):
+        raise ParseError(f"The text is nested more than {MAX_DEPTH} deep.")
+
+
+def read_json(text: str) -> Any:
+    check_nesting(re.sub(JSON_STRING, "", text))
+    try:
+        return json.loads(text, object_pairs_hook=_object, parse_int=_integer)
+    except json.JSONDecodeError as error:
+        raise ParseError(
+            f"Not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
+    else:
+        encodings = ["utf-8", "cp1252"]
+    for encoding in encodings:
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise ParseError("This is not text in a known encoding. Save it as UTF-8.")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ParseError(f"The key {shown(key)} appears twice. Keep one of them.")
+    return members
+
+
+def _integer(digits: str) -> int:
+    if len(digits) > MAX_DIGITS:
+        raise ParseError(f"A number has more than {MAX_DIGITS} digits.")
+    return int(digits)

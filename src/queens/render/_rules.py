@@ -1,0 +1,229 @@
+"""A variant's rules in plain English."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+
+from queens._cards import Rank, card_name, plural
+from queens._checks import instance
+from queens._errors import InvalidVariantError
+from queens._names import joined
+from queens._options import JokerRule, TakePileRule, TakeTopRule
+from queens._rules.dealing import cards_needed
+from queens._variant import Variant
+
+_NATURAL_ORDER = [Rank.TWO, *list(Rank)[:-2], Rank.JOKER]
+
+
+def rules(variant: Variant) -> str:
+    """The complete rules of one variant, fit to hand to a new player. The text is Markdown too.
+
+    >>> print(rules(Variant.mille()))
+    # Queens
+    <BLANKLINE>
+    ## The table
+    <BLANKLINE>
+    - 2 players, each playing alone...
+    """
+    instance("variant", variant, Variant, InvalidVariantError)
+    sections = {
+        "The table": _table,
+        "What the cards are worth": _values,
+        "The deal": _deal,
+        "Your turn: first, draw": _draw,
+        "Then lay cards, as often as you like": _lay,
+        "Last, discard": _discard,
+        "The end of a round": _ending,
+        "Scoring": _scoring,
+        "Winning": _winning,
+    }
+    blocks = ["# Queens"]
+    for heading, section in sections.items():
+        points = [textwrap.fill(f"- {p}", 79, subsequent_indent="  ") for p in section(variant)]
+        blocks += [f"## {heading}", "\n".join(points)]
+    return "\n\n".join(blocks)
+
+
+def _table(v: Variant) -> Iterator[str]:
+    if v.teams:
+        yield (
+            f"{v.players} players form {v.teams} teams of {v.players // v.teams}, seated so that "
+            "the teams take turns. Each team is a side: it shares its sets and its score."
+        )
+    else:
+        yield f"{v.players} players, each playing alone. Each is a side, with sets and a score."
+    jokers = _count(v.decks * v.jokers_per_deck, "joker") if v.jokers_per_deck else "no jokers"
+    yield f"Use {_count(v.decks, 'deck')} of 52 with {jokers}: {len(v.deck())} cards in all."
+    if wild := _wild_ranks(v):
+        names = joined([plural(rank) for rank in wild]).capitalize()
+        yield f"{names} are wild: they stand in for any rank. All other cards are natural."
+    else:
+        yield "No card is wild, so every card is natural."
+    yield "The aim is to lay sets of one rank on the table. There are no runs."
+
+
+def _values(v: Variant) -> Iterator[str]:
+    worth: defaultdict[int, list[str]] = defaultdict(list)
+    for card, value in v.values.cards.items():
+        worth[value].append(f"the {card_name(card)}")
+    special = {card.rank for card in v.values.cards}
+    for rank in _ranks_in_play(v):
+        worth[v.values.ranks[rank]].append(("other " if rank in special else "") + plural(rank))
+    for value in sorted(worth, reverse=True):
+        yield f"{_count(value, 'point')}: {joined(worth[value])}."
+    if _wild_ranks(v):
+        yield "A wild counts its own value wherever it lies."
+
+
+def _deal(v: Variant) -> Iterator[str]:
+    yield (
+        "Cut for the first deal: the highest card deals, with aces high. Cut again after a tie"
+        f"{' or a joker' if v.jokers_per_deck else ''}. After each round the deal passes left."
+    )
+    if v.cut_bonus:
+        yield (
+            f"The dealer tries to lift exactly {cards_needed(v)} cards from the shuffled deck, "
+            f"which earns the dealer's side {_count(v.cut_bonus, 'point')}. (A computer's cut "
+            f"misses by up to {_count(v.cut_spread, 'card')}.)"
+        )
+    yield (
+        f"Deal {v.hand_size} cards each, one at a time, from the dealer's left. Turn up the next "
+        "card to start the pile. The rest, face down, is the stock."
+    )
+    if v.bury_wild_upcard and _wild_ranks(v):
+        yield "If the card turned up is wild, bury it in the stock and turn up another."
+    yield "The player at the dealer's left starts, and play goes clockwise."
+
+
+def _draw(v: Variant) -> Iterator[str]:
+    wilds = bool(_wild_ranks(v))
+    yield "Draw the top card of the stock."
+    top = "Or take just the top card of the pile"
+    if v.take_top is TakeTopRule.ALWAYS:
+        yield f"{top}. You need not use it."
+    elif v.take_top is TakeTopRule.LONE_CARD:
+        yield f"{top}, if it is the pile's only card. You need not use it."
+    elif v.take_top is TakeTopRule.WILD_UPCARD and wilds:
+        yield f"{top}, but only on the very first turn of the round, and only if it is wild."
+    if v.take_pile is not TakePileRule.NEVER:
+        or_wild = wilds and v.take_pile is TakePileRule.PAIR_OR_WILD
+        yield (
+            "Or take the whole pile, if you hold two natural cards of the top card's rank"
+            f"{', or one and a wild' if or_wild else ''}. Lay those two and the top card at once, "
+            "as a new set or on your side's set, under the rules for laying. The rest of the pile "
+            "goes into your hand."
+        )
+        if wilds and v.wild_sets:
+            yield "With a wild on top you need two wilds, and the three go to your wild set."
+        elif wilds:
+            yield "With a wild on top, the whole pile cannot be taken."
+        if v.take_pile_needs_opening:
+            yield "To take the whole pile, your side must already have a set of three or more."
+    if v.first_turn_from_stock:
+        yield "On your first turn of each round you must draw from the stock."
+    if v.jokers is JokerRule.BANKED and v.jokers_per_deck:
+        yield (
+            "As soon as you have drawn, every joker in your hand goes to your side's set of "
+            "jokers, which may be only one or two cards. You draw nothing in their place."
+        )
+
+
+def _lay(v: Variant) -> Iterator[str]:
+    wilds = bool(_wild_ranks(v))
+    mixing = wilds and v.max_wilds != 0
+    most = min(3 - v.min_naturals, 2 if v.max_wilds is None else v.max_wilds) if wilds else 0
+    mix = ["all natural", "of which one may be a wild", "of which one or two may be wilds"][most]
+    yield f"Start a set with three cards of one rank{f', {mix}' if wilds else ''}."
+    if wilds and v.wild_sets:
+        yield "Any three wilds may start your side's one wild set. More wilds may join it."
+    if v.natural_opening and most:
+        yield "Your side's first set of three in a round may not mix natural cards and wilds."
+    yield "Add any card to your side's set of its rank. A side has only one set of each rank."
+    if mixing:
+        limit = f", up to {_count(v.max_wilds, 'wild')} in a set" if v.max_wilds else ""
+        yield f"Add a wild to any of your side's sets{limit}."
+    if v.jokers_per_deck and v.jokers is JokerRule.SINGLY:
+        yield "Once your side has a set of three or more, you may lay jokers one at a time."
+    if v.jokers_per_deck and v.jokers is not JokerRule.SETS and mixing:
+        yield "A lone joker takes no wild. Two take one only if the three could start a set."
+    yield "Never lay on another side's sets. Nothing leaves the table."
+
+
+def _discard(v: Variant) -> Iterator[str]:
+    yield "Put one card face up on the pile. That ends your turn."
+    if v.forced_sets:
+        yield "You may not discard while you hold three natural cards of one rank: lay them first."
+    if not v.discard_taken and v.take_top is not TakeTopRule.NEVER:
+        yield (
+            "If you took just the top card of the pile, you may not discard it or its twin in "
+            "the same turn, unless you hold nothing else."
+        )
+
+
+def _ending(v: Variant) -> Iterator[str]:
+    yield "You go out, ending the round, the moment your hand is empty, with or without a discard."
+    if v.reshuffles:
+        yield (
+            "If the stock is empty when you draw from it, shuffle the pile, less its top card, "
+            f"into a new stock. This can happen {_times(v.reshuffles)} in a round."
+        )
+    empty = "is empty and cannot be refilled" if v.reshuffles else "is empty"
+    yield (
+        f"The round is blocked, with nobody out, if after a discard the stock {empty}, or after "
+        f"{_count(v.turn_limit, 'turn')}."
+    )
+
+
+def _scoring(v: Variant) -> Iterator[str]:
+    yield "Each side scores its cards on the table, less the cards left in its hands."
+    if not v.losers_score_sets:
+        yield "When somebody goes out, the other sides score nothing for their cards on the table."
+    if v.teams:
+        charged = "still count" if v.charge_partners else "do not count"
+        yield f"When you go out, the cards in your partners' hands {charged} against your side."
+    if v.full_set_multiplier > 1:
+        yield (
+            "A set of three or more that holds every card of one rank in the game, and nothing "
+            f"else, counts {_times(v.full_set_multiplier)}."
+        )
+    if v.natural_out_multiplier > 1:
+        yield (
+            "If your side goes out with no wild in the set of any rank, all its cards on the table "
+            f"count {_times(v.natural_out_multiplier)}"
+            f"{', on top of that' if v.full_set_multiplier > 1 else ''}."
+            f"{' A wild set does not spoil this.' if v.wild_sets and _wild_ranks(v) else ''}"
+        )
+    if v.going_out_bonus:
+        yield f"The side that goes out earns {_count(v.going_out_bonus, 'point')} more."
+    yield "Scores add up from round to round, and may be negative."
+
+
+def _winning(v: Variant) -> Iterator[str]:
+    if v.target:
+        yield (
+            f"When a round has been scored, the side with the highest score wins if it has "
+            f"{_count(v.target, 'point')} or more. If sides tie for the lead, play on."
+        )
+    if v.max_rounds:
+        yield (
+            f"The match ends after {_count(v.max_rounds, 'round')}"
+            f"{' at the latest' if v.target else ''}, and every side with the highest score wins."
+        )
+    if not v.target and not v.max_rounds:
+        yield "The match has no set end. Play for as long as you like."
+
+
+def _ranks_in_play(v: Variant) -> list[Rank]:
+    return _NATURAL_ORDER if v.jokers_per_deck else _NATURAL_ORDER[:-1]
+
+
+def _wild_ranks(v: Variant) -> list[Rank]:
+    return [rank for rank in _ranks_in_play(v) if rank in v.wild_ranks]
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def _times(number: int) -> str:
+    return {1: "once", 2: "twice"}.get(number, f"{number} times")

@@ -1,0 +1,126 @@
+"""A view and a score sheet as plain text."""
+
+import textwrap
+import unicodedata
+from collections.abc import Iterable
+
+from queens._cards import Card
+from queens._checks import instance
+from queens._errors import QueensError, shown
+from queens._names import Names
+from queens._rules.board import Phase
+from queens._state import GameState
+from queens._view import PlayerView
+from queens.render._labels import clipped, outcome, pretty, seat_names, side_names, status, width
+
+_COLUMNS = 79
+_PILE_SHOWN = 12
+_NAME_COLUMNS = 24
+
+
+def text(view: PlayerView, *, names: Names = None, ascii: bool = False) -> str:
+    """The table as one seat sees it, for a terminal or a chat. With `ascii`, suits are letters.
+
+    >>> from queens import Variant
+    >>> state = GameState.arrange(
+    ...     Variant.mille(), hands=["QS QH 2C", "5D 5H"], sets=[["7C 7D 7H"], []], pile="4C QD"
+    ... )
+    >>> print(text(state.view(0), names=["North", "South"]))
+    Round 1: North to draw
+    North: 0 points, holds 3, to move
+      [7♣ 7♦ 7♥]
+    South: 0 points, holds 2, dealer
+    Stock: 94   Pile (2): 4♣ Q♦ <- top
+    Hand: Q♥ Q♠ 2♣
+    """
+    instance("view", view, PlayerView)
+
+    def spell(cards: Iterable[Card], space: str = " ") -> str:
+        return space.join(map(str if ascii else pretty, cards))
+
+    lines = [status(view, names)]
+    seats, sides = seat_names(view, names), side_names(view, names)
+    for side, sets in enumerate(view.sets):
+        members = range(side, view.variant.players, view.variant.side_count)
+        heading = f"{sides[side]}: {view.scores[side]} points"
+        if len(members) == 1:
+            lines += _wrap(f"{heading}, {_seat(view, side, spell(view.known[side]))}")
+        else:
+            lines += _wrap(heading)
+            for seat in members:
+                lines += _wrap(f"  {seats[seat]} {_seat(view, seat, spell(view.known[seat]))}")
+        if sets:  # Wrapping keeps each set in one piece, unless it is longer than a line.
+            laid = [spell(one.cards, "\0" if len(one.cards) < 18 else " ") for one in sets]
+            lines += [line.replace("\0", " ") for line in _wrap(f"  [{'] ['.join(laid)}]", "  ")]
+    hidden = "... " if len(view.pile) > _PILE_SHOWN else ""
+    pile = f"{hidden}{spell(view.pile[-_PILE_SHOWN:])} <- top" if view.pile else "empty"
+    lines += _wrap(f"Stock: {view.stock_size}   Pile ({len(view.pile)}): {pile}")
+    if view.seat is not None:
+        lines += _wrap(f"Hand: {spell(view.hand) or 'empty'}", "      ")
+    picture = "\n".join(lines)
+    return _to_ascii(picture) if ascii else picture
+
+
+def score_sheet(source: GameState | PlayerView, *, names: Names = None) -> str:
+    """Each round's score for each side, the totals, and the winner if there is one."""
+    if not isinstance(source, GameState | PlayerView):
+        raise QueensError(f"A score sheet needs a GameState or a PlayerView, not {shown(source)}.")
+    seats = seat_names(source, names)
+    sides = [clipped(side, _NAME_COLUMNS) for side in side_names(source, names)]
+    rounds = source.rounds
+    first = source.round_number - len(rounds) + (source.phase not in (Phase.DRAW, Phase.PLAY))
+    # An arranged position may start with scores that no round here explains.
+    totals = [
+        score - sum(result.sides[side].total for result in rounds)
+        for side, score in enumerate(source.scores)
+    ]
+    rows = [["Round", "Side", "Sets", "Held", "Bonus", "Score", "Total", "Out"]]
+    if any(totals) or not rounds:
+        rows += [
+            ["", name, "", "", "", "", str(totals[side]), ""] for side, name in enumerate(sides)
+        ]
+    for number, result in enumerate(rounds, first):
+        out = "blocked" if result.went_out is None else clipped(seats[result.went_out], 12)
+        for side, line in enumerate(result.sides):
+            totals[side] += line.total
+            bonus = line.cut_bonus + line.going_out_bonus
+            figures = map(str, [line.sets, -line.held, bonus, line.total, totals[side]])
+            heads = side == 0
+            rows.append([str(number) if heads else "", sides[side], *figures, out if heads else ""])
+    lines = _table(rows, left={1, 7})
+    return "\n".join([*lines, f"{outcome(source, names)}."] if source.is_over else lines)
+
+
+def _seat(view: PlayerView, seat: int, known: str) -> str:
+    notes = [f"holds {view.hand_sizes[seat]}"]
+    if known and seat != view.seat:
+        notes[0] += (
+            f" ({known})" if len(view.known[seat]) == view.hand_sizes[seat] else f" (with {known})"
+        )
+    if seat == view.dealer:
+        notes.append("dealer")
+    if seat == view.to_move and not view.is_over:
+        notes.append("to move")
+    return ", ".join(notes)
+
+
+def _wrap(line: str, indent: str = "    ") -> list[str]:
+    return textwrap.wrap(line, _COLUMNS, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _table(rows: list[list[str]], left: set[int]) -> list[str]:
+    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        gaps = [" " * (columns - width(cell)) for cell, columns in zip(row, widths, strict=True)]
+        cells = [
+            cell + gap if place in left else gap + cell
+            for place, (cell, gap) in enumerate(zip(row, gaps, strict=True))
+        ]
+        lines.append("  ".join(cells).rstrip())
+    return lines
+
+
+def _to_ascii(picture: str) -> str:
+    letters = (c for c in unicodedata.normalize("NFKD", picture) if not unicodedata.combining(c))
+    return "".join(letters).encode("ascii", "replace").decode()

@@ -1,0 +1,46 @@
+"""Quick ways of playing that between them reach the corners of the rules."""
+
+import random
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from queens._game import Game
+from queens._moves import Discard, Draw, Move, TakePile, TakeTop
+
+Style: TypeAlias = Callable[[tuple[Move, ...], random.Random], Move]
+
+
+def eager(moves: tuple[Move, ...], rng: random.Random) -> Move:
+    """Takes every pile and lays all it can, so it goes out, often with no discard."""
+    if isinstance(moves[-1], TakePile):
+        return moves[-1]
+    return rng.choice(moves) if isinstance(moves[0], Discard) else moves[0]
+
+
+def uniform(moves: tuple[Move, ...], rng: random.Random) -> Move:
+    return rng.choice(moves)
+
+
+def hoarding(moves: tuple[Move, ...], rng: random.Random) -> Move:
+    """Only draws and discards, so the stock runs out and the round is blocked."""
+    if isinstance(moves[0], Draw):
+        return moves[0]
+    return rng.choice([move for move in moves if isinstance(move, Discard)] or moves)
+
+
+def patient(moves: tuple[Move, ...], rng: random.Random) -> Move:
+    """Lets the pile grow before it pounces, so hands get large."""
+    if isinstance(moves[-1], TakeTop):
+        return rng.choice(moves)
+    return (eager if rng.random() < 0.25 else hoarding)(moves, rng)
+
+
+STYLES: tuple[Style, ...] = (eager, uniform, patient, hoarding)
+
+
+def play_on(game: Game, style: Style, seed: int) -> Iterator[Game]:
+    """The game after each further move, until the match is over."""
+    rng = random.Random(seed)
+    while moves := game.state.legal_moves():
+        game = game.apply(style(moves, rng))
+        yield game

@@ -1,0 +1,116 @@
+"""Every check, run over seeded rounds of one variant."""
+
+import random
+from itertools import islice
+
+import attrs
+
+from queens import formats
+from queens._checks import instance
+from queens._codes import in_order, without
+from queens._errors import IllegalMoveError, InvalidVariantError
+from queens._game import Game
+from queens._moves import Deal, Move
+from queens._rules.board import DRAW, PLAY
+from queens._state import GameState
+from queens._variant import Variant
+from queens._view import PlayerView
+from queens.testing._autopilot import STYLES, play_on
+from queens.testing._checks import check_state, check_transition, insist
+from queens.testing._moves import near_moves
+from queens.testing._recipe import Recipe
+
+_ROUNDS = 2
+_MOVES_CHECKED = 400  # Of each match. Past them, only the moves that end or deal a round are.
+_MOVES_BETWEEN_SLOW_CHECKS = 40
+
+
+def check_variant(variant: Variant) -> None:
+    """Play a variant in several styles, and raise `AssertionError` if anything breaks.
+
+    Beyond `check_transition` it checks that near misses are refused, that *rounds end*, that
+    *views keep secrets* and that *formats round-trip*. The play is seeded, and a failure comes
+    with Python that reproduces it.
+
+    >>> check_variant(Variant.partnership().replace(wild_ranks="A 2", hand_size=7))
+    """
+    instance("variant", variant, Variant, InvalidVariantError)
+    _check_round_trip(variant)
+    written = formats.parse_house_rules(formats.house_rules(variant))
+    insist(written == variant, "formats round-trip", "the house-rules file gives another variant")
+    for seed, style in enumerate(STYLES):
+        game = Game.new(variant, seed=seed)
+        try:
+            check_state(game.state)
+            before = game.state
+            for number, game in enumerate(play_on(game, style, seed)):  # noqa: B020
+                move, state = game._history.last()
+                ended = state.phase not in (DRAW, PLAY)
+                insist(ended or state.turn < variant.turn_limit, "rounds end", "turn_limit is past")
+                if ended or isinstance(move, Deal) or number < _MOVES_CHECKED:
+                    check_transition(before, move, state)
+                if ended or (number < _MOVES_CHECKED and number % _MOVES_BETWEEN_SLOW_CHECKS < 2):
+                    _check_closely(state, random.Random(number))
+                if ended and state.round_number == _ROUNDS:
+                    break
+                before = state
+            _check_round_trip(game)
+        except AssertionError as error:
+            error.add_note(repr(Recipe(game)))
+            raise
+
+
+def disguised(state: GameState, seat: int | None, rng: random.Random) -> GameState:
+    """A state with another seed, and all the cards that `seat` has not seen moved about."""
+    seen = [
+        hand if owner == seat else known
+        for owner, (hand, known) in enumerate(zip(state._hands, state._board.known, strict=True))
+    ]
+    unseen = list(state._stock + b"".join(map(without, state._hands, seen)))
+    rng.shuffle(unseen)
+    deck = iter(unseen)
+    hands = tuple(
+        in_order(cards + bytes(islice(deck, len(hand) - len(cards))))
+        for hand, cards in zip(state._hands, seen, strict=True)
+    )
+    return attrs.evolve(state, hands=hands, stock=bytes(deck), seed=rng.getrandbits(128))
+
+
+def refusal_of(state: GameState, move: Move, seat: int | None) -> tuple[str, str] | None:
+    try:
+        state.apply(move, seat=seat)
+    except IllegalMoveError as error:
+        return error.reason, str(error)
+    return None
+
+
+def _check_closely(state: GameState, rng: random.Random) -> None:
+    mover, legal = state.to_move, set(state.legal_moves())
+    twin = disguised(state, mover, rng)
+    for move in near_moves(state):
+        refusal = refusal_of(state, move, mover)
+        insist(
+            (refusal is None) == (move in legal),
+            "legality",
+            f"apply and the list differ on '{move}'",
+        )
+        insist(
+            refusal == refusal_of(twin, move, mover),
+            "views keep secrets",
+            f"refusing '{move}' tells",
+        )
+    for seat in (mover, rng.randrange(state.variant.players), None):
+        view = state.view(seat)
+        insist(
+            formats.dumps(disguised(state, seat, rng).view(seat)) == formats.dumps(view),
+            "views keep secrets",
+            f"the view of seat {seat} depends on hidden cards",
+        )
+        insist(view.sample(0).view(seat) == view, "views keep secrets", "a sample has another view")
+    _check_round_trip(state)
+    _check_round_trip(state.view(mover))
+
+
+def _check_round_trip(value: Variant | GameState | PlayerView | Game) -> None:
+    loaded = formats.loads(formats.dumps(value), type(value))
+    insist(loaded == value, "formats round-trip", f"a {type(value).__name__} came back changed")

@@ -1,0 +1,144 @@
+"""Strategies for games and states. Every one is reached by legal play from a real deal."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import TypeAlias
+
+from hypothesis import assume, note
+from hypothesis import strategies as st
+
+from queens._checks import instance
+from queens._errors import InvalidVariantError, QueensError, shown
+from queens._game import Game
+from queens._moves import Meld, TakePile
+from queens._rules.board import GAME_OVER, ROUND_OVER, Phase
+from queens._state import GameState
+from queens._variant import Variant
+from queens.testing._autopilot import STYLES, Style, eager, hoarding, play_on
+from queens.testing._recipe import Recipe
+from queens.testing._variants import variants
+
+Variants: TypeAlias = Variant | st.SearchStrategy[Variant] | None
+Goal: TypeAlias = Callable[[Game], bool]
+
+# How far an example plays towards a corner, and towards a phase that the caller demands.
+_MOVES_TO_TRY, _MOVES_TO_INSIST = 1_200, 20_000
+
+
+def _round_ended(game: Game) -> bool:
+    return game.state.phase in (ROUND_OVER, GAME_OVER)
+
+
+def _just_played(kind: type) -> Goal:
+    return lambda game: isinstance(game._history.last()[0], kind) or _round_ended(game)
+
+
+def _reshuffled(game: Game) -> bool:
+    return game.state.reshuffled > 0 or _round_ended(game)
+
+
+def _match_ended(game: Game) -> bool:
+    return game.state.is_over or (game.state.round_number > 8 and _round_ended(game))
+
+
+# Each corner, with the ways of playing that lead there. Shrinking moves up the list.
+_CORNERS: list[tuple[Goal | None, tuple[Style, ...]]] = [
+    (None, STYLES),
+    (_just_played(Meld), STYLES[:3]),
+    (_just_played(TakePile), STYLES[:3]),
+    (_round_ended, STYLES),
+    (_round_ended, (eager,)),
+    (_reshuffled, (hoarding,)),
+    (_match_ended, (eager,)),
+]
+_SEEDS = st.integers(0, 2**32)
+# From the corner: stay on it, go a few moves back so that it lies just ahead, or play on.
+_OFFSETS = st.just(0) | st.integers(-3, 3) | st.integers(0, 80)
+
+
+def games(variant: Variants = None) -> st.SearchStrategy[Game]:
+    """Games of any length, with the rare turns of play made common.
+
+    When a test fails, the shrunk game is printed as Python to paste.
+
+    Args:
+        variant: A variant, or a strategy for variants. By default, `variants()`.
+    """
+    return unnoted_games(as_strategy(variant), None).map(_noted)
+
+
+def states(
+    variant: Variants = None, phase: Phase | str | None = None
+) -> st.SearchStrategy[GameState]:
+    """The positions that `games` reach.
+
+    Args:
+        variant: As for `games`.
+        phase: If given, only states in this phase.
+    """
+    if phase is not None and phase not in list(Phase):
+        raise QueensError(f"phase must be one of {', '.join(Phase)}, not {shown(phase)}.")
+    wanted = None if phase is None else Phase(phase)
+    if variant is None and wanted is GAME_OVER:
+        variant = variants(max_rounds=st.integers(1, 3))
+    elif variant is None and wanted is ROUND_OVER:
+        variant = variants(
+            max_rounds=st.none() | st.integers(2, 4), target=st.none() | st.just(2000)
+        )
+    elif isinstance(variant, Variant) and not _can_reach(variant, wanted):
+        raise QueensError(f"No match of {variant!r} reaches {wanted}: see target and max_rounds.")
+    return unnoted_games(as_strategy(variant), wanted).map(lambda game: _noted(game).state)
+
+
+def as_strategy(variant: Variants) -> st.SearchStrategy[Variant]:
+    if variant is None:
+        return variants()
+    if isinstance(variant, st.SearchStrategy):
+        return variant
+    return st.just(instance("variant", variant, Variant, InvalidVariantError))
+
+
+@st.composite
+def unnoted_games(
+    draw: st.DrawFn, variants: st.SearchStrategy[Variant], phase: Phase | None
+) -> Game:
+    variant = draw(variants)
+    assume(_can_reach(variant, phase))
+    goal, styles = draw(st.sampled_from(_CORNERS))
+    style, offset, seed = draw(st.sampled_from(styles)), draw(_OFFSETS), draw(_SEEDS)
+    game = Game.new(variant, seed=seed)
+    if goal:
+        game = advance(game, style, seed, _MOVES_TO_TRY, goal)
+    for _ in range(min(-offset, len(game._history))):
+        game = game.undo()
+    game = advance(game, style, seed, max(0, offset))
+    return game if phase is None else _in_phase(game, phase, seed)
+
+
+def advance(game: Game, style: Style, seed: int, most: int, goal: Goal | None = None) -> Game:
+    """Play `most` moves, or fewer if the goal or the end of the match comes first."""
+    for later in islice(play_on(game, style, seed), most):
+        game = later
+        if goal and goal(game):
+            break
+    return game
+
+
+def _in_phase(game: Game, phase: Phase, seed: int) -> Game:
+    if game.state.phase is not phase:
+        game = advance(game, eager, seed, _MOVES_TO_INSIST, lambda g: g.state.phase is phase)
+    while game.state.phase is not phase and game._history:  # The match ended first.
+        game = game.undo()
+    assume(game.state.phase is phase)
+    return game
+
+
+def _can_reach(variant: Variant, phase: Phase | None) -> bool:
+    if phase is GAME_OVER:
+        return variant.target is not None or variant.max_rounds is not None
+    return phase is not ROUND_OVER or variant.max_rounds != 1
+
+
+def _noted(game: Game) -> Game:
+    note(Recipe(game))
+    return game

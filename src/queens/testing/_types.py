@@ -1,0 +1,69 @@
+"""Teaching `st.from_type` the public types."""
+
+from functools import cache
+
+from hypothesis import strategies as st
+
+from queens._cards import CARDS, Card, Rank
+from queens._events import KINDS, Event
+from queens._game import Game
+from queens._moves import Discard, LayOff, Meld, TakePile
+from queens._results import RoundResult, SideScore
+from queens._sets import CardSet
+from queens._state import GameState
+from queens._values import CardValues
+from queens._variant import Variant
+from queens._view import PlayerView
+from queens.testing._autopilot import STYLES
+from queens.testing._games import advance, games, states
+from queens.testing._moves import cards
+from queens.testing._variants import variants
+
+
+def register_types() -> None:
+    results = states(phase="round_over").map(lambda state: state.rounds[-1])
+    strategies: dict[type, st.SearchStrategy[object]] = {
+        Card: cards(),
+        CardSet: st.sampled_from(Rank).flatmap(_card_set),
+        CardValues: variants().map(lambda variant: variant.values),
+        Variant: variants(),
+        GameState: states(),
+        PlayerView: states().flatmap(_views),
+        Game: games(),
+        TakePile: st.builds(TakePile, st.tuples(cards(), cards())),
+        Meld: st.builds(Meld, st.tuples(cards(), cards(), cards())),
+        LayOff: st.builds(LayOff, cards(), st.none() | st.sampled_from(Rank)),
+        Discard: st.builds(Discard, cards()),
+        RoundResult: results,
+        SideScore: results.flatmap(lambda result: st.sampled_from(result.sides)),
+    }
+    for cls, strategy in strategies.items():
+        st.register_type_strategy(cls, strategy)
+    for kind in KINDS:
+        st.register_type_strategy(kind, _events)
+
+
+def _card_set(rank: Rank) -> st.SearchStrategy[CardSet]:
+    alike = st.sampled_from([card for card in CARDS if card.rank is rank])
+    return st.builds(CardSet, st.just(rank), st.lists(alike, min_size=3, max_size=8))
+
+
+def _views(state: GameState) -> st.SearchStrategy[PlayerView]:
+    return st.sampled_from([*range(state.variant.players), None]).map(state.view)
+
+
+def _events(kind: type[Event]) -> st.SearchStrategy[Event]:
+    return st.sampled_from([event for event in _real_events() if isinstance(event, kind)])
+
+
+@cache
+def _real_events() -> tuple[Event, ...]:
+    """The events of a few short matches that between them have every kind."""
+    variant = Variant.bank().replace(
+        take_top="always", bury_wild_upcard=True, wild_ranks="J Q K A 2", decks=2, max_rounds=2
+    )
+    events: list[Event] = []
+    for seed, style in enumerate(STYLES):
+        game = advance(Game.new(variant, seed=seed), style, seed, 1_000)
+        events += [*game.events(seed), *Game(game.state).events(seed)]
+    return tuple(events)

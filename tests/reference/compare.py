@@ -1,0 +1,130 @@
+"""Plays the engine and the naive rules side by side. As a program, it is `make soak`."""
+
+import argparse
+import random
+from collections import Counter
+
+import attrs
+from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import strategies as st
+
+from queens import Card, Deal, GameState, Variant, formats
+from queens.testing import variants
+from queens.testing._autopilot import STYLES
+from queens.testing._moves import near_moves
+from tests.reference import naive_rules as naive
+
+PRESETS = [Variant.preset(name) for name in ("solo", "bank", "partnership", "mille")]
+TEXT = {Card.parse(text): text for text in naive.ORDER}
+
+
+def texts(cards):
+    return list(map(TEXT.__getitem__, cards))
+
+
+def rules_of(variant):
+    values = {text: variant.value(card) for card, text in TEXT.items()}
+    return formats.to_dict(variant) | {"values": values}
+
+
+def position_of(state):
+    result = None
+    if state.phase in ("round_over", "game_over"):
+        last = state.rounds[-1]
+        sides = [attrs.asdict(side) | {"total": side.total} for side in last.sides]
+        result = {"went_out": last.went_out, "sides": sides}
+    return {
+        "phase": str(state.phase),
+        "to_move": state.to_move,
+        "dealer": state.dealer,
+        "round_number": state.round_number,
+        "turn": state.turn,
+        "cut": state.cut,
+        "hands": list(map(texts, state.hands)),
+        "sets": [{str(s.rank or "wild"): texts(s.cards) for s in side} for side in state.sets],
+        "stock": texts(state.stock),
+        "pile": texts(state.pile),
+        "taken": state.taken and TEXT[state.taken],
+        "known": list(map(texts, state.known)),
+        "reshuffled": state.reshuffled,
+        "scores": list(state.scores),
+        "winners": list(state.winners),
+        "result": result,
+    }
+
+
+def first_deal(variant, rules, rng):
+    """Both deal the same deck. They may differ only in where buried wilds went."""
+    deck = rng.sample(naive.full_deck(rules), len(variant.deck()))
+    state = GameState.new(variant, seed=rng.getrandbits(64), deck=deck)
+    found = position_of(state)
+    expected, buried = naive.deal(rules, deck, state.dealer, state.cut, 1, [0] * len(state.scores))
+    stock = iter(found["stock"])
+    assert all(card in stock for card in expected["stock"]), "the stock lost its order"
+    assert Counter(found["stock"]) == Counter(expected["stock"] + buried)
+    assert found == expected | {"stock": found["stock"]}
+    return state, found
+
+
+def later_deal(rules, position, state):
+    """The naive deal of the deck that the engine's hands, upcard and stock must have come from."""
+    players, dealer = rules["players"], (position["dealer"] + 1) % rules["players"]
+    found = position_of(state)
+    hands = [found["hands"][(dealer + 1 + place) % players] for place in range(players)]
+    deck = [card for lap in zip(*hands, strict=True) for card in lap]
+    deck += found["pile"] + found["stock"]
+    number = position["round_number"] + 1
+    return naive.deal(rules, deck, dealer, state.cut, number, position["scores"])[0]
+
+
+def new_stock(position, after):
+    """The order that chance gave a reshuffle: the card drawn, then the engine's stock."""
+    return [*(Counter(position["pile"][:-1]) - Counter(after["stock"])), *after["stock"]]
+
+
+def compare(variant, seed, most):
+    """Compare up to `most` positions of one match, and return how many there were."""
+    rng, rules = random.Random(seed), rules_of(variant)
+    state, position = first_deal(variant, rules, rng)
+    style = rng.choice(STYLES)
+    for count in range(1, most + 1):
+        moves, expected = state.legal_moves(), naive.legal_moves(rules, position)
+        assert sorted(map(str, moves)) == sorted(expected), (variant, seed, position)
+        if count % 50 == 0:
+            for move in near_moves(state):
+                assert state.is_legal(move) == (str(move) in expected), (variant, seed, move)
+        if not moves:
+            break
+        move = style(moves, rng)
+        state = state.apply(move)
+        found = position_of(state)
+        if move == Deal():
+            position, style = later_deal(rules, position, state), rng.choice(STYLES)
+        else:
+            stock = None if position["stock"] else new_stock(position, found)
+            position = naive.play(rules, position, str(move), stock)
+        assert found == position, (variant, seed, move)
+    return count
+
+
+def soak(positions):
+    totals = Counter()
+    while totals.total() < positions:
+        batch = totals.total()
+
+        @seed(batch)
+        @settings(max_examples=100, deadline=None, database=None, suppress_health_check=HealthCheck)
+        @given(variants(), st.integers(0, 2**64))
+        def random_variants(variant, seed):
+            totals["random variants"] += compare(variant, seed, 600)
+
+        random_variants()
+        for number, preset in enumerate(PRESETS * 2):
+            totals["presets"] += compare(preset, batch + number, 3_000)
+        print(f"{totals.total():,} positions agree: {dict(totals)}", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("positions", type=int, nargs="?", default=5_000_000)
+    soak(parser.parse_args().positions)

@@ -1,0 +1,17 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from queens.testing import variants
+from tests.reference.compare import PRESETS, compare
+
+
+@pytest.mark.parametrize("preset", PRESETS, ids=repr)
+def test_the_naive_rules_agree_on_the_presets(preset):
+    assert sum(compare(preset, seed, 600) for seed in range(4)) > 1_000
+
+
+@settings(max_examples=150)
+@given(variants(), st.integers(0, 2**64))
+def test_the_naive_rules_agree_on_random_variants(variant, seed):
+    assert compare(variant, seed, 150) > 1
