@@ -32,7 +32,7 @@ def discard_costs(
     view: PlayerView, lore: Lore, plan: Plan, pace: int
 ) -> list[tuple[float, Discard]]:
     """Each legal discard after `plan`, with what parting with the card and feeding it cost."""
-    board, (rules, table, hand, _, _) = view._board, plan
+    board, rules, table, hand = view._board, plan.rules, plan.table, plan.hand
     seat, tables, average = board.to_move, board.tables, lore.average
     after = (seat + 1) % len(board.known)
     theirs = tables[after % len(tables)].wants

@@ -5,7 +5,7 @@ from queens._moves import Move, TakePile, TakeTop
 from queens._rules.board import movers_table
 from queens._rules.drawing import draws
 from queens._view import PlayerView
-from queens.bots._laying import Plan, naturals, way_out
+from queens.bots._laying import Plan, first_plan, way_out
 from queens.bots._lore import Lore
 from queens.bots._pace import URGENT, pace_of
 from queens.bots._playing import lays_for
@@ -44,7 +44,7 @@ def _wants_pile(view: PlayerView, lore: Lore, move: TakePile) -> bool:
     if len(pile) > 1 and pace_of(view, lore) == URGENT:
         # There will be no second chance to lay what comes with it.
         cards = in_order(view._hand + pile)
-        left = naturals(Plan(rules, movers_table(board), cards)).hand
+        left = first_plan(rules, movers_table(board), cards).hand
         stuck = rules.value(rules.naturals_in(left)) - rules.value(rules.naturals_in(view._hand))
         if 2 * stuck > rules.value(pile):
             return False
@@ -53,14 +53,24 @@ def _wants_pile(view: PlayerView, lore: Lore, move: TakePile) -> bool:
     return True
 
 
+def would_lay_top(view: PlayerView, lore: Lore) -> bool:
+    plan = lays_for(view, lore, _with_top(view), pace_of(view, lore))
+    return view._board.pile[-1] not in plan.hand
+
+
 def _wants_top(view: PlayerView, lore: Lore) -> bool:
-    """A natural is taken only to be laid at once, so no card can go round the table for ever."""
-    board, hand = view._board, view._hand
-    rules, table, top = board.round.rules, movers_table(board), board.pile[-1]
-    plan = naturals(Plan(rules, table, in_order(hand + board.pile[-1:])))
+    """A card is taken only to be laid, or a wild to be kept, so none goes round for ever."""
+    board, plan = view._board, _with_top(view)
+    rules, top = plan.rules, board.pile[-1]
     if top in rules.wilds:
-        if rules.naturals_in(plan.hand):
-            return True
-    elif lore.dearest[rules.slot_of[top]] < _DEAR * lore.average and not way_out(plan):
-        return False
-    return top not in lays_for(view, lore, plan, pace_of(view, lore)).hand
+        return bool(rules.naturals_in(plan.hand)) or would_lay_top(view, lore)
+    dear = lore.dearest[rules.slot_of[top]] >= _DEAR * lore.average
+    # A pair in the hand is a claim on the pile. Where there is no such prize, make it a set.
+    makes_set = not lore.gives_pile and top not in movers_table(board).wants.fitting
+    return bool(dear or makes_set or way_out(plan)) and would_lay_top(view, lore)
+
+
+def _with_top(view: PlayerView) -> Plan:
+    board = view._board
+    hand = in_order(view._hand + board.pile[-1:])
+    return first_plan(board.round.rules, movers_table(board), hand)

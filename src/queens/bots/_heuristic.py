@@ -10,7 +10,7 @@ from queens._view import PlayerView
 from queens.bots._bot import check_on_turn, dice
 from queens.bots._discarding import discard_costs
 from queens.bots._drawing import best_draw
-from queens.bots._laying import Plan, naturals
+from queens.bots._laying import Plan, first_plan
 from queens.bots._lore import Lore, lore_of
 from queens.bots._pace import pace_of
 from queens.bots._playing import lays_for
@@ -54,7 +54,7 @@ def advice(view: PlayerView, lore: Lore, whims: Whims) -> Line:
     if board.phase is not PLAY:
         return view.legal_moves()
     pace = pace_of(view, lore)
-    plan = naturals(Plan(board.round.rules, movers_table(board), view._hand))
+    plan = first_plan(board.round.rules, movers_table(board), view._hand)
     plan = lays_for(view, lore, plan, pace)
     if not plan.hand:
         return plan.moves

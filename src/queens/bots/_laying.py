@@ -1,6 +1,8 @@
 """Ways to lay a hand. Each offers the engine a few cards, and plays what it allows with them."""
 
-from typing import NamedTuple
+from functools import lru_cache
+
+import attrs
 
 from queens._codes import JOKER, SINGLE, in_order, rank_groups, without
 from queens._moves import LayOff, Meld
@@ -11,9 +13,12 @@ from queens.bots._lore import lore_of
 
 # The chance that a new set brings home the dearest card of its rank, from a partner or the stock.
 _HOPE = 0.5
+# The playouts of one search meet the same hands again and again.
+_PLANS_KEPT = 1 << 10
 
 
-class Plan(NamedTuple):
+@attrs.define(eq=False)  # Never changed, but a frozen class is slower to make.
+class Plan:
     """Some lays, and the table and the hand that they leave."""
 
     rules: Rulebook
@@ -32,22 +37,26 @@ class Plan(NamedTuple):
         return not self.rules.wilds_in(b"".join(self.table.sets[:WILD_SET]))
 
     def then(self, move: Meld | LayOff) -> "Plan":
-        rules, table, hand, moves, _ = self
+        rules = self.rules
         if isinstance(move, Meld):
             slot, cards = meld_slot(rules, move._codes), move._codes
         else:
             slot, cards = lay_off_slot(rules, move), SINGLE[move.card._code]
-        table = lay(rules, table, slot, cards)
-        return Plan(rules, table, without(hand, cards), (*moves, move), self)
+        table = lay(rules, self.table, slot, cards)
+        return Plan(rules, table, without(self.hand, cards), (*self.moves, move), self)
 
     def options(self, cards: bytes) -> list[Meld | LayOff]:
         return lays(self.rules, self.table.wants, cards)  # type: ignore[return-value]
 
 
-def naturals(plan: Plan, keep: bytes = b"") -> Plan:
-    """Lay every natural that needs no wild, but for the cards to `keep`."""
-    gone = plan.rules.wilds + keep
-    while options := plan.options(plan.hand.translate(None, gone)):
+@lru_cache(maxsize=_PLANS_KEPT)
+def first_plan(rules: Rulebook, table: Table, hand: bytes) -> Plan:
+    return naturals(Plan(rules, table, hand))
+
+
+def naturals(plan: Plan) -> Plan:
+    """Lay every natural that needs no wild."""
+    while options := plan.options(plan.rules.naturals_in(plan.hand)):
         plan = plan.then(options[0])
     return plan
 
@@ -98,7 +107,15 @@ def spare_wilds(plan: Plan, keep: int = 0) -> Plan:
     return plan
 
 
-def everything(plan: Plan, keep_wilds: int = 0) -> Plan:
+@lru_cache(maxsize=_PLANS_KEPT)
+def dear_sets(plan: Plan, worth: float) -> Plan:
+    """Spend wilds only on sets that bring `worth` for each."""
+    mixed = mixed_sets(mixed_sets(plan, 2, worth), 1, 2 * worth)
+    return plan if mixed is plan else naturals(mixed)
+
+
+@lru_cache(maxsize=_PLANS_KEPT)
+def everything(plan: Plan, keep_wilds: int) -> Plan:
     """Lay as much as can be laid, once the naturals are down."""
     if not plan.rules.wilds_in(plan.hand):
         return plan
@@ -113,6 +130,7 @@ def everything(plan: Plan, keep_wilds: int = 0) -> Plan:
     return naturals(spare_wilds(plan, keep_wilds))
 
 
+@lru_cache(maxsize=_PLANS_KEPT)
 def way_out(plan: Plan) -> Plan | None:
     """The best way to go out, once the naturals are down."""
     if not plan.hand:
@@ -125,7 +143,7 @@ def way_out(plan: Plan) -> Plan | None:
         natural = wild_set(plan)
         if natural.goes_out:
             return natural
-    plan = everything(plan)
+    plan = everything(plan, 0)
     return plan if plan.goes_out else None
 
 

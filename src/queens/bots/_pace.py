@@ -8,7 +8,7 @@ CALM, WARY, URGENT = range(3)
 
 # An opponent with this few cards is likely to go out on its next turn.
 _FEW_CARDS = 2
-# One with more may, if it is saving wilds: three cards more for each tenth of the deck that is wild.
+# One with more may, if it is saving wilds: three more for each tenth of the deck that is wild.
 _REACH_OF_WILDS = 30
 
 

@@ -4,7 +4,7 @@ from queens._codes import SINGLE, swapped
 from queens._rules.discarding import discards
 from queens._rules.scoring import result_of, winners
 from queens._view import PlayerView
-from queens.bots._laying import Plan, everything, mixed_sets, naturals, way_out
+from queens.bots._laying import Plan, dear_sets, everything, way_out
 from queens.bots._lore import Lore
 from queens.bots._pace import CALM, URGENT
 
@@ -19,12 +19,11 @@ def lays_for(view: PlayerView, lore: Lore, plan: Plan, pace: int) -> Plan:
     if not plan.rules.wilds_in(plan.hand):
         return plan
     if pace != CALM:
-        return everything(plan, keep_wilds=0 if pace == URGENT else 1)
+        return everything(plan, 0 if pace == URGENT else 1)
     worth = _WORTH_A_WILD * lore.average
     if plan.is_natural:
         worth *= plan.rules.variant.natural_out_multiplier
-    mixed = mixed_sets(mixed_sets(plan, 2, worth), 1, 2 * worth)
-    return plan if mixed is plan else naturals(mixed)
+    return dear_sets(plan, worth)
 
 
 def staying_in(view: PlayerView, out: Plan) -> Plan:

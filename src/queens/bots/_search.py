@@ -1,21 +1,102 @@
-"""`SearchBot`: tries its options on deals of the unseen cards."""
+"""`SearchBot`: tries its options on guesses at the hidden cards."""
 
+from itertools import pairwise
+from math import sqrt
 from typing import final
 
 from queens._checks import whole_number
 from queens._moves import Move
 from queens._view import PlayerView
-from queens.bots._heuristic import HeuristicBot
+from queens.bots._bot import check_on_turn, dice
+from queens.bots._candidates import candidates
+from queens.bots._guessing import guess
+from queens.bots._heuristic import Line, whims_from
+from queens.bots._lore import Lore, lore_of
+from queens.bots._playout import play_out
+
+# A line is judged on no fewer guesses than this.
+_FEWEST_GUESSES = 6
+# A rival is dropped when it trails by this many standard errors, and played when it leads the
+# heuristic's line by this many.
+_HOPELESS = 1.5
+_CLEAR = 0.8
+# The last rival needs no more playouts once it leads by this many.
+_DECIDED = 2.5
+# A few guesses can agree by luck, so one difference of this many average cards is assumed.
+_DOUBT = 6
 
 
 @final
 class SearchBot:
-    """Plays out its options on deals of the unseen cards."""
+    """Plays as `HeuristicBot` does, unless trying a few other lines shows one to be better.
 
-    def __init__(self, seed: int | None = None, *, playouts: int = 160) -> None:
+    Each line is played a few turns ahead on the same guesses at the hidden cards. The lays and
+    the discard of a turn are searched together, and a move with no rival is not searched at all.
+
+    Args:
+        seed: Decides the guesses. By default, fresh randomness.
+        playouts: The most playouts that one decision may use: 1 or more. Time grows in step with
+            it. With fewer than 12 the bot does not search.
+    """
+
+    def __init__(self, seed: int | None = None, *, playouts: int = 300) -> None:
         self._playouts = whole_number("playouts", playouts, 1, None)
-        self._adviser = HeuristicBot(seed)
+        self._dice = dice(seed)
+        self._whims = whims_from(self._dice)
+        self._planned: dict[PlayerView, Move] = {}
 
     def choose(self, view: PlayerView) -> Move:
         """A legal move for the seat to move, whose view this must be."""
-        return self._adviser.choose(view)
+        check_on_turn(view)
+        if view not in self._planned:
+            self._planned = _steps(view, self._best_line(view))
+        return self._planned[view]
+
+    def _best_line(self, view: PlayerView) -> Line:
+        lore, budget = lore_of(view._board.round.rules), self._playouts
+        usual, *others = candidates(view, lore, self._whims)
+        rivals = [_Rival(line, lore) for line in others[: max(0, budget // _FEWEST_GUESSES - 1)]]
+        while rivals and budget > len(rivals):
+            budget -= 1 + len(rivals)
+            position = guess(view, self._dice)
+            par = play_out(position, usual, lore, self._whims)
+            for rival in rivals:
+                rival.record(play_out(position, rival.line, lore, self._whims) - par)
+            if rivals[0].count >= _FEWEST_GUESSES:
+                bar = max(0.0, *(rival.gain(-_CLEAR) for rival in rivals))
+                rivals = [rival for rival in rivals if rival.gain(_HOPELESS) > bar]
+                if len(rivals) == 1 and rivals[0].gain(-_DECIDED) > 0:
+                    break
+        best = max(rivals, key=lambda rival: rival.gain(-_CLEAR), default=None)
+        return best.line if best and best.gain(-_CLEAR) > 0 else usual
+
+
+class _Rival:
+    """A line, and what it has gained on the heuristic's line so far."""
+
+    def __init__(self, line: Line, lore: Lore) -> None:
+        self.line = line
+        self.count = 0
+        self._sum = 0.0
+        self._squares = (_DOUBT * lore.average) ** 2
+
+    def record(self, gain: float) -> None:
+        self.count += 1
+        self._sum += gain
+        self._squares += gain * gain
+
+    def gain(self, errors: float) -> float:
+        """The mean gain, plus some standard errors."""
+        mean = self._sum / self.count
+        return mean + errors * sqrt(self._squares - mean * self._sum) / self.count
+
+
+def _steps(view: PlayerView, line: Line) -> dict[PlayerView, Move]:
+    """Each move of a line, by the view in which it is due."""
+    steps = {view: line[0]}
+    if len(line) > 1:
+        state = view.sample(0)  # Any will do: lays show the mover no new card.
+        for made, due in pairwise(line):
+            state = state.apply(made)
+            steps[state.view(view.seat)] = due
+    return steps

@@ -1,0 +1,47 @@
+"""Trying one line of play on one guess at the hidden cards."""
+
+from collections.abc import Sequence
+
+from queens._moves import Draw, TakePile, TakeTop
+from queens._rules.board import DRAW, PLAY, Position
+from queens._rules.turn import EFFECTS
+from queens._view import PlayerView
+from queens.bots._heuristic import Line, Whims, advice
+from queens.bots._lore import Lore
+from queens.bots._outlook import outlook
+
+# How many turns are played, the one under way included. Later ones add more luck than knowledge.
+_TURNS = 3
+# Winning the match is worth this many average cards, on top of the round's points.
+_MATCH = 20
+
+
+def play_out(position: Position, line: Line, lore: Lore, whims: Whims) -> float:
+    """The mover's lead for the round, after `line` and a few turns of the heuristic's play."""
+    board, hands, stock, seed = position
+    side, before = board.to_move % len(board.tables), board.round.scores
+    last_turn = board.turn + _TURNS
+    while True:
+        for move in line:
+            board, hands, stock, seed = EFFECTS[type(move)](board, hands, stock, seed, move)
+        if isinstance(line[0], TakeTop | TakePile):
+            # Skip the card not drawn, so that every line gives each later turn the same card.
+            stock = stock[1:] + stock[:1]
+        if board.phase is not DRAW and board.phase is not PLAY:
+            break
+        seat = board.to_move
+        view = PlayerView(board, seat, hands[seat], tuple(map(len, hands)), len(stock))
+        line = advice(view, lore, whims)
+        # The outlook takes no account of the pile, so it waits until nobody is about to take it.
+        if board.turn >= last_turn and isinstance(line[0], Draw):
+            return _lead(outlook(board, hands, lore), side)
+    round = board.round
+    lead = _lead([new - old for new, old in zip(round.scores, before, strict=True)], side)
+    if round.winners:
+        lead += _MATCH * lore.average * (1 if side in round.winners else -1)
+    return lead
+
+
+def _lead(points: Sequence[float], side: int) -> float:
+    """By how much a side beats the average of the others."""
+    return points[side] - (sum(points) - points[side]) / (len(points) - 1)
