@@ -1,6 +1,6 @@
 """Stock, top card or pile?"""
 
-from queens._codes import in_order
+from queens._codes import JOKER, in_order
 from queens._moves import Move, TakePile, TakeTop
 from queens._rules.board import movers_table
 from queens._rules.drawing import draws
@@ -10,7 +10,7 @@ from queens.bots._lore import Lore
 from queens.bots._pace import URGENT, pace_of
 from queens.bots._playing import lays_for
 
-# A wild is spent on a pile of this many cards or more, or on a dear top card.
+# A wild is spent on a pile of this many cards or more, or on one that is worth as much.
 _PILE_FOR_A_WILD = 4
 # A top card is taken if it can be laid and is worth this many average cards. Otherwise the stock,
 # with its wilds and its queen of spades, is the better bet.
@@ -33,16 +33,19 @@ def best_draw(view: PlayerView, lore: Lore) -> Move:
 def best_pile(view: PlayerView, piles: list[TakePile]) -> TakePile:
     """The pair that spends the fewest wilds and lays the most."""
     rules = view._board.round.rules
-    return min(
-        piles, key=lambda move: (len(rules.wilds_in(move._codes)), -rules.value(move._codes))
-    )
+
+    def cost(move: TakePile) -> tuple[int, int]:
+        return len(rules.wilds_in(move._codes)), -rules.value(move._codes)
+
+    return min(piles, key=cost)
 
 
 def _wants_pile(view: PlayerView, lore: Lore, move: TakePile) -> bool:
     board = view._board
     rules, pile = board.round.rules, board.pile
     if len(pile) > 1 and pace_of(view, lore) == URGENT:
-        # There will be no second chance to lay what comes with it.
+        # There will be no second chance to lay what comes with it, and a point caught in the
+        # hand is lost twice: it is not scored, and it is charged.
         cards = in_order(view._hand + pile)
         left = first_plan(rules, movers_table(board), cards).hand
         stuck = rules.value(rules.naturals_in(left)) - rules.value(rules.naturals_in(view._hand))
@@ -62,6 +65,8 @@ def _wants_top(view: PlayerView, lore: Lore) -> bool:
     """A card is taken only to be laid, or a wild to be kept, so none goes round for ever."""
     board, plan = view._board, _with_top(view)
     rules, top = plan.rules, board.pile[-1]
+    if top == JOKER and rules.banks_jokers:
+        return True
     if top in rules.wilds:
         return bool(rules.naturals_in(plan.hand)) or would_lay_top(view, lore)
     dear = lore.dearest[rules.slot_of[top]] >= _DEAR * lore.average

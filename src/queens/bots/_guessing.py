@@ -2,7 +2,7 @@
 
 from random import Random
 
-from queens._codes import in_order, without
+from queens._codes import SINGLE, in_order, without
 from queens._rules.board import Board, Position
 from queens._rules.rulebook import SLOTS, WILD_SET
 from queens._view import PlayerView
@@ -34,7 +34,8 @@ def _kept(board: Board, turns_ago: int, offered: bytes, count: int) -> bytes:
     # It has had the choice of one card more for each of its turns.
     choice = count + (board.turn - turns_ago) // seats + 1
     # Its own discards, and those that it let lie, are of ranks in which it has no pair.
-    refused = board.pile[-turns_ago::-seats] + board.pile[-turns_ago - 1 :: -seats]
+    pile = board.pile if board.taken is None else board.pile + SINGLE[board.taken]
+    refused = pile[-turns_ago::-seats] + pile[-turns_ago - 1 :: -seats]
     most, held = [2] * len(SLOTS), [0] * len(SLOTS)
     for card in refused:
         most[slot_of[card]] = 1
@@ -57,5 +58,5 @@ def _kept(board: Board, turns_ago: int, offered: bytes, count: int) -> bytes:
 
 
 def _mixed(cards: bytes, dice: Random) -> bytes:
-    """A shuffle that is twice as fast as `dice.shuffle`."""
+    """A shuffle that is faster than `dice.shuffle`."""
     return bytes(sorted(cards, key=lambda _: dice.random()))

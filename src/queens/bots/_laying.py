@@ -36,6 +36,11 @@ class Plan:
     def is_natural(self) -> bool:
         return not self.rules.wilds_in(b"".join(self.table.sets[:WILD_SET]))
 
+    def wilds(self, count: int) -> bytes:
+        """The dearest wilds of the hand, at most `count` of them."""
+        wilds = sorted(self.rules.wilds_in(self.hand), key=lambda card: -self.rules.values[card])
+        return in_order(bytes(wilds[:count]))
+
     def then(self, move: Meld | LayOff) -> "Plan":
         rules = self.rules
         if isinstance(move, Meld):
@@ -51,6 +56,7 @@ class Plan:
 
 @lru_cache(maxsize=_PLANS_KEPT)
 def first_plan(rules: Rulebook, table: Table, hand: bytes) -> Plan:
+    """Where every turn starts from: the naturals down."""
     return naturals(Plan(rules, table, hand))
 
 
@@ -61,7 +67,7 @@ def naturals(plan: Plan) -> Plan:
     return plan
 
 
-def mixed_sets(plan: Plan, size: int, worth: float = 0) -> Plan:
+def _mixed_sets(plan: Plan, size: int, worth: float = 0) -> Plan:
     """Make sets with wilds of the pairs (or for `size` 1 the single cards), the dearest first."""
     while len(plan.rules.wilds_in(plan.hand)) >= 3 - size:
         groups = loose_groups(plan, size)
@@ -80,17 +86,16 @@ def loose_groups(plan: Plan, size: int) -> list[bytes]:
 
 
 def mixed_set(plan: Plan, group: bytes) -> Plan:
-    """Make up a set from `group` with wilds, if it can be done."""
-    wilds = plan.rules.wilds_in(plan.hand)[: max(0, 3 - len(group))]
-    for move in plan.options(in_order(group + wilds)):
+    """Make a set of one or two naturals with wilds, if it can be done."""
+    for move in plan.options(in_order(group + plan.wilds(3 - len(group)))):
         if isinstance(move, Meld):
             return plan.then(move)
     return plan
 
 
-def wild_set(plan: Plan) -> Plan:
+def _wild_set(plan: Plan) -> Plan:
     """Lay the wilds together, where they spoil no natural set."""
-    while options := plan.options(plan.rules.wilds_in(plan.hand)[:3]):
+    while options := plan.options(plan.wilds(3)):
         together = [move for move in options if isinstance(move, Meld) or move.onto is None]
         if not together:
             break
@@ -98,11 +103,9 @@ def wild_set(plan: Plan) -> Plan:
     return plan
 
 
-def spare_wilds(plan: Plan, keep: int = 0) -> Plan:
+def _spare_wilds(plan: Plan, keep: int) -> Plan:
     """Lay off all but `keep` wilds, wherever there is room."""
-    while len(wilds := plan.rules.wilds_in(plan.hand)) > keep and (
-        options := plan.options(wilds[:1])
-    ):
+    while len(plan.rules.wilds_in(plan.hand)) > keep and (options := plan.options(plan.wilds(1))):
         plan = plan.then(options[0])
     return plan
 
@@ -110,7 +113,7 @@ def spare_wilds(plan: Plan, keep: int = 0) -> Plan:
 @lru_cache(maxsize=_PLANS_KEPT)
 def dear_sets(plan: Plan, worth: float) -> Plan:
     """Spend wilds only on sets that bring `worth` for each."""
-    mixed = mixed_sets(mixed_sets(plan, 2, worth), 1, 2 * worth)
+    mixed = _mixed_sets(_mixed_sets(plan, 2, worth), 1, 2 * worth)
     return plan if mixed is plan else naturals(mixed)
 
 
@@ -120,14 +123,14 @@ def everything(plan: Plan, keep_wilds: int) -> Plan:
     if not plan.rules.wilds_in(plan.hand):
         return plan
     if not plan.table.wants.opened:
-        plan = mixed_sets(plan, 2)
+        plan = _mixed_sets(plan, 2)
     if not plan.table.wants.opened:
-        plan = wild_set(plan)
-    plan = mixed_sets(mixed_sets(plan, 2), 1)
+        plan = _wild_set(plan)
+    plan = _mixed_sets(_mixed_sets(plan, 2), 1)
     if not keep_wilds:
-        plan = wild_set(plan)
+        plan = _wild_set(plan)
     # The side may have opened only now, and that lets a single joker go down.
-    return naturals(spare_wilds(plan, keep_wilds))
+    return naturals(_spare_wilds(plan, keep_wilds))
 
 
 @lru_cache(maxsize=_PLANS_KEPT)
@@ -140,7 +143,7 @@ def way_out(plan: Plan) -> Plan | None:
     if len(plan.hand) - plan.hand.count(JOKER) > 3 * wilds + 1:
         return None
     if plan.rules.variant.natural_out_multiplier > 1 and plan.is_natural:
-        natural = wild_set(plan)
+        natural = _wild_set(plan)
         if natural.goes_out:
             return natural
     plan = everything(plan, 0)

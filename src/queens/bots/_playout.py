@@ -10,8 +10,8 @@ from queens.bots._heuristic import Line, Whims, advice
 from queens.bots._lore import Lore
 from queens.bots._outlook import outlook
 
-# How many turns are played, the one under way included. Later ones add more luck than knowledge.
-_TURNS = 3
+# A playout goes once round the table, within these bounds: later turns add more luck than insight.
+_FEWEST_TURNS, _MOST_TURNS = 3, 4
 # Winning the match is worth this many average cards, on top of the round's points.
 _MATCH = 20
 
@@ -20,7 +20,7 @@ def play_out(position: Position, line: Line, lore: Lore, whims: Whims) -> float:
     """The mover's lead for the round, after `line` and a few turns of the heuristic's play."""
     board, hands, stock, seed = position
     side, before = board.to_move % len(board.tables), board.round.scores
-    last_turn = board.turn + _TURNS
+    last_turn = board.turn + min(max(len(hands), _FEWEST_TURNS), _MOST_TURNS)
     while True:
         for move in line:
             board, hands, stock, seed = EFFECTS[type(move)](board, hands, stock, seed, move)

@@ -19,7 +19,7 @@ _FEWEST_GUESSES = 6
 # A rival is dropped when it trails by this many standard errors, and played when it leads the
 # heuristic's line by this many.
 _HOPELESS = 1.5
-_CLEAR = 0.8
+_CLEAR = 1.0
 # The last rival needs no more playouts once it leads by this many.
 _DECIDED = 2.5
 # A few guesses can agree by luck, so one difference of this many average cards is assumed.

@@ -1,0 +1,102 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+
+from queens import Draw, GameState, QueensError, Variant
+from queens.bots import HeuristicBot, SearchBot, _search
+from queens.bots._candidates import candidates
+from queens.bots._guessing import guess
+from queens.bots._heuristic import whims_from
+from queens.bots._lore import lore_of
+from queens.testing import check_state, states
+
+MILLE = Variant.mille()
+THEIRS = "3C 4C 5C 6C 7C 8C 9C"
+
+
+def view_of(hand, theirs=THEIRS, *, phase="play", pile="8S", **fields):
+    hands = [hand, theirs]
+    return GameState.arrange(MILLE, hands=hands, phase=phase, pile=pile, seed=1, **fields).view(0)
+
+
+@pytest.fixture
+def playouts(monkeypatch):
+    """The arguments of each playout that is made."""
+    made, play_out = [], _search.play_out
+    monkeypatch.setattr(_search, "play_out", lambda *given: made.append(given) or play_out(*given))
+    return made
+
+
+@pytest.mark.parametrize("budget", [0, -1, 2.5, "100", None, True])
+def test_a_bad_budget_is_refused(budget):
+    with pytest.raises(QueensError, match="playouts must be a whole number of 1 or more"):
+        SearchBot(playouts=budget)
+
+
+@pytest.mark.parametrize("budget", [12, 13, 31, 100])
+def test_the_budget_is_kept(playouts, budget):
+    SearchBot(1, playouts=budget).choose(view_of("3S 4S 5S 6S 7S 7S 2C"))
+    assert 0 < len(playouts) <= budget
+
+
+def test_too_small_a_budget_leaves_the_heuristic(playouts):
+    view = view_of("3S 4S 5S 6S")
+    for seed in range(10):
+        assert SearchBot(seed, playouts=11).choose(view) == HeuristicBot(seed).choose(view)
+    assert not playouts
+
+
+def test_nothing_is_spent_on_a_move_with_no_rival(playouts):
+    assert SearchBot(1).choose(view_of("3S 4S", phase="draw")) == Draw()
+    SearchBot(1).choose(view_of("3S 3H"))
+    assert not playouts
+
+
+def test_a_turn_is_searched_once(playouts):
+    state, bot = view_of("KS KH KD KC 3S 4S 5S").sample(1), SearchBot(1, playouts=30)
+    state = state.apply(bot.choose(state.view(0)))
+    playouts.clear()
+    while state.to_move == 0:
+        state = state.apply(bot.choose(state.view(0)))
+    assert not playouts
+
+
+def test_a_plan_is_dropped_when_another_move_was_made():
+    state, bot = view_of("KS KH KD KC 3S 4S 5S").sample(1), SearchBot(1, playouts=30)
+    first = bot.choose(state.view(0))
+    state = state.apply(next(move for move in state.legal_moves() if move != first))
+    assert state.is_legal(bot.choose(state.view(0)))
+
+
+def test_suits_are_told_apart_only_where_they_score():
+    view = view_of("3S 3H QS QH")
+    lines = candidates(view, lore_of(view._board.round.rules), whims_from(Random(1)))
+    thrown = sorted(str(move.card) for (move,) in lines)
+    assert thrown in (["3H", "QH", "QS"], ["3S", "QH", "QS"])
+
+
+def test_it_sees_a_danger_that_the_heuristic_misses():
+    # Eight cards look far from out, but these are all known, and they all go down next turn.
+    theirs = "3C 3D 4C 4D 5C 2H 2H 2S"
+    sets = [["KC KD KH"], ["5D 5H 5S"]]
+    view = view_of("2C 2D 9S 10S JS", theirs, sets=sets, known=["", theirs])
+    assert str(HeuristicBot(1).choose(view)).startswith("discard")
+    assert "2" in str(SearchBot(1).choose(view))
+
+
+@settings(max_examples=40)
+@given(states())
+def test_a_guess_is_a_sound_state_with_the_same_view(state):
+    view = state.view(state.to_move)
+    guessed = GameState(*guess(view, Random(1)))
+    check_state(guessed)
+    assert guessed.view(view.seat) == view
+
+
+def test_a_guess_holds_no_card_that_would_have_been_laid():
+    view, dice = view_of("3S 4S", sets=[[], ["KC KD KH"]]), Random(1)
+    for _ in range(30):
+        ranks = [str(card.rank) for card in GameState(*guess(view, dice)).hands[1]]
+        assert "K" not in ranks
+        assert all(ranks.count(rank) < 3 for rank in ranks if rank != "2")
