@@ -22,7 +22,8 @@ class GreedyBot:
     """Lays all it can and discards its loneliest card.
 
     It takes the pile whenever it may, and the top card if that is wild or can be laid. It lays
-    naturals before it spends wilds, and parts with a wild last of all.
+    naturals before it spends wilds. Of equally lonely cards it discards the cheapest, which is
+    stronger than the dearest, and it parts with a wild last of all.
     """
 
     def __init__(self, seed=None):
@@ -43,7 +44,7 @@ class GreedyBot:
         ranks = Counter(card.rank for card in view.hand)
 
         def use(move):
-            return variant.is_wild(move.card), ranks[move.card.rank], -variant.value(move.card)
+            return variant.is_wild(move.card), ranks[move.card.rank], variant.value(move.card)
 
         discards = [move for move in moves if isinstance(move, Discard)]
         return min(discards, key=use, default=moves[0])
@@ -69,7 +70,7 @@ class Contest(NamedTuple):
 CONTESTS = {
     "random": Contest(HeuristicBot, RandomBot, dict.fromkeys(PRESETS, 100), True),
     "greedy": Contest(HeuristicBot, GreedyBot, dict.fromkeys(PRESETS, 300), True),
-    "search": Contest(SearchBot, HeuristicBot, {"partnership": 200, "mille": 200}, False),
+    "search": Contest(SearchBot, HeuristicBot, {"partnership": 200, "mille": 150}, False),
 }
 
 
