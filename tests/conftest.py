@@ -1,5 +1,13 @@
 from hypothesis import HealthCheck, settings
 
+# These need tools that `make test` does not install. The Makefile has a target for each.
+collect_ignore = [
+    "benchmarks",
+    "package/installed.py",
+    "package/user_program.py",
+    "web/in_chromium.py",
+]
+
 # Seeded, so that a run never depends on luck or on how busy the machine is.
 settings.register_profile(
     "queens",

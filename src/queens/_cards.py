@@ -9,6 +9,7 @@ from typing import Self, TypeAlias, final
 import attrs
 
 from queens._errors import ParseError, shown, suggestion
+from queens._printing import PrintsAsRepr
 
 
 @total_ordering
@@ -84,7 +85,7 @@ class Suit(_Ordered):
 
 @final
 @attrs.frozen(order=True, repr=False)
-class Card:
+class Card(PrintsAsRepr):
     """A playing card. The same card from two decks is the same card.
 
     >>> Card(Rank.QUEEN, Suit.SPADES)

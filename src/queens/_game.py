@@ -14,13 +14,14 @@ from queens._errors import InvalidStateError, QueensError
 from queens._events import Event
 from queens._moves import Deal, Draw, Move
 from queens._narration import move_events, start_events
+from queens._printing import PrintsAsRepr
 from queens._state import ANY_SEAT, GameState, Unchecked
 from queens._variant import Variant
 
 
 @final
 @attrs.frozen(init=False, eq=False, repr=False)
-class Game:
+class Game(PrintsAsRepr):
     """A match with its history: a start, and the moves made since.
 
     `Game(start)` begins from any position. Like a state, a game holds every secret.

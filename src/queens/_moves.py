@@ -7,6 +7,7 @@ import attrs
 from queens._cards import Card, CardsLike, Rank, spell, to_card, to_cards, words
 from queens._codes import encode
 from queens._errors import ParseError, shown
+from queens._printing import PrintsAsRepr
 
 
 def _two_cards(cards: CardsLike) -> tuple[Card, ...]:
@@ -48,7 +49,7 @@ class TakeTop:
 
 @final
 @attrs.frozen(repr=False)
-class TakePile:
+class TakePile(PrintsAsRepr):
     """Lay the top of the pile with two cards from the hand, and pick up the rest of the pile."""
 
     cards: tuple[Card, ...] = attrs.field(converter=_two_cards, eq=False)
@@ -68,7 +69,7 @@ class TakePile:
 
 @final
 @attrs.frozen(repr=False)
-class Meld:
+class Meld(PrintsAsRepr):
     """Start a set with three cards from the hand.
 
     >>> str(Meld("2C 7H 7D"))
@@ -92,7 +93,7 @@ class Meld:
 
 @final
 @attrs.frozen(repr=False)
-class LayOff:
+class LayOff(PrintsAsRepr):
     """Add one card from the hand to a set of one's own side.
 
     >>> str(LayOff("7C")), str(LayOff("2C", onto="7"))
@@ -118,7 +119,7 @@ class LayOff:
 
 @final
 @attrs.frozen(repr=False)
-class Discard:
+class Discard(PrintsAsRepr):
     """Put a card from the hand on the pile, and end the turn."""
 
     card: Card = attrs.field(converter=to_card)

@@ -4,6 +4,7 @@ import attrs
 
 from queens._cards import CARDS, Card
 from queens._codes import decode
+from queens._printing import PrintsAsRepr
 from queens._results import RoundResult
 from queens._rules.board import GAME_OVER, Board, Phase
 from queens._sets import CardSet, card_sets
@@ -11,7 +12,7 @@ from queens._variant import Variant
 
 
 @attrs.frozen(repr=False, weakref_slot=False)
-class PublicFields:
+class PublicFields(PrintsAsRepr):
     _board: Board
 
     @property

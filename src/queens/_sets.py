@@ -10,6 +10,7 @@ from queens._cards import Card, CardsLike, Rank, spell, to_cards
 from queens._checks import listed, one_each
 from queens._codes import RANKS, decode, encode, in_order
 from queens._errors import InvalidStateError
+from queens._printing import PrintsAsRepr
 from queens._rules.invariants import check_sets, require
 from queens._rules.laying import meld_slot
 from queens._rules.rulebook import WILD_SET, Rulebook
@@ -22,7 +23,7 @@ def _sorted_cards(cards: CardsLike) -> tuple[Card, ...]:
 
 @final
 @attrs.frozen(repr=False)
-class CardSet:
+class CardSet(PrintsAsRepr):
     """A side's cards of one rank on the table, with any wilds added to them."""
 
     rank: Rank | None = attrs.field(converter=attrs.converters.optional(Rank))

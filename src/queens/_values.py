@@ -9,13 +9,14 @@ import attrs
 from queens._cards import Card, Rank, to_rank_or_card
 from queens._checks import whole_number
 from queens._errors import InvalidVariantError, ParseError, shown
+from queens._printing import PrintsAsRepr
 
 MAX_VALUE = 10_000
 
 
 @final
 @attrs.frozen(init=False, repr=False)
-class CardValues:
+class CardValues(PrintsAsRepr):
     """A value for each rank, and apart from those the cards with a value of their own.
 
     It is built from one mapping of ranks and cards, or their text, that names every rank.

@@ -12,6 +12,7 @@ from queens._checks import seat_number
 from queens._errors import InvalidVariantError
 from queens._options import CHOICES, NAMES, JokerRule, Options, TakePileRule, TakeTopRule, checked
 from queens._presets import PRESETS, preset_options
+from queens._printing import PrintsAsRepr
 from queens._values import CardValues
 
 _DEFAULT_VALUES = CardValues(
@@ -23,7 +24,7 @@ _DEFAULT_VALUES = CardValues(
 
 @final
 @attrs.frozen(kw_only=True, init=False, repr=False)
-class Variant:
+class Variant(PrintsAsRepr):
     """Every rule that differs from one table to the next.
 
     Start from a preset and `replace` what your table does differently. Each option is also a

@@ -35,8 +35,8 @@ def spare_cards(rules: Rulebook, named: bytes) -> bytes:
     """The cards of the deck that are left once `named` are taken from it."""
     if extra := in_order(without(named, rules.deck)):
         raise InvalidStateError(
-            f"{CARDS[extra[0]]} appears {named.count(extra[0])} times, "
-            f"but the deck has only {rules.deck.count(extra[0])}."
+            f"There is a card too many: {named.count(extra[0])} of {CARDS[extra[0]]}, "
+            f"when the deck has {rules.deck.count(extra[0])}."
         )
     return without(rules.deck, named)
 

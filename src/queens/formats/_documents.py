@@ -75,6 +75,7 @@ def from_dict(data: object, cls: Any) -> Any:
     """
     kind, fields = kind_of(cls), dict(expect(data, dict))
     version, found = fields.pop("version", None), fields.pop("kind", None)
+    fields.pop("meta", None)  # The one key that programs may add for their own use.
     if type(version) is not int or version < 1:
         raise ParseError(f"version: Expected a format version from 1 up, not {shown(version)}.")
     if version > VERSION:

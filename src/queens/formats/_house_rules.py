@@ -53,7 +53,7 @@ def parse_house_rules(text: str | bytes, base: Variant | None = None) -> Variant
     """
     text = decoded(text, MAX_FILE_SIZE)
     data = expect(read_json(text), dict) if text.lstrip().startswith("{") else read_toml(text)
-    if "kind" in data and "version" in data:
+    if "kind" in data or "version" in data:
         return from_dict(data, Variant)
     options = _options(data)
     if "base" in options:

@@ -73,10 +73,10 @@ class _Canvas:
         for place, card in enumerate(cards):
             left = x + place * step * scale
             self.parts.append(f'<g transform="translate({left:g} {y:g}) scale({scale:g})">')
-            self._face(card)
+            self._face(card, covered=place < len(cards) - 1)
             self.parts.append("</g>")
 
-    def _face(self, card: Card) -> None:
+    def _face(self, card: Card, covered: bool) -> None:
         paper = "#ffefb8" if self.variant.is_wild(card) else "#fffdf7"
         ink = {Suit.DIAMONDS: "#c0262d", Suit.HEARTS: "#c0262d", None: "#6b3fa0"}.get(
             card.suit, "#1c1c22"
@@ -86,7 +86,8 @@ class _Canvas:
         size = 16 if len(str(card.rank)) == 1 else 14
         self.label(11, 18, str(card.rank), size=size, fill=ink, bold=True, anchor="middle")
         self.label(11, 34, sign, size=16, fill=ink, anchor="middle")
-        self.label(34, 62, sign, size=28, fill=ink, anchor="middle")
+        if not covered:
+            self.label(34, 62, sign, size=28, fill=ink, anchor="middle")
 
 
 def _seats(canvas: _Canvas, view: PlayerView, names: list[str], top: float) -> float:

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from queens._game import Game
-from queens._moves import Discard, Draw, Move, TakePile, TakeTop
+from queens._moves import Discard, Draw, LayOff, Move, TakePile, TakeTop
 
 Style: TypeAlias = Callable[[tuple[Move, ...], random.Random], Move]
 
 
 def eager(moves: tuple[Move, ...], rng: random.Random) -> Move:
-    """Takes every pile and lays all it can, so it goes out, often with no discard."""
+    """Takes every pile and lays all it can, so it soon goes out."""
     if isinstance(moves[-1], TakePile):
         return moves[-1]
     return rng.choice(moves) if isinstance(moves[0], Discard) else moves[0]
@@ -33,6 +33,13 @@ def patient(moves: tuple[Move, ...], rng: random.Random) -> Move:
     if isinstance(moves[-1], TakeTop):
         return rng.choice(moves)
     return (eager if rng.random() < 0.25 else hoarding)(moves, rng)
+
+
+def holding_back(moves: tuple[Move, ...], rng: random.Random) -> Move:
+    """Keeps its last card that fits until it draws another, and goes out with no discard."""
+    fitting = {move.card for move in moves if isinstance(move, LayOff)}
+    useless = [move for move in moves if isinstance(move, Discard) and move.card not in fitting]
+    return useless[0] if len(fitting) == len(useless) == 1 else eager(moves, rng)
 
 
 STYLES: tuple[Style, ...] = (eager, uniform, patient, hoarding)

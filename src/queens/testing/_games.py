@@ -14,15 +14,17 @@ from queens._moves import Meld, TakePile
 from queens._rules.board import GAME_OVER, ROUND_OVER, Phase
 from queens._state import GameState
 from queens._variant import Variant
-from queens.testing._autopilot import STYLES, Style, eager, hoarding, play_on
+from queens.testing._autopilot import STYLES, Style, eager, hoarding, holding_back, play_on
 from queens.testing._recipe import Recipe
 from queens.testing._variants import variants
 
 Variants: TypeAlias = Variant | st.SearchStrategy[Variant] | None
 Goal: TypeAlias = Callable[[Game], bool]
 
-# How far an example plays towards a corner, and towards a phase that the caller demands.
-_MOVES_TO_TRY, _MOVES_TO_INSIST = 1_200, 20_000
+# How far an example may play towards its corner: most go all the way.
+_LENGTHS = [*range(30), *range(30, 130, 10), *[2_000] * 70]
+# How far it plays towards a phase that the caller demands.
+_MOVES_TO_INSIST = 20_000
 
 
 def _round_ended(game: Game) -> bool:
@@ -42,18 +44,17 @@ def _match_ended(game: Game) -> bool:
 
 
 # Each corner, with the ways of playing that lead there. Shrinking moves up the list.
-_CORNERS: list[tuple[Goal | None, tuple[Style, ...]]] = [
-    (None, STYLES),
+_CORNERS: list[tuple[Goal, tuple[Style, ...]]] = [
+    (_round_ended, STYLES),
     (_just_played(Meld), STYLES[:3]),
     (_just_played(TakePile), STYLES[:3]),
-    (_round_ended, STYLES),
-    (_round_ended, (eager,)),
+    (_round_ended, (holding_back,)),
     (_reshuffled, (hoarding,)),
+    (_round_ended, (hoarding,)),
     (_match_ended, (eager,)),
 ]
-_SEEDS = st.integers(0, 2**32)
 # From the corner: stay on it, go a few moves back so that it lies just ahead, or play on.
-_OFFSETS = st.just(0) | st.integers(-3, 3) | st.integers(0, 80)
+_OFFSETS = [0, 0, 0, 0, -1, -1, -2, -3, 1, 1, 2, 5, 12, 31]
 
 
 def games(variant: Variants = None) -> st.SearchStrategy[Game]:
@@ -64,7 +65,7 @@ def games(variant: Variants = None) -> st.SearchStrategy[Game]:
     Args:
         variant: A variant, or a strategy for variants. By default, `variants()`.
     """
-    return unnoted_games(as_strategy(variant), None).map(_noted)
+    return _games(as_strategy(variant))
 
 
 def states(
@@ -87,7 +88,7 @@ def states(
         )
     elif isinstance(variant, Variant) and not _can_reach(variant, wanted):
         raise QueensError(f"No match of {variant!r} reaches {wanted}: see target and max_rounds.")
-    return unnoted_games(as_strategy(variant), wanted).map(lambda game: _noted(game).state)
+    return _states(as_strategy(variant), wanted)
 
 
 def as_strategy(variant: Variants) -> st.SearchStrategy[Variant]:
@@ -104,11 +105,11 @@ def unnoted_games(
 ) -> Game:
     variant = draw(variants)
     assume(_can_reach(variant, phase))
+    # The length is a draw of its own, ahead of the rest, so that shrinking cuts it first.
+    most, seed = draw(st.sampled_from(_LENGTHS)), draw(st.integers(0, 2**32))
     goal, styles = draw(st.sampled_from(_CORNERS))
-    style, offset, seed = draw(st.sampled_from(styles)), draw(_OFFSETS), draw(_SEEDS)
-    game = Game.new(variant, seed=seed)
-    if goal:
-        game = advance(game, style, seed, _MOVES_TO_TRY, goal)
+    style, offset = draw(st.sampled_from(styles)), draw(st.sampled_from(_OFFSETS))
+    game = advance(Game.new(variant, seed=seed), style, seed, most, goal)
     for _ in range(min(-offset, len(game._history))):
         game = game.undo()
     game = advance(game, style, seed, max(0, offset))
@@ -139,6 +140,17 @@ def _can_reach(variant: Variant, phase: Phase | None) -> bool:
     return phase is not ROUND_OVER or variant.max_rounds != 1
 
 
-def _noted(game: Game) -> Game:
+@st.composite
+def _games(
+    draw: st.DrawFn, variants: st.SearchStrategy[Variant], phase: Phase | None = None
+) -> Game:
+    game = draw(unnoted_games(variants, phase))
     note(Recipe(game))
     return game
+
+
+@st.composite
+def _states(
+    draw: st.DrawFn, variants: st.SearchStrategy[Variant], phase: Phase | None
+) -> GameState:
+    return draw(_games(variants, phase)).state

@@ -5,10 +5,11 @@ import textwrap
 import attrs
 
 from queens._game import Game
+from queens._printing import PrintsAsRepr
 
 
 @attrs.frozen(repr=False)
-class Recipe:
+class Recipe(PrintsAsRepr):
     """Its text is built only if somebody prints it, which for most examples nobody does."""
 
     _game: Game
@@ -30,7 +31,3 @@ class Recipe:
                 "    game = game.apply(move)",
             ]
         return "\n".join([*lines, "state = game.state"])
-
-    def _repr_pretty_(self, printer: object, cycle: bool) -> None:
-        # Without this, Hypothesis would list the fields, as it does for any attrs class.
-        printer.text(repr(self))  # type: ignore[attr-defined]

@@ -10,7 +10,7 @@ from queens._checks import instance
 from queens._errors import InvalidVariantError
 from queens._options import CHOICES, FLAGS, NAMES, NUMBERS, checked
 from queens._presets import PRESETS
-from queens._values import MAX_VALUE, changed
+from queens._values import MAX_VALUE, CardValues, changed
 from queens._variant import Variant
 
 # Most of an option's range plays alike, so most draws stay at or below these.
@@ -51,21 +51,20 @@ def _option(name: str) -> st.SearchStrategy[Any]:
         ranks = st.sampled_from(list(reversed(Rank)))
         return st.frozensets(ranks, max_size=3) | st.frozensets(ranks, max_size=12)
     keys = [*map(str, Rank), *map(str, CARDS[:-1])]
-    some = st.dictionaries(st.sampled_from(keys), _numbers(0, 100, MAX_VALUE), max_size=4)
-    # When all cards are worth the same, sides often tie.
-    alike = st.sampled_from([0, 5]).map(
-        lambda value: dict.fromkeys(map(str, Rank), value) | {"QS": None, "JD": None}
-    )
-    return some | alike
+    return st.dictionaries(st.sampled_from(keys), _numbers(0, 100, MAX_VALUE), max_size=4)
 
 
-OPTIONS = {name: _option(name) for name in NAMES}
 _PRESETS = st.sampled_from(
     sorted(map(Variant.preset, PRESETS), key=lambda preset: preset != Variant())
 )
-_CHANGE = st.one_of([st.tuples(st.just(name), OPTIONS[name]) for name in NAMES])
+_CHANGE = st.one_of([st.tuples(st.just(name), _option(name)) for name in NAMES])
 # A list shrinks by losing entries, which leads back to the preset.
 _CHANGES = st.lists(_CHANGE, max_size=40).map(dict)
+# Some corners need several options at once: a tie is likely only if little can be scored.
+_TIE_PRONE = {"max_rounds": 1, "values": CardValues(dict.fromkeys(Rank, 0)), "cut_bonus": 0}
+_THEMES: st.SearchStrategy[dict[str, Any]] = st.sampled_from(
+    [{}] * 12 + [{"max_rounds": 2}, {"turn_limit": 10}, _TIE_PRONE]
+)
 
 
 def variants(base: Variant | None = None, **options: Any) -> st.SearchStrategy[Variant]:
@@ -88,7 +87,7 @@ def variants(base: Variant | None = None, **options: Any) -> st.SearchStrategy[V
 
 @st.composite
 def _variants(draw: st.DrawFn, base: Variant | None, options: dict[str, Any]) -> Variant:
-    start, changes = (draw(_PRESETS), draw(_CHANGES)) if base is None else (base, {})
+    start, changes = (base, {}) if base else (draw(_PRESETS), draw(_THEMES) | draw(_CHANGES))
     drawn = {name for name, value in options.items() if isinstance(value, st.SearchStrategy)}
     named = {name: draw(value) if name in drawn else value for name, value in options.items()}
     chosen = {name: getattr(start, name) for name in NAMES}

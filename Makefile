@@ -1,0 +1,68 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet
+
+.PHONY: demo test web check coverage docs browser package soak mutants bench strength
+
+demo: $(VENV)/.core
+	$(BIN)/python examples/play_a_match.py
+
+test: $(VENV)/.test
+	$(BIN)/pytest -q -n auto $(PYTEST_ARGS)
+
+web: $(VENV)/.web
+	$(BIN)/python -m examples.web.server $(WEB_ARGS)
+
+check: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict src
+	$(BIN)/lint-imports
+
+# After `make test PYTEST_ARGS=--cov`.
+coverage: $(VENV)/.test
+	$(BIN)/coverage report --fail-under=100 --include='*/queens/_rules/*'
+	$(BIN)/coverage report --fail-under=95
+
+docs: $(VENV)/.dev
+	$(BIN)/sphinx-build -q -W --keep-going docs build/docs
+
+browser: $(VENV)/.dev
+	$(BIN)/pytest -q tests/web/in_chromium.py
+
+package: $(VENV)/.dev
+	$(BIN)/pytest -q tests/package/installed.py
+
+soak: $(VENV)/.test
+	$(BIN)/python -m tests.reference.compare
+
+mutants: $(VENV)/.mutants
+	rm -rf mutants
+	$(BIN)/mutmut run
+	$(BIN)/mutmut results
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m tests.benchmarks.speed
+
+strength: $(VENV)/.core
+	$(BIN)/python -m tests.benchmarks.strength
+
+# Each target installs only what it needs. Dependency groups came with pip 25.1.
+$(VENV)/.core: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(PIP) 'pip>=25.1'
+	$(PIP) --editable .
+	touch $@
+
+$(VENV)/.web $(VENV)/.bench: $(VENV)/.%: $(VENV)/.core
+	$(PIP) --group $*
+	touch $@
+
+$(VENV)/.test: $(VENV)/.core
+	$(PIP) --editable '.[cli,plot,rl,testing]' --group test
+	touch $@
+
+$(VENV)/.dev $(VENV)/.mutants: $(VENV)/.%: $(VENV)/.test
+	$(PIP) --group $*
+	touch $@

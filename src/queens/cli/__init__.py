@@ -1,0 +1,8 @@
+"""The `queens` command. It is built on the public API alone."""
+
+from queens._extras import needs_extra
+
+with needs_extra("cli", "The queens command"):
+    from queens.cli._commands import main
+
+__all__ = ["main"]

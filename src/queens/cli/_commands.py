@@ -1,0 +1,164 @@
+"""The four commands, their options, and how errors are reported."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from queens import Game, QueensError, formats, render
+from queens.cli import _lab, _saving
+from queens.cli._choices import BotKind, Seat, chosen_variant, read_seats
+from queens.cli._playing import Table
+from queens.cli._screen import Screen
+
+app = typer.Typer(
+    help="Play Queens (Queen of Spades), and try out house rules.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+_RULES_HELP = "solo, bank, partnership (the default), mille, or a house-rules file."
+Rules = Annotated[str | None, typer.Argument(metavar="[VARIANT]", help=_RULES_HELP)]
+Players = Annotated[int | None, typer.Option(help="How many players.")]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. May be repeated."),
+]
+
+
+@app.command()
+def play(
+    variant: Rules = None,
+    players: Players = None,
+    changes: Changes = None,
+    seats: Annotated[
+        str | None,
+        typer.Option(help="Who sits where: names and the word bot, as in North,bot,South,bot."),
+    ] = None,
+    bots: Annotated[BotKind | None, typer.Option(help="The bots in the other seats.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Repeat the same deals.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Save to this file after every move.")] = None,
+    resume: Annotated[Path | None, typer.Option(help="Go on with a saved game.")] = None,
+) -> None:
+    """Play against bots, or with others at one keyboard."""
+    seating: list[Seat] | None = None
+    if resume is None:
+        game = Game.new(chosen_variant(variant, players, changes), seed=seed)
+    elif changes or (variant, players, seed) != (None, None, None):
+        raise QueensError("A saved game has its rules and seed, so --resume takes neither.")
+    else:
+        game, seating = _saving.load(resume)
+    if save and save.exists() and not (resume and save.samefile(resume)):
+        raise QueensError(f"{save} exists. Go on with --resume, or save to another file.")
+    if seating is None or seats is not None:
+        seating = read_seats(seats or "Player", game.state.variant.players)
+    if bots:
+        seating = [Seat(seat.name, seat.bot and bots) for seat in seating]
+    Table(game, seating, save or resume, seed).run()
+
+
+@app.command()
+def simulate(
+    variant: Rules = None,
+    players: Players = None,
+    changes: Changes = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="VARIANT", help="Compare with another variant, or one OPTION=VALUE."),
+    ] = None,
+    matches: Annotated[int, typer.Option(help="How many matches.")] = 200,
+    bots: Annotated[
+        str, typer.Option(help="random, heuristic or search: one, or one for each side or seat.")
+    ] = "heuristic",
+    seed: Annotated[int, typer.Option(help="Decides every match.")] = 0,
+    round_limit: Annotated[int, typer.Option(help="Cut a match off after this round.")] = 100,
+    workers: Annotated[int | None, typer.Option(help="Processes; one a core by default.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
+    plot: Annotated[Path | None, typer.Option(help="Save a chart: .png, .svg or .pdf.")] = None,
+) -> None:
+    """Have bots play many matches, and report what the rules do."""
+    variants = [chosen_variant(variant, players, changes)]
+    if against and "=" in against and not Path(against).exists():
+        variants.append(formats.parse_house_rules(against, base=variants[0]))
+    elif against:
+        variants.append(chosen_variant(against, players, changes))
+    if plot:
+        _lab.check_plot(plot)
+    result = _lab.run(variants, bots, matches, seed, round_limit, workers)
+    if as_json:
+        print(_lab.as_json(result))
+    else:
+        _lab.print_table(result)
+    if plot:
+        result.plot().savefig(plot)
+
+
+@app.command()
+def rules(
+    variant: Rules = None,
+    players: Players = None,
+    changes: Changes = None,
+    toml: Annotated[bool, typer.Option("--toml", help="Print a house-rules file.")] = False,
+) -> None:
+    """Print a variant's rules in plain English."""
+    chosen = chosen_variant(variant, players, changes)
+    print((formats.house_rules if toml else render.rules)(chosen).rstrip())
+
+
+@app.command()
+def replay(
+    file: Annotated[Path, typer.Argument(help="A saved game.")],
+    seat: Annotated[int | None, typer.Option(help="Show what this seat saw, from 0.")] = None,
+    step: Annotated[bool, typer.Option("--step", help="Show the table; wait for Enter.")] = False,
+) -> None:
+    """Go through a saved game, move by move."""
+    game, seating = _saving.load(file)
+    screen = Screen([one.name for one in seating] if seating else None)
+    state, moves, played = game.start, game.moves, 0
+    for event in game.events(seat):
+        while played < event.move_number:
+            if step:
+                screen.table(state.view(seat))
+                screen.ask("Enter for the next move: ")
+            state, played = state.apply(moves[played]), played + 1
+        screen.say(f"{event.move_number:4}  {event.describe(screen.names)}")
+    screen.table(game.state.view(seat))
+    screen.say(render.score_sheet(game.state, names=screen.names))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command with these arguments, or the program's own, and give its exit status."""
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    try:
+        status = app(words, prog_name="queens", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Whoever was reading has had enough. Keep Python from flushing into the pipe at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (KeyboardInterrupt, typer.Abort):
+        return 130
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error), 1)
+    except Exception as error:
+        # Typer does not export the class of its usage errors.
+        if hasattr(error, "format_message"):
+            return _fail(error.format_message(), 2)
+        expected = isinstance(error, QueensError | ModuleNotFoundError)
+        return _fail(str(error) if expected else f"{type(error).__name__}: {error}", 1)
+    return int(status or 0)
+
+
+def _fail(message: str, status: int) -> int:
+    line = "".join(char if char.isprintable() else " " for char in message)
+    print(f"queens: {line}", file=sys.stderr)
+    return status

@@ -1,0 +1,91 @@
+"""Running a simulation and printing what it found."""
+
+import importlib.util
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+import attrs
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
+from rich.text import Text
+
+from queens import QueensError, Variant, formats
+from queens.cli._choices import BOTS
+from queens.simulation import Comparison, Report, compare, simulate
+
+
+def run(
+    variants: list[Variant],
+    bots: str,
+    matches: int,
+    seed: int,
+    round_limit: int,
+    workers: int | None,
+) -> Report | Comparison:
+    kinds = [kind.strip().lower() for kind in bots.split(",")]
+    if not BOTS.keys() >= set(kinds):
+        raise QueensError(f"--bots takes {', '.join(BOTS)}, with commas between, not {bots!r}.")
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(
+        *columns,
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+        auto_refresh=False,
+    ) as bar:
+        task = bar.add_task("Playing", total=matches)
+        arguments: dict[str, Any] = {
+            "bots": [BOTS[kind] for kind in kinds],
+            "matches": matches,
+            "seed": seed,
+            "round_limit": round_limit,
+            "workers": workers,
+            "progress": lambda done: bar.update(task, completed=done, refresh=True),
+        }
+        if len(variants) == 1:
+            return simulate(variants[0], **arguments)
+        return compare(variants[0], variants[1], **arguments)
+
+
+def check_plot(path: Path) -> None:
+    """Fail now, not once the matches have been played."""
+    if importlib.util.find_spec("matplotlib") is None:
+        raise QueensError("--plot needs matplotlib. Install queens-cards with its 'plot' extra.")
+    if path.suffix.lower() not in (".png", ".svg", ".pdf") or not path.parent.is_dir():
+        raise QueensError(f"--plot needs a .png, .svg or .pdf file in an existing folder: {path}.")
+
+
+def print_table(result: Report | Comparison) -> None:
+    console = Console()
+    if isinstance(result, Report):
+        console.print(Text(repr(result.variant)))
+        matches, columns = result.matches, {"Estimate (95% interval)": result.rows()}
+        cells = {
+            name: {label: str(e) for label, e in rows.items()} for name, rows in columns.items()
+        }
+    else:
+        console.print(Text(f"A: {result.first.variant!r}\nB: {result.second.variant!r}"))
+        matches = result.first.matches
+        cells = {
+            name: {label: str(estimate).split()[0] for label, estimate in report.rows().items()}
+            for name, report in {"A": result.first, "B": result.second}.items()
+        }
+        cells["B - A (95% interval)"] = {k: str(e) for k, e in result.difference.rows().items()}
+    table = Table(f"{matches:,} matches", *cells)
+    for label in {label: None for column in cells.values() for label in column}:
+        table.add_row(label, *(column.get(label, "") for column in cells.values()))
+    console.print(table)
+
+
+def as_json(result: Report | Comparison) -> str:
+    def plain(_: object, __: object, value: Any) -> Any:
+        if isinstance(value, Variant):
+            return formats.to_dict(value)
+        # One match gives an endless interval, which JSON cannot write.
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    return json.dumps(attrs.asdict(result, value_serializer=plain), indent=2)

@@ -1,0 +1,156 @@
+"""A match at the keyboard."""
+
+import contextlib
+import shlex
+import sys
+from pathlib import Path
+
+from queens import Deal, Game, Move, Phase, QueensError, render
+from queens.bots import HeuristicBot
+from queens.cli import _saving
+from queens.cli._choices import BOTS, Seat
+from queens.cli._screen import Screen
+from queens.cli._typing import HELP, typed_moves
+
+
+class Table:
+    def __init__(self, game: Game, seats: list[Seat], file: Path | None, seed: int | None) -> None:
+        self.game, self.seats, self.file = game, seats, file
+        self.screen = Screen([seat.name for seat in seats])
+        self.bots = {
+            number: BOTS[seat.bot](None if seed is None else seed ^ (number + 1))
+            for number, seat in enumerate(seats)
+            if seat.bot
+        }
+        people = [number for number in range(len(seats)) if number not in self.bots]
+        # Whose cards may be on the screen, and the last move that each has been told of.
+        self.at_keyboard = people[0] if len(people) == 1 else None
+        self.told = dict.fromkeys([*people, None], len(game.moves) or -1)
+
+    def run(self) -> None:
+        if sys.stdin.isatty():
+            with contextlib.suppress(ImportError):
+                import readline  # noqa: F401  (It gives input() editing and history.)
+        self._keep(self.game)
+        self.screen.say("Type help for the moves, hint for advice, or quit.", "dim")
+        try:
+            while not self.game.state.is_over:
+                self._next_move()
+        except EOFError:
+            self._leave()
+        except KeyboardInterrupt:
+            self._leave()
+            raise
+        else:
+            self._show_result()
+
+    def _next_move(self) -> None:
+        state = self.game.state
+        if state.phase is Phase.ROUND_OVER:
+            self._show_result()
+            while self._answered(self.screen.ask("Press Enter for the next round. ")):
+                pass
+            self._keep(self.game.apply(Deal()))
+        elif state.to_move in self.bots:
+            self._keep(self.game.apply(self.bots[state.to_move].choose(state.view(state.to_move))))
+        else:
+            self._hand_over(state.to_move)
+            self._tell(state.to_move)
+            self.screen.table(state.view(state.to_move))
+            self._keep(self._persons_move())
+
+    def _persons_move(self) -> Game:
+        view = self.game.state.view(self.game.state.to_move)
+        verbs = dict.fromkeys(str(move).split()[0] for move in view.legal_moves())
+        while True:
+            line = self.screen.ask(f"{', '.join(verbs)}> ")
+            if not line.strip() or self._answered(line):
+                continue
+            try:
+                game = self.game
+                for move in typed_moves(view, line):
+                    game = game.apply(move)
+            except QueensError as error:
+                self.screen.say(str(error), "yellow")
+            else:
+                return game
+
+    def _answered(self, line: str) -> bool:
+        """Deal with a line that is a request and not a move, if it is one."""
+        view = self.game.state.view(self.at_keyboard)
+        moves: tuple[Move, ...] = view.legal_moves()
+        match line.strip().lower():
+            case "help" | "h" | "?":
+                self.screen.say(HELP)
+            case "hint" if moves:
+                self.screen.say(f"Try: {HeuristicBot(0).choose(view)}")
+            case "moves" if moves:
+                self.screen.say(", ".join(map(str, moves[:60])) + (", ..." if moves[60:] else ""))
+            case "table":
+                self.screen.table(view)
+            case "score" | "scores":
+                self.screen.say(render.score_sheet(view, names=self.screen.names))
+            case "rules":
+                self.screen.say(render.rules(view.variant))
+            case "quit" | "q" | "exit":
+                raise EOFError
+            case _:
+                return False
+        return True
+
+    def _hand_over(self, seat: int) -> None:
+        if seat != self.at_keyboard:
+            self.screen.hide()
+            self.at_keyboard = None
+            self.screen.say(f"It is {self.seats[seat].name}'s turn.", "bold")
+            while self._answered(self.screen.ask("Press Enter when nobody else is looking. ")):
+                pass
+            self.at_keyboard = seat
+
+    def _tell(self, seat: int | None) -> None:
+        """What has happened since a seat last looked, with one line for each player's doings."""
+        lines: list[str] = []
+        actor = None
+        for event in self.game.events(seat, since=max(0, self.told[seat])):
+            if event.move_number > self.told[seat]:
+                sentence, before, actor = (
+                    event.describe(self.screen.names),
+                    actor,
+                    getattr(event, "seat", None),
+                )
+                if actor is not None and actor == before:
+                    rest = sentence.removeprefix(self.seats[actor].name).lstrip()
+                    lines[-1] = f"{lines[-1].removesuffix('.')}, {rest}"
+                else:
+                    lines.append(sentence)
+        if lines:
+            self.screen.say("\n".join(lines))
+        self.told[seat] = self.told[None] = len(self.game.moves)
+
+    def _show_result(self) -> None:
+        alone = len(self.seats) - len(self.bots) == 1
+        if not alone:
+            self.screen.hide()
+            self.at_keyboard = None
+        self._tell(self.at_keyboard)
+        self.told = dict.fromkeys(self.told, len(self.game.moves))
+        self.screen.table(self.game.state.view(self.at_keyboard))
+        heading, *rows = render.score_sheet(self.game.state, names=self.screen.names).split("\n")
+        sides = self.game.state.variant.side_count
+        last_rounds = max(1, 4 // sides) * sides + self.game.state.is_over
+        self.screen.say(f"\n{heading}", "bold")
+        self.screen.say("\n".join(rows[-last_rounds:]))
+
+    def _keep(self, game: Game) -> None:
+        self.game = game
+        if self.file:
+            _saving.save(self.file, game, self.seats)
+
+    def _leave(self) -> None:
+        if self.file:
+            self._keep(self.game)  # An interrupt may have cut the last save short.
+            self.screen.say(
+                f"\nSaved. To go on: queens play --resume {shlex.quote(str(self.file))}"
+            )
+        else:
+            self.screen.say("\nNot saved. To keep a game, start it with --save FILE.")

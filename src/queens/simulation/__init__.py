@@ -1,0 +1,15 @@
+"""Many matches between bots, and what they say about a variant.
+
+>>> from queens import Variant
+>>> from queens.bots import HeuristicBot, RandomBot
+>>> report = simulate(Variant.mille(), [HeuristicBot, RandomBot], matches=10, seed=1, workers=1)
+>>> report.wins_by_side[0].value > report.wins_by_side[1].value
+True
+"""
+
+from queens.simulation._estimates import Estimate
+from queens.simulation._match import BotError
+from queens.simulation._reports import Comparison, Report, Statistics
+from queens.simulation._running import compare, simulate
+
+__all__ = ["BotError", "Comparison", "Estimate", "Report", "Statistics", "compare", "simulate"]

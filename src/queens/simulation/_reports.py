@@ -1,0 +1,100 @@
+"""What a simulation found."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+import attrs
+
+from queens._variant import Variant
+from queens.simulation._estimates import Estimate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@attrs.frozen(kw_only=True)
+class Statistics:
+    """Figures over all the matches played, those that were cut off included."""
+
+    wins_by_side: tuple[Estimate, ...]
+    """Each side's share of the matches, from 0 to 1. Sides that tie split a match."""
+    wins_by_position: tuple[Estimate, ...]
+    """The same for the side of the first dealer, then of the seat at its left, and so on."""
+    cut_off_share: Estimate
+    """The share of matches that `round_limit` stopped. Nobody wins those."""
+    blocked_share: Estimate
+    """The share of rounds that were blocked."""
+    rounds_per_match: Estimate
+    """How many rounds a match lasts."""
+    turns_per_round: Estimate
+    """How many turns a round lasts, the one that goes out included."""
+    piles_per_round: Estimate
+    """How often in a round the whole pile is taken."""
+    scores: tuple[Estimate, ...]
+    """Each side's final score."""
+    score_spread: Estimate
+    """A match's highest final score less its lowest."""
+
+    def rows(self) -> dict[str, Estimate]:
+        """Every figure under a label for a table, with shares as percentages."""
+        positions = ["First dealer", *(f"Dealer + {n}" for n in range(1, len(self.scores)))]
+        shares = {f"Side {side} wins": wins for side, wins in enumerate(self.wins_by_side)}
+        shares |= {
+            f"{name} wins": wins
+            for name, wins in zip(positions, self.wins_by_position, strict=False)
+        }
+        shares |= {"Matches cut off": self.cut_off_share, "Rounds blocked": self.blocked_share}
+        return {
+            **{f"{label} (%)": _percent(share) for label, share in shares.items()},
+            "Rounds a match": self.rounds_per_match,
+            "Turns a round": self.turns_per_round,
+            "Piles taken a round": self.piles_per_round,
+            **{f"Side {side} score": score for side, score in enumerate(self.scores)},
+            "Score spread": self.score_spread,
+        }
+
+    def __str__(self) -> str:
+        return "\n".join(f"{label:24}{estimate}" for label, estimate in self.rows().items())
+
+
+@final
+@attrs.frozen(kw_only=True)
+class Report(Statistics):
+    """The `Statistics` of one variant. Printing it gives a table."""
+
+    variant: Variant
+    matches: int
+    """How many matches were played."""
+    cut_off: int
+    """How many of them `round_limit` stopped."""
+
+    def plot(self) -> Figure:
+        """A matplotlib chart of the figures. It needs the extra `plot`."""
+        from queens.simulation._charts import chart
+
+        return chart([self])
+
+
+@final
+@attrs.frozen(kw_only=True)
+class Comparison:
+    """Two variants played on the same seeds. Printing it gives a table of the differences."""
+
+    first: Report
+    second: Report
+    difference: Statistics
+    """Second less first. Figures by side or position are empty if the numbers of sides differ."""
+
+    def plot(self) -> Figure:
+        """A matplotlib chart of the two reports side by side. It needs the extra `plot`."""
+        from queens.simulation._charts import chart
+
+        return chart([self.first, self.second])
+
+    def __str__(self) -> str:
+        return str(self.difference)
+
+
+def _percent(share: Estimate) -> Estimate:
+    return Estimate(100 * share.value, 100 * share.low, 100 * share.high)

@@ -1,0 +1,187 @@
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from queens import InvalidVariantError, ParseError, QueensError, Variant
+from queens._options import NAMES
+from queens.formats import dumps, house_rules, load_variant, parse_house_rules
+from queens.testing import variants
+from tests.helpers import MILLE, SOLO
+
+FROZEN = Path(__file__).with_name("frozen") / "v1" / "house_rules.toml"
+CLEAN = FROZEN.read_text()
+HOUSE = Variant.partnership(6).replace(
+    decks=3,
+    wild_ranks="A 2",
+    wild_sets=True,
+    target=2000,
+    max_wilds=None,
+    values={"JD": 50, "QS": 150},
+)
+
+
+def saved(folder, content):
+    path = folder / "ours.toml"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def test_the_frozen_file_of_version_1_opens():
+    assert load_variant(FROZEN) == load_variant(str(FROZEN)) == HOUSE
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *[CLEAN.replace("\n", "\r\n").encode(e) for e in ("utf-8-sig", "utf-16", "utf-16-be")],
+        f"# Règles\n{CLEAN}".encode("cp1252"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.upper(),
+        CLEAN.lower(),
+        CLEAN.title(),
+        CLEAN.replace("_", "-"),
+        CLEAN.replace("_", " "),
+        CLEAN.replace('"', ""),
+        CLEAN.replace('"partnership"', "“partnership”"),
+        *[
+            CLEAN.replace('["A", "2"]', ranks)
+            for ranks in ('["aces", 2]', '["two", "a"]', '"A, 2"')
+        ],
+        *[CLEAN.replace("QS", card) for card in ('"q♠"', "Q♠", "queen-of-spades")],
+        *[CLEAN.replace("true", word) for word in ('"yes"', "Yes", '"TRUE"')],
+        *[
+            CLEAN.replace("2000", number)
+            for number in ('"2,000"', "2,000", "2 000  # to win", "2_000")
+        ],
+        dumps(HOUSE),
+        json.dumps(
+            {
+                "Base": "Partnership",
+                "players": 6,
+                "decks": "3",
+                "wild-ranks": "A 2",
+                "max_wilds": None,
+            }
+            | {"wild_sets": "yes", "target": "2,000", "values": {"jd": 50, "qs": 150}}
+        ),
+    ],
+    ids=lambda content: "",
+)
+def test_a_file_as_people_type_it_gives_the_same_variant(tmp_path, content):
+    assert load_variant(saved(tmp_path, content)) == HOUSE
+
+
+@pytest.mark.parametrize(
+    ("lines", "variant"),
+    [
+        ('wild_sets = "no"', MILLE.replace(wild_sets=False)),
+        ("wild_ranks = 3", MILLE.replace(wild_ranks="3")),
+        ('wild_ranks = "None"', MILLE.replace(wild_ranks=[])),
+        ('take_top = "Lone-Card"', MILLE.replace(take_top="lone_card")),
+        ('target = "NONE"', MILLE.replace(target=None)),
+        ('values.JD = "none"\nvalues.jokers = 5', MILLE.replace(values={"JD": None, "JK": 5})),
+        ("players = 10\ndecks = 3", MILLE.replace(players=10, decks=3)),
+    ],
+)
+def test_single_options(lines, variant):
+    assert parse_house_rules(f'base = "mille"\n{lines}') == variant
+    assert parse_house_rules(lines, base=MILLE) == variant
+
+
+def test_players_reach_the_preset():
+    assert parse_house_rules('base = "partnership"\nplayers = 5') == Variant.partnership(5)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("decks", "dekcs", "no option 'dekcs'. Did you mean 'decks'"),
+        ("partnership", "partners", "Did you mean 'partnership'"),
+        ('base = "partnership"', "", "base is missing"),
+        ("decks = 3", "decks = 3\nDECKS = 4", "decks is set twice"),
+        ("decks = 3", "decks = 3\ndecks = 4", "set twice .at line"),
+        ("decks = 3", "decks 3", "at line 3"),
+        ("decks = 3", "decks = true", "decks must be a whole number"),
+        ("2000", "2.000", "target.* not 2.0"),
+        ("2000", '"2.000"', "target.* not '2.000'"),
+        ("2000", '"20,00"', "target.* not '20,00'"),
+        ("true", '"maybe"', 'wild_sets must be "yes" or "no"'),
+        ("true", "1", "wild_sets must be"),
+        ('"A"', '"acse"', "wild_ranks: .*Did you mean 'ace'"),
+        ('"2"', '"2s"', "wild_ranks: '2s' is a card, not a rank"),
+        ("JD", '"jack of diamond"', "values: .*Did you mean 'jack of diamonds'"),
+        ("JD", '"Q♠"', "values names QS twice"),
+        ("JD", "hand-size", "hand_size is under .values."),
+        ("decks = 3", 'take_top = "nevr"', "take_top .*Did you mean 'never'"),
+    ],
+)
+def test_a_doubtful_file_is_refused_with_its_name_and_the_option(tmp_path, old, new, message):
+    with pytest.raises(QueensError, match=f"ours.toml: .*{message}"):
+        load_variant(saved(tmp_path, CLEAN.replace(old, new)))
+
+
+def test_a_file_that_cannot_be_read(tmp_path):
+    for path in (tmp_path / "missing.toml", tmp_path, 3):
+        with pytest.raises(ParseError, match=r"missing\.toml: No such|directory|denied|path"):
+            load_variant(path)
+    with pytest.raises(InvalidVariantError, match="must be a Variant"):
+        house_rules("solo")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a = " + "[" * 50_000,
+        "a = " + "{a=" * 20_000,
+        "a." * 40_000 + "a = 1",
+        "[" + "a." * 40_000 + "a]",
+        "decks = " + "9" * 50_000,
+        "decks = 0x" + "f" * 50_000,
+        'a = ["""\n""", ' + "[" * 50_000,
+        "#" * 100_001,
+        '{"a": ' + "[" * 50_000,
+    ],
+    ids=range(9),
+)
+def test_input_past_the_limits_gets_a_parse_error(text):
+    with pytest.raises(ParseError, match=r"nested|digits|limit|multi-line"):
+        parse_house_rules(text)
+
+
+@given(variants())
+def test_any_variant_is_written_as_a_file_that_reads_back(variant):
+    assert parse_house_rules(house_rules(variant)) == variant
+
+
+def test_the_file_is_short():
+    assert house_rules(SOLO) == 'base = "solo"\n'
+    assert house_rules(Variant.partnership(5)) == 'base = "partnership"\nplayers = 5\n'
+
+
+PIECES = [
+    *NAMES,
+    "base",
+    "solo",
+    "none",
+    "yes",
+    "2",
+    "1e9",
+    "2026-12-25",
+    "QS",
+    *"=\"'[]{}.,#\n\\ ",
+]
+LINES = st.tuples(st.sampled_from(PIECES), st.lists(st.sampled_from(PIECES) | st.text(max_size=3)))
+
+
+@settings(max_examples=500)
+@given(st.lists(LINES.map(lambda line: f"{line[0]} = {''.join(line[1])}"), max_size=3), st.binary())
+def test_noise_gives_a_variant_or_a_queens_error(lines, noise):
+    for text in ("\n".join(['base = "solo"', *lines]), noise):
+        try:
+            variant = parse_house_rules(text)
+        except QueensError:
+            continue
+        assert isinstance(variant, Variant)

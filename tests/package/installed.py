@@ -1,0 +1,114 @@
+"""The package as its users get it, outside the checkout: `make package`."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = Path(__file__).with_name("user_program.py")
+
+
+def run(*command, cwd, check=True):
+    done = subprocess.run([*map(str, command)], cwd=cwd, capture_output=True, text=True)
+    assert (done.returncode == 0) == check, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def environment(folder, *requirements, python=sys.executable):
+    run(python, "-m", "venv", "--without-pip", "env", cwd=folder)
+    inside = folder / "env" / "bin" / "python"
+    run(
+        sys.executable,
+        "-m",
+        "pip",
+        "--python",
+        inside,
+        "install",
+        "--no-compile",
+        *requirements,
+        cwd=folder,
+    )
+    return inside
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    """Built from the sdist, which proves that too."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--outdir", folder, ROOT, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+def test_what_is_shipped(wheel):
+    with zipfile.ZipFile(wheel) as archive, tarfile.open(*wheel.parent.glob("*.tar.gz")) as sdist:
+        assert "queens/py.typed" in archive.namelist()
+        assert all(name.startswith("queens") for name in archive.namelist())
+        assert any(name.endswith("/CHANGELOG.md") for name in sdist.getnames())
+        metadata = archive.read(
+            next(n for n in archive.namelist() if n.endswith("METADATA"))
+        ).decode()
+    for field in (
+        "Name: queens-cards",
+        "Requires-Python: >=3.11",
+        "Summary: ",
+        "Description-Content",
+    ):
+        assert field in metadata
+
+
+def test_the_wheel_with_no_extras(wheel, tmp_path):
+    python = environment(tmp_path, wheel)
+    program = shutil.copy(PROGRAM, tmp_path)
+    assert run(python, program, cwd=tmp_path).startswith("winners")
+    run(
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        "--python-executable",
+        python,
+        program,
+        cwd=tmp_path,
+    )
+    chart = "from queens import *; from queens import bots, simulation as s; "
+    chart += "s.simulate(Variant(max_rounds=1), bots.RandomBot, 1).plot()"
+    for extra, code in {
+        "testing": "import queens.testing",
+        "rl": "import queens.rl",
+        "plot": chart,
+    }.items():
+        assert f"'{extra}' extra" in run(python, "-c", code, cwd=tmp_path, check=False)
+    [line] = run(python.with_name("queens"), cwd=tmp_path, check=False).splitlines()
+    assert "'cli' extra" in line
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+def test_a_git_url(tmp_path):
+    python = environment(tmp_path, f"queens-cards @ git+{ROOT.as_uri()}")
+    assert run(python, shutil.copy(PROGRAM, tmp_path), cwd=tmp_path).startswith("winners")
+
+
+def other_pythons():
+    """One interpreter of each other version from 3.11 up, from PATH and from pyenv."""
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    found = {}
+    for folder in [*map(Path, os.get_exec_path()), *pyenv.glob("versions/*/bin")]:
+        for python in folder.glob("python3.*"):
+            minor = re.fullmatch(r"python3\.(\d+)", python.name)
+            if minor and 11 <= int(minor[1]) != sys.version_info.minor:
+                works = subprocess.run([python, "-V"], capture_output=True).returncode == 0
+                found |= {python.name: python} if works else {}
+    return [pytest.param(python, id=name) for name, python in found.items()]
+
+
+@pytest.mark.parametrize("python", other_pythons())
+def test_seeds_give_the_same_matches_on_every_python(wheel, tmp_path, python):
+    inside = environment(tmp_path, f"{wheel}[testing]", "pytest", python=python)
+    run(inside, "-m", "pytest", "tests/test_chance.py", "tests/test_playthroughs.py", cwd=ROOT)

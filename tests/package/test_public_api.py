@@ -1,0 +1,101 @@
+"""Every public name and signature, so that a break shows as a diff.
+
+`python -m tests.package.test_public_api` records them again.
+"""
+
+import ast
+import enum
+import importlib
+import inspect
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import attrs
+import pytest
+import typer
+
+import queens
+from queens.cli._commands import app
+
+RECORD = Path(__file__).with_name("public_api.txt")
+SOURCE = Path(queens.__file__).parent
+MODULES = ["queens", *sorted(f"queens.{p.parent.name}" for p in SOURCE.glob("[a-z]*/__init__.py"))]
+
+
+def signature(function):
+    found = inspect.signature(function)
+    bare = [p.replace(annotation=p.empty) for p in found.parameters.values()]
+    return str(inspect.Signature(bare))
+
+
+def describe(name, thing):
+    if not inspect.isclass(thing):
+        yield name + (
+            signature(thing)
+            if inspect.isfunction(thing)
+            else f" = {re.sub(r'queens[.a-z_]*', '', str(thing))}"
+        )
+        return
+    bases = [
+        base.__name__
+        for base in thing.__mro__[1:]
+        if base.__name__ in (*queens.__all__, "ValueError", "str", "Statistics")
+    ]
+    yield f"class {name}({', '.join(bases)})"
+    if issubclass(thing, enum.Enum):
+        yield from (f"{name}.{member.name} = {member.value!r}" for member in thing)
+        return
+    if not name.endswith((".GameState", ".PlayerView", ".Bot")) and inspect.isfunction(
+        thing.__init__
+    ):
+        yield f"{name}{signature(thing)}"
+    own = [cls for cls in thing.__mro__ if cls.__module__.startswith("queens")]
+    members = {member for cls in own for member in (*vars(cls), *inspect.get_annotations(cls))}
+    members |= set(attrs.fields_dict(thing) if attrs.has(thing) else ())
+    for member in sorted(m for m in members if not m.startswith("_")):
+        value = getattr(thing, member, None)
+        yield f"{name}.{member}{signature(value) if inspect.isfunction(value) else ''}"
+
+
+def public_api():
+    for module in map(importlib.import_module, MODULES):
+        for name in module.__all__:
+            yield from describe(f"{module.__name__}.{name}", getattr(module, name))
+    for name, command in typer.main.get_command(app).commands.items():
+        yield f"queens {name} {' '.join(word for p in command.params for word in p.opts)}"
+
+
+def test_the_public_api_is_as_recorded():
+    assert list(public_api()) == RECORD.read_text().splitlines()
+
+
+def test_importing_queens_loads_attrs_and_nothing_else_from_outside():
+    code = (
+        "import sys; old = set(sys.modules); from queens import *; print(*set(sys.modules) - old)"
+    )
+    loaded = {
+        name.split(".")[0]
+        for name in subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    }
+    assert loaded - sys.stdlib_module_names == {"queens", "attr", "attrs"}
+
+
+def test_names_that_load_on_first_use_behave_like_the_rest():
+    assert "Game" in dir(queens)
+    with pytest.raises(AttributeError, match="Gaem"):
+        queens.Gaem  # noqa: B018
+
+
+def test_the_command_uses_only_the_public_api():
+    nodes = [
+        node for file in SOURCE.glob("cli/*.py") for node in ast.walk(ast.parse(file.read_text()))
+    ]
+    imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    private = {name for name in imported if "._" in name and not name.startswith("queens.cli")}
+    assert private == {"queens._extras"}
+
+
+if __name__ == "__main__":
+    RECORD.write_text("\n".join(public_api()) + "\n")

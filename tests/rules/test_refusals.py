@@ -1,0 +1,126 @@
+import pickle
+
+import pytest
+
+from queens import Draw, IllegalMoveError, Reason
+from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, laying, play, position, refusal
+
+KINGS = ["KC KD KH"]
+SCORED = play(laying(MILLE, "5C"), "discard 5C")
+FINISHED = play(laying(MILLE.replace(max_rounds=1), "5C"), "discard 5C")
+WILD_TOP = position(PARTNERSHIP, "5C 6C", KINGS, pile="9C 2H")
+
+# fmt: off
+CASES = [
+    (FINISHED, "deal", "game_over", "The match is over."),
+    (SCORED, "draw", "round_over", "The round is over, and the next one must be dealt first."),
+    (laying(MILLE, "5C"), "deal", "round_not_over",
+     "The next round cannot be dealt until this one is over."),
+    (position(MILLE, "5C"), "discard 5C", "must_draw_first",
+     "You must draw before you lay or discard."),
+    (laying(MILLE, "5C"), "draw", "already_drew",
+     "You have already drawn this turn: lay cards or discard."),
+    (laying(MILLE, "5C"), "discard 6C", "not_in_hand", "You do not hold 6C."),
+    (laying(MILLE, "5C", KINGS), "layoff KS", "not_in_hand", "You do not hold KS."),
+    (laying(MILLE, "5C"), "meld 5C 5D 5D", "not_in_hand", "You do not hold 5D."),
+    (laying(MILLE, "5C 5D"), "meld 5C 5C 5D", "not_in_hand", "You do not hold enough of 5C."),
+    (position(MILLE, "5C"), "pile 6C 6D", "not_in_hand", "You do not hold 6C 6D."),
+    (position(SOLO, "5C", turn=0), "take", "first_turn_from_stock",
+     "On your first turn of a round you must draw from the stock."),
+    (position(BANK, "5C"), "take", "take_top_not_allowed",
+     "In this game the top of the pile cannot be taken alone."),
+    (position(MILLE.replace(take_top="lone_card"), "5C", pile="6C 7C"), "take", "not_lone_card",
+     "The top of the pile can be taken alone only if it is the only card."),
+    (position(MILLE, "5C"), "take", "not_wild_upcard",
+     "The top of the pile can be taken alone only if it is a wild upcard, "
+     "on the first turn of the round."),
+    (position(SOLO, "5C 5D"), "pile 5C 5D", "take_pile_not_allowed",
+     "In this game the whole pile cannot be taken."),
+    (position(PARTNERSHIP, "5C 5D"), "pile 5C 5D", "pile_needs_opening",
+     "Your side must lay a set before it can take the pile."),
+    (position(MILLE, "5C 5D", pile="9C 9D 6H"), "pile 5C 5D", "pile_needs_pair",
+     "To take the pile with 6H on top you need two sixes."),
+    (position(PARTNERSHIP, "5C 5D", KINGS, pile="9H"), "pile 5C 5D", "pile_needs_pair",
+     "To take the pile with 9H on top you need two nines, or one and a wild."),
+    (WILD_TOP, "pile 5C 6C", "pile_needs_pair",
+     "To take the pile with 2H on top you need two wilds."),
+    (laying(MILLE, "5C 6C 7C"), "meld 5C 6C 7C", "mixed_ranks",
+     "The natural cards of a set must all be of one rank."),
+    (laying(MILLE, "KC KD KH", KINGS), "meld KC KD KH", "set_exists",
+     "Your side already has that set: lay the cards off on it."),
+    (laying(BANK, "2C 2D 2H"), "meld 2C 2D 2H", "wild_sets_not_allowed",
+     "In this game wilds cannot make a set of their own."),
+    (laying(BANK, "5C 2D 2H"), "meld 5C 2D 2H", "too_few_naturals",
+     "A new set needs at least 2 natural cards."),
+    (laying(BANK, "2C", ["KC KD 2H"]), "layoff 2C on K", "too_many_wilds",
+     "A set can hold at most one wild."),
+    (laying(BANK.replace(max_wilds=2), "2C", ["KC KD 2H 2S"]), "layoff 2C on K", "too_many_wilds",
+     "A set can hold at most 2 wilds."),
+    (laying(BANK.replace(max_wilds=0), "2C", KINGS), "layoff 2C on K", "too_many_wilds",
+     "In this game the set of a rank cannot hold a wild."),
+    (laying(SOLO, "5C 5D 2H"), "meld 5C 5D 2H", "opening_must_be_natural",
+     "Your side's first set cannot mix natural cards and wilds."),
+    (laying(MILLE, "5C"), "layoff 5C", "no_such_set", "Your side has no set of fives."),
+    (laying(MILLE, "2C"), "layoff 2C on Q", "no_such_set", "Your side has no set of queens."),
+    (laying(MILLE, "2C", KINGS), "layoff 2C", "no_such_set",
+     "Your side has no wild set: choose the set that 2C should go on."),
+    (laying(MILLE, "5C", KINGS), "layoff 5C on K", "not_wild",
+     "5C is not wild, so it cannot go on kings."),
+    (laying(SOLO, "JK"), "layoff JK", "joker_needs_opening",
+     "Your side must lay a set before it can lay a single joker."),
+    (laying(BANK, "2C", ["JK"]), "layoff 2C on JK", "lone_joker",
+     "A wild cannot be laid on a lone joker."),
+    (laying(BANK, "5C KC KD KH"), "discard 5C", "must_lay_set",
+     "You cannot discard while you hold three kings: lay them first."),
+    (laying(SOLO, "5C 6C", taken="5C"), "discard 5C", "cannot_discard_taken",
+     "You have just taken 5C, so you must discard another card."),
+]
+# fmt: on
+
+
+@pytest.mark.parametrize(("state", "move", "reason", "sentence"), CASES, ids=[c[2] for c in CASES])
+def test_each_refusal_teaches_its_rule(state, move, reason, sentence):
+    error = refusal(state, move)
+    assert (error.reason, str(error)) == (Reason(reason), sentence)
+    hint = state.view(state.to_move).why_not(error.move)
+    assert (hint.reason, str(hint), hint.move) == (error.reason, sentence, error.move)
+
+
+def test_every_reason_is_provoked():
+    below_or_in_planning = {Reason.NOT_A_MOVE, Reason.NOT_YOUR_TURN, Reason.TOO_FEW_CARDS}
+    assert {case[2] for case in CASES} == set(Reason) - below_or_in_planning
+
+
+@pytest.mark.parametrize("thing", ["draw", None, 0, Draw, [Draw()], {}])
+def test_what_is_not_a_move_is_refused(thing):
+    state = position(MILLE, "5C")
+    assert not state.is_legal(thing)
+    with pytest.raises(IllegalMoveError, match=r"is not a move\. .*parse_move") as caught:
+        state.apply(thing)
+    assert (caught.value.reason, caught.value.move) == (Reason.NOT_A_MOVE, thing)
+
+
+def test_the_refusal_quotes_what_was_passed():
+    with pytest.raises(IllegalMoveError, match=r"^'draw' is not a move"):
+        position(MILLE, "5C").apply("draw")
+
+
+@pytest.mark.parametrize("seat", [0, None, -1, 99, True, "1", 1.0])
+def test_any_seat_but_the_one_to_move_is_refused_first_of_all(seat):
+    state = position(MILLE, "5C", to_move=1)
+    assert state.apply(Draw(), seat=1) == state.apply(Draw())
+    for move in (Draw(), "nonsense"):
+        with pytest.raises(IllegalMoveError, match=r"^It is not your turn\.$") as caught:
+            state.apply(move, seat=seat)
+        assert caught.value.reason is Reason.NOT_YOUR_TURN
+
+
+def test_a_refusal_pickles():
+    error = refusal(SCORED, "draw")
+    copy = pickle.loads(pickle.dumps(error))
+    assert (type(copy), str(copy), copy.reason, copy.move) == (
+        type(error),
+        str(error),
+        error.reason,
+        Draw(),
+    )

@@ -1,0 +1,66 @@
+"""Every example runs: the programs in `examples/`, and the blocks in the README and the manual."""
+
+import doctest
+import io
+import re
+import runpy
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from queens import Game, Variant, cli, formats
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PRINTS = {
+    "play_a_match.py": "won the match.",
+    "score_pad.py": "Side 0: 240 laid - 0 held = +240, now 1520",
+    "masked_agents.py": "player_3: ",
+    "terminal_front_end.py": "is not a move",
+}
+
+
+PROGRAMS = [path for path in sorted(ROOT.glob("examples/*.py")) if not path.match("test_*")]
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: path.name)
+def test_each_program_runs(program, capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.StringIO("nonsense\ndraw\n"))
+    runpy.run_path(str(program), run_name="__main__")
+    assert PRINTS[program.name] in capsys.readouterr().out
+
+
+def test_the_terminal_front_end_plays_a_whole_match(capsys, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda prompt: prompt.split("'")[1])
+    play = runpy.run_path(str(ROOT / "examples/terminal_front_end.py"))["play"]
+    play(Game.new(Variant.mille().replace(max_rounds=2), seed=1))
+    assert capsys.readouterr().out.endswith("the match.\n")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_block_of_each_page_runs(page, tmp_path, monkeypatch):
+    shutil.copy(ROOT / "examples/house_rules.toml", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "page"}
+    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    for language, block in re.findall(
+        r"^```(\S*).*?\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S
+    ):
+        if language == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
+            assert runner.run(test, clear_globs=False).failed == 0
+            names = test.globs
+        elif language == "python":
+            exec(block, names)
+            for name in re.findall(r"^def (test_\w+)", block, re.M):
+                names[name]()
+        elif language == "toml":
+            formats.parse_house_rules(block)
+        elif language == "sh":
+            for line in re.findall(r"^queens (.*)", block, re.M):
+                monkeypatch.setattr(sys, "stdin", io.StringIO())
+                quick = ["--matches", "2", "--workers", "1"] if line.startswith("simulate") else []
+                assert cli.main([*shlex.split(line, comments=True), *quick]) == 0

@@ -1,0 +1,93 @@
+"""Nothing given to a seat depends on cards that it has not seen, or on the seed."""
+
+import pickle
+import random
+import re
+from collections import Counter
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from queens import CutForDeal, Game, Phase, UpcardBuried, formats, render
+from queens.testing import games, states
+from queens.testing._battery import disguised, refusal_of
+from queens.testing._moves import near_moves
+from tests.helpers import MILLE, PARTNERSHIP
+
+
+def seats(state):
+    return st.just(state.to_move) | st.none() | st.integers(0, state.variant.players - 1)
+
+
+def all_that_is_given(state, seat, moves):
+    view = state.view(seat)
+    return [
+        view,
+        hash(view),
+        view.legal_moves(),
+        view.sample(1),
+        formats.dumps(view),
+        render.text(view),
+        render.svg(view),
+        render.score_sheet(state),
+        repr(state),
+        [refusal_of(state, move, seat) for move in moves],
+        [str(view.why_not(move)) for move in moves],
+    ]
+
+
+@given(states(), st.data())
+def test_states_that_differ_only_in_secrets_look_the_same(state, data):
+    seat = data.draw(seats(state))
+    twin = disguised(state, seat, random.Random(data.draw(st.integers())))
+    moves = [*near_moves(state), *near_moves(twin)][::3]
+    assert twin != state
+    assert all_that_is_given(twin, seat, moves) == all_that_is_given(state, seat, moves)
+
+
+def test_the_disguise_moves_every_secret_and_nothing_else():
+    state = Game.new(PARTNERSHIP, seed=1).state
+    twin = disguised(state, 2, random.Random(0))
+    assert [a == b for a, b in zip(state.hands, twin.hands, strict=True)] == [0, 0, 1, 0]
+    assert (twin.stock == state.stock, twin._seed == state._seed) == (False, False)
+
+
+def test_a_view_holds_neither_the_seed_nor_the_stock_nor_another_hand():
+    state = Game.new(MILLE, seed=2**100 + 12345).state
+    held = pickle.dumps(state.view(0))
+    assert state._hands[0] in held
+    for secret in (state._hands[1], state._stock, state._seed.to_bytes(13, "little")):
+        assert secret in pickle.dumps(state)
+        assert secret not in held
+
+
+def in_sight(state, seat):
+    view = state.view(seat)
+    others = [cards for owner, cards in enumerate(view.known) if owner != seat]
+    laid = [one.cards for side in view.sets for one in side]
+    return Counter(str(card) for cards in (view.hand, view.pile, *others, *laid) for card in cards)
+
+
+@given(games(), st.data())
+def test_no_event_holds_a_card_that_its_seat_has_not_seen(game, data):
+    seat = data.draw(seats(game.state))
+    history = [game.start]
+    for move in game.moves:
+        history.append(history[-1].apply(move))
+    for event in game.events(seat)[-150:]:
+        if isinstance(event, CutForDeal | UpcardBuried):
+            continue  # Shown to the whole table, and then put back.
+        fields = formats.to_dict(event)
+        sentence, _ = fields.pop("text"), fields.pop("onto", None)
+        named = Counter(re.findall(r"'(\w{1,2}[CDHS]|JK)'", str(fields)))
+        assert named <= in_sight(history[event.move_number], seat)
+        assert set(re.findall(r"\b(\w{1,2}[CDHS]|JK)\b", sentence)) <= set(named)
+
+
+@given(states(phase=Phase.DRAW), st.data())
+def test_the_events_of_another_seats_draw_do_not_depend_on_the_card(state, data):
+    twin = disguised(state, state.to_move, random.Random(0))
+    one, other = (Game(start).apply(start.legal_moves()[0]) for start in (state, twin))
+    if one.state.sets == other.state.sets and one.state.phase == other.state.phase == Phase.PLAY:
+        seat = data.draw(st.sampled_from([None, (state.to_move + 1) % state.variant.players]))
+        assert one.events(seat)[-1] == other.events(seat)[-1]

@@ -1,0 +1,171 @@
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import invariant, run_state_machine_as_test
+
+import queens as q
+from queens import testing
+from queens._options import NAMES
+from tests.helpers import MILLE, PARTNERSHIP, laying, play
+
+
+def examples(strategy, count=100):
+    found = []
+
+    @settings(max_examples=count)
+    @given(strategy)
+    def collect(value):
+        found.append(value)
+
+    collect()
+    return found
+
+
+def corners(game):
+    state, events = game.state, game.events(None)
+    kinds = [type(event) for event in events]
+    results = state.rounds
+    return {
+        "pile taken": q.TookPile in kinds,
+        "reshuffle": q.Reshuffled in kinds,
+        "blocked": any(result.went_out is None for result in results),
+        "out with no discard": (q.LaidOff, q.WentOut) in pairwise(kinds),
+        "tie": len(state.winners) > 1,
+        "finished": state.is_over,
+        "later round": state.round_number > 1,
+    }
+
+
+@pytest.mark.parametrize(("variant", "count"), [(None, 800), (PARTNERSHIP, 300)])
+def test_games_reach_the_corners(variant, count):
+    reached = Counter()
+    for game in examples(testing.games(variant), count):
+        reached.update(corners(game))
+    # A preset's match cannot end in a tie, because it has no last round.
+    assert {name for name, times in reached.items() if not times} == ({"tie"} if variant else set())
+
+
+def test_variants_vary_every_option():
+    found = examples(testing.variants(), 300)
+    assert [name for name in NAMES if len({getattr(v, name) for v in found}) < 2] == []
+
+
+@given(testing.variants(MILLE, players=st.integers(2, 16), target=500))
+def test_named_options_are_pinned_or_drawn_and_the_rest_give_way_only_if_they_must(variant):
+    assert variant.replace(players=2, decks=2) == MILLE.replace(target=500)
+    assert variant.decks == 2 or 15 * variant.players + 2 > 52 * (variant.decks - 1)
+
+
+@pytest.mark.parametrize(
+    "pinned",
+    [
+        {"teams": 3},
+        {"decks": 1, "hand_size": 25},
+        {"jokers": "banked"},
+        {"players": 15},
+        {"teams": 4, "decks": 1, "hand_size": 6},
+    ],
+)
+def test_pinned_options_hold(pinned):
+    for variant in examples(testing.variants(**pinned), 40):
+        assert {name: getattr(variant, name) for name in pinned} == pinned
+
+
+def test_wild_jokers_make_the_joker_rule_give_way():
+    assert {v.jokers for v in examples(testing.variants(wild_ranks="JK"), 30)} == {"sets"}
+
+
+def test_only_the_callers_own_clashes_are_filtered():
+    found = examples(testing.variants(MILLE, players=st.integers(3, 4), teams=2), 10)
+    assert {variant.players for variant in found} == {4}
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: testing.variants(dekcs=st.just(2)), "'decks'"),
+        (lambda: testing.variants(decks=9), "decks"),
+        (lambda: testing.variants(players=5, teams=2), "teams"),
+        (lambda: testing.states("mille"), "must be a Variant"),
+        (lambda: testing.states(phase="over"), "phase"),
+        (lambda: testing.states(MILLE.replace(target=None), "game_over"), "max_rounds"),
+    ],
+)
+def test_an_impossible_request_is_an_error(make, cause):
+    with pytest.raises(q.QueensError, match=cause):
+        examples(make())
+
+
+@pytest.mark.parametrize("phase", q.Phase)
+@pytest.mark.parametrize(
+    "variant", [None, MILLE, testing.variants(MILLE, max_rounds=2)], ids=["any", "one", "some"]
+)
+def test_states_in_one_phase(variant, phase):
+    assert {state.phase for state in examples(testing.states(variant, phase), 20)} == {phase}
+
+
+def test_illegal_moves_are_near_misses_that_reach_most_reasons():
+    pairs = testing.states().flatmap(
+        lambda s: st.tuples(st.just(s), st.lists(testing.illegal_moves(s), min_size=8))
+    )
+    reasons = Counter(
+        s.view(s.to_move).why_not(m).reason for s, moves in examples(pairs, 200) for m in moves
+    )
+    assert len(reasons) >= 20
+    assert reasons[q.Reason.NOT_IN_HAND] < reasons.total() / 3
+
+
+def test_a_finished_match_has_no_legal_move_to_draw():
+    assert testing.legal_moves(
+        play(laying(MILLE.replace(max_rounds=1), "5C"), "discard 5C")
+    ).is_empty
+
+
+TYPES = [getattr(q, name) for name in q.__all__]
+
+
+@pytest.mark.parametrize(
+    "cls", [t for t in TYPES if isinstance(t, type) and not issubclass(t, Exception)]
+)
+def test_from_type_gives_every_public_type(cls):
+    found = examples(st.from_type(cls), 5)
+    assert found
+    assert all(isinstance(value, cls) and str(value) for value in found)
+
+
+def pasted(error):
+    [recipe] = [note for note in error.__notes__ if note.startswith("from queens")]
+    names = {}
+    exec(recipe, names)
+    return names["game"]
+
+
+def test_a_failure_shrinks_to_a_few_moves_near_a_preset_and_can_be_pasted():
+    @given(testing.states())
+    def nobody_lays(state):
+        assert not any(state.sets)
+
+    with pytest.raises(AssertionError) as caught:
+        nobody_lays()
+    game = pasted(caught.value)
+    assert any(game.state.sets)
+    assert len(game.moves) <= 6
+    assert repr(game.start.variant).count("=") <= 1
+
+
+def test_the_state_machine_passes():
+    run_state_machine_as_test(testing.state_machine(), settings=settings(max_examples=25))
+
+
+def test_the_state_machine_checks_the_users_invariants():
+    class NobodyLays(testing.state_machine(MILLE)):
+        @invariant()
+        def tables_are_empty(self):
+            assert not any(self.state.sets)
+
+    with pytest.raises(AssertionError) as caught:
+        run_state_machine_as_test(NobodyLays)
+    assert any(pasted(caught.value).state.sets)
