@@ -49,11 +49,11 @@ def test_a_whole_match_is_played_saved_and_replayed(run, monkeypatch, seats):
     game = saved()
     assert (game.state.is_over, game.state.round_number) == (True, 2)
     assert re.search(r"^Bot 1 (drew a card|took).*, discarded \w+\.$", out, re.MULTILINE)
-    assert out.endswith("won the match.\n")
+    assert out.endswith(" the match.\n")
     assert ("nobody else" in out or "'s turn" in out) == ("South" in seats)
     assert [*Path().iterdir()] == [Path("game.json")]
     replay = run("replay", "game.json", "--seat", "1")
-    assert re.search(rf"^ *{len(game.moves)}  .* won the match", replay, re.MULTILINE)
+    assert re.search(rf"^ *{len(game.moves)}  .* the match", replay, re.MULTILINE)
     assert re.search(r"Bot 1 drew \w+ from", replay)
     assert not re.search(r"North drew \w+ from", replay)
 

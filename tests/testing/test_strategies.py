@@ -9,6 +9,7 @@ from hypothesis.stateful import invariant, run_state_machine_as_test
 import queens as q
 from queens import testing
 from queens._options import NAMES
+from queens.testing._recipe import Recipe
 from tests.helpers import MILLE, PARTNERSHIP, laying, play
 
 
@@ -154,6 +155,13 @@ def test_a_failure_shrinks_to_a_few_moves_near_a_preset_and_can_be_pasted():
     assert any(game.state.sets)
     assert len(game.moves) <= 6
     assert repr(game.start.variant).count("=") <= 1
+
+
+@given(testing.games())
+def test_a_pasted_state_is_the_state_that_failed(game):
+    names = {}
+    exec(repr(Recipe(game, history_matters=False)), names)
+    assert names["state"] == game.state
 
 
 def test_the_state_machine_passes():

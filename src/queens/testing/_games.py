@@ -141,10 +141,8 @@ def _can_reach(variant: Variant, phase: Phase | None) -> bool:
 
 
 @st.composite
-def _games(
-    draw: st.DrawFn, variants: st.SearchStrategy[Variant], phase: Phase | None = None
-) -> Game:
-    game = draw(unnoted_games(variants, phase))
+def _games(draw: st.DrawFn, variants: st.SearchStrategy[Variant]) -> Game:
+    game = draw(unnoted_games(variants, None))
     note(Recipe(game))
     return game
 
@@ -153,4 +151,6 @@ def _games(
 def _states(
     draw: st.DrawFn, variants: st.SearchStrategy[Variant], phase: Phase | None
 ) -> GameState:
-    return draw(_games(variants, phase)).state
+    game = draw(unnoted_games(variants, phase))
+    note(Recipe(game, history_matters=False))
+    return game.state

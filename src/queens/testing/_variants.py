@@ -61,9 +61,9 @@ _CHANGE = st.one_of([st.tuples(st.just(name), _option(name)) for name in NAMES])
 # A list shrinks by losing entries, which leads back to the preset.
 _CHANGES = st.lists(_CHANGE, max_size=40).map(dict)
 # Some corners need several options at once: a tie is likely only if little can be scored.
-_TIE_PRONE = {"max_rounds": 1, "values": CardValues(dict.fromkeys(Rank, 0)), "cut_bonus": 0}
+_TIE_PRONE = {"max_rounds": 1, "turn_limit": 4, "values": CardValues(dict.fromkeys(Rank, 0))}
 _THEMES: st.SearchStrategy[dict[str, Any]] = st.sampled_from(
-    [{}] * 12 + [{"max_rounds": 2}, {"turn_limit": 10}, _TIE_PRONE]
+    [{}] * 9 + [_TIE_PRONE, {"max_rounds": 2}, {"turn_limit": 10}]
 )
 
 

@@ -1,0 +1,68 @@
+"""Sphinx's settings, and the directives that build the tables of presets from the code."""
+
+from importlib.metadata import version as installed_version
+
+from sphinx.util.docutils import SphinxDirective
+
+from queens import Rank, Variant, formats
+from queens._options import CHOICES, FLAGS, NAMES, NUMBERS
+from queens._presets import PRESETS
+
+project = "queens"
+release = installed_version("queens-cards")
+extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
+html_theme = "furo"
+html_title = f"queens {release}"
+html_show_copyright = False
+default_role = "py:obj"
+myst_heading_anchors = 2
+add_module_names = False
+toc_object_entries_show_parents = "hide"
+python_maximum_signature_line_length = 88
+python_use_unqualified_type_names = True
+autodoc_member_order = "bysource"
+autodoc_typehints = "signature"
+autodoc_preserve_defaults = False
+autodoc_default_options = {"members": True, "undoc-members": True}
+
+
+def allowed(name):
+    if name in NUMBERS:
+        low, high, or_none = NUMBERS[name]
+        span = f"{low} or more" if name == "max_wilds" else f"{low} to {high:,}"
+        return span + (", or None" if or_none else "")
+    if name in CHOICES:
+        return ", ".join(f"`{choice}`" for choice in CHOICES[name])
+    return "yes, no" if name in FLAGS else "any ranks"
+
+
+def cell(value):
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return ", ".join(value) if isinstance(value, list) else str(value).replace("_", " ")
+
+
+class PresetTable(SphinxDirective):
+    required_arguments = 1
+
+    def run(self):
+        presets = [Variant.preset(name) for name in PRESETS]
+        if self.arguments == ["options"]:
+            rows = [["option", "may be", *PRESETS]]
+            for name in (name for name in NAMES if name != "values"):
+                link = f"{{attr}}`~queens.Variant.{name}`"
+                rows.append(
+                    [link, allowed(name), *(cell(formats.to_dict(p)[name]) for p in presets)]
+                )
+        else:
+            rows = [["card", *PRESETS]]
+            for card in sorted({card for preset in presets for card in preset.values.cards}):
+                rows.append([str(card), *(str(p.value(card)) for p in presets)])
+            for rank in reversed(Rank):
+                rows.append([rank.name.lower(), *(str(p.values.ranks[rank]) for p in presets)])
+        rows.insert(1, ["---"] * len(rows[0]))
+        return self.parse_text_to_nodes("\n".join(f"| {' | '.join(row)} |" for row in rows))
+
+
+def setup(app):
+    app.add_directive("preset-table", PresetTable)
