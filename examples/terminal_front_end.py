@@ -11,7 +11,7 @@ def play(game: Game) -> None:
     bot = HeuristicBot()
     print(*(event.describe(NAMES) for event in game.events(YOU)), sep="\n")
     while not game.state.is_over:
-        seat, played = game.state.to_move, len(game.moves)
+        seat, played = game.state.to_move, game.move_count
         view = game.state.view(seat)
         if seat == YOU:
             print(f"\n{render.text(view, names=NAMES, ascii=True)}")

@@ -21,7 +21,7 @@ def test_a_game_is_its_start_and_its_moves(game):
     state = game.start
     for move in game.moves:
         state = state.apply(move)
-    assert state == game.state
+    assert (state, len(game.moves)) == (game.state, game.move_count)
     if game.moves:
         assert game.undo().apply(game.moves[-1]) == game != game.undo()
 

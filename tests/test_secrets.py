@@ -5,10 +5,12 @@ import random
 import re
 from collections import Counter
 
+import hypothesis.vendor.pretty
+import rich.pretty
 from hypothesis import given
 from hypothesis import strategies as st
 
-from queens import CutForDeal, Game, Phase, UpcardBuried, formats, render
+from queens import CutForDeal, Draw, Game, Phase, UpcardBuried, formats, render
 from queens.testing import games, states
 from queens.testing._battery import disguised, refusal_of
 from queens.testing._moves import near_moves
@@ -59,6 +61,14 @@ def test_a_view_holds_neither_the_seed_nor_the_stock_nor_another_hand():
     for secret in (state._hands[1], state._stock, state._seed.to_bytes(13, "little")):
         assert secret in pickle.dumps(state)
         assert secret not in held
+
+
+def test_pretty_printers_tell_no_secret():
+    game = Game.new(MILLE, seed=987654321).apply(Draw())
+    for pretty in (rich.pretty.pretty_repr, hypothesis.vendor.pretty.pretty):
+        for value in (game, game.state):
+            assert not re.search(r"987654321|b['\"]", pretty(value))
+            assert "round 1" in pretty(value)
 
 
 def in_sight(state, seat):

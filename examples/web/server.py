@@ -55,8 +55,8 @@ class Lobby:
     def make_room(self) -> None:
         tables = {table for table, _ in self.links.values()}
         if len(tables) >= MAX_TABLES:
-            oldest = min(tables, key=lambda table: table.last_used)
-            if time.monotonic() - oldest.last_used < IDLE_SECONDS:
+            oldest = min(tables, key=lambda table: (not table.game.state.is_over, table.last_used))
+            if not oldest.game.state.is_over and time.monotonic() - oldest.last_used < IDLE_SECONDS:
                 raise QueensError("Every table is in use. Try again later.")
             oldest.task.cancel()
             self.links = {token: at for token, at in self.links.items() if at[0] is not oldest}
@@ -94,7 +94,7 @@ async def send_news(socket: WebSocket, table: Table, seat: int) -> None:
         await socket.send_json({"type": "welcome", **welcome})
         since = None
         while True:
-            news, since = table.news(seat, since), table.played
+            news, since = table.news(seat, since), table.game.move_count
             await socket.send_json(news)
             await table.wait_for_a_move(since)
 

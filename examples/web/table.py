@@ -51,7 +51,6 @@ def buttons(view: PlayerView, cards: list[str]) -> dict[str, Callable[[], tuple[
 class Table:
     def __init__(self, variant: Variant, names: list[str], kinds: list[str], pace: float) -> None:
         self.game = Game.new(variant)
-        self.played = 0
         self.names = names
         self.bots = {seat: BOTS[kind]() for seat, kind in enumerate(kinds) if kind in BOTS}
         self.pace = pace
@@ -65,7 +64,7 @@ class Table:
         events = self.game.events(seat, since=since or 0)
         return {
             "type": "table",
-            "at": self.played,
+            "at": self.game.move_count,
             "view": formats.to_dict(view),
             "log": [
                 e.describe(self.names) for e in events if since is None or e.move_number > since
@@ -86,7 +85,7 @@ class Table:
         return reasons
 
     async def press(self, seat: int, at: int, button: str, cards: list[str]) -> None:
-        if at != self.played:
+        if at != self.game.move_count:
             raise QueensError("The table has changed since you pressed that. Try again.")
         plan = buttons(self.game.state.view(seat), cards).get(button)
         if plan is None:
@@ -95,20 +94,20 @@ class Table:
 
     async def wait_for_a_move(self, played: int) -> None:
         async with self._changed:
-            await self._changed.wait_for(lambda: self.played != played)
+            await self._changed.wait_for(lambda: self.game.move_count != played)
 
     async def _apply(self, seat: int, moves: tuple[Move, ...]) -> None:
         game = self.game
         for move in moves:
             game = game.apply(move, seat=seat)
-        self.game, self.played, self.last_used = game, self.played + len(moves), time.monotonic()
+        self.game, self.last_used = game, time.monotonic()
         async with self._changed:
             self._changed.notify_all()
 
     async def _play_bots(self) -> None:
         while not (state := self.game.state).is_over:
             if (bot := self.bots.get(state.to_move)) is None:
-                await self.wait_for_a_move(self.played)
+                await self.wait_for_a_move(self.game.move_count)
                 continue
             # People need a moment to see a move, and longer to read the scores.
             await asyncio.sleep(self.pace * (10 if state.phase is Phase.ROUND_OVER else 1))

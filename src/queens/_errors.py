@@ -9,17 +9,25 @@ from typing import Any
 class QueensError(ValueError):
     """The base of every error that bad input raises."""
 
+    __module__ = "queens"  # Tracebacks and pickles then give the public name.
+
 
 class InvalidVariantError(QueensError):
     """An option is unknown, of the wrong type, out of range or at odds with another."""
+
+    __module__ = "queens"
 
 
 class InvalidStateError(QueensError):
     """A position cannot occur: it has a card too many, say, or an impossible set."""
 
+    __module__ = "queens"
+
 
 class ParseError(QueensError):
     """Text or data does not spell the card, move or document that was asked for."""
+
+    __module__ = "queens"
 
 
 class Reason(StrEnum):
@@ -84,17 +92,19 @@ class Reason(StrEnum):
 
 
 class IllegalMoveError(QueensError):
-    """The rules refuse a move. The message is a sentence to show to the player."""
+    """The rules refuse a move. The message is a sentence to show to the player.
 
-    reason: Reason
-    """The rule that the move breaks."""
-    move: Any
-    """What was refused; None if `PlayerView.plan_lay` refused cards that make no one move."""
+    Attributes:
+        reason: The rule that the move breaks.
+        move: What was refused; None if `PlayerView.plan_lay` refused cards that make no one move.
+    """
+
+    __module__ = "queens"
 
     def __init__(self, message: str, reason: Reason, move: object) -> None:
         super().__init__(message)
         self.reason = reason
-        self.move = move
+        self.move: Any = move
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (str(self), self.reason, self.move), self.__dict__

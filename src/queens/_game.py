@@ -20,7 +20,7 @@ from queens._variant import Variant
 
 
 @final
-@attrs.frozen(init=False, eq=False, repr=False)
+@attrs.frozen(init=False, eq=False, repr=False, match_args=False)
 class Game(PrintsAsRepr):
     """A match with its history: a start, and the moves made since.
 
@@ -33,7 +33,7 @@ class Game(PrintsAsRepr):
 
     start: GameState
     """The position from which the moves were made."""
-    _history: Chain[tuple[Move, GameState]]
+    _history: Chain[tuple[Move, GameState]] = attrs.field(repr=False)
 
     def __init__(self, start: GameState) -> None:
         self.__attrs_init__(instance("start", start, GameState, InvalidStateError), Chain())
@@ -59,6 +59,11 @@ class Game(PrintsAsRepr):
     def moves(self) -> tuple[Move, ...]:
         """Every move so far, in order."""
         return tuple([move for move, _ in self._history.since(0)])
+
+    @property
+    def move_count(self) -> int:
+        """``len(game.moves)``, in constant time."""
+        return len(self._history)
 
     def apply(self, move: Move, *, seat: int | Unchecked | None = ANY_SEAT) -> Game:
         """The game after `move`, checked as `GameState.apply` checks it."""

@@ -16,7 +16,7 @@ _ALSO_UNSAFE = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uff
 def seat_name(seat: int, names: Names) -> str:
     if names is None:
         return f"Seat {seat}"
-    if isinstance(names, str) or not isinstance(names, Sequence) or seat >= len(names):
+    if isinstance(names, str) or not isinstance(names, Sequence) or not 0 <= seat < len(names):
         raise QueensError(f"names must be a list with a name for each seat, not {shown(names)}.")
     return "".join("?" if _could_be_a_command(char) else char for char in str(names[seat]))
 
@@ -28,9 +28,9 @@ def side_name(side: int, sides: int, players: int, names: Names) -> str:
     return " & ".join(seat_name(seat, names) for seat in seats)
 
 
-def joined(words: Sequence[str], last: str = "and") -> str:
+def joined(words: Sequence[str]) -> str:
     """The words as a list in a sentence: "a, b and c"."""
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if words[1:] else "".join(words)
+    return f"{', '.join(words[:-1])} and {words[-1]}" if words[1:] else "".join(words)
 
 
 def _could_be_a_command(char: str) -> bool:

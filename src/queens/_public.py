@@ -11,9 +11,9 @@ from queens._sets import CardSet, card_sets
 from queens._variant import Variant
 
 
-@attrs.frozen(repr=False, weakref_slot=False)
+@attrs.frozen(repr=False, match_args=False, weakref_slot=False)
 class PublicFields(PrintsAsRepr):
-    _board: Board
+    _board: Board = attrs.field(repr=False)
 
     @property
     def variant(self) -> Variant:
@@ -103,3 +103,6 @@ class PublicFields(PrintsAsRepr):
             f"round {self.round_number}, turn {self.turn}, {self.phase}, "
             f"seat {self.to_move} to move, scores {self.scores}"
         )
+
+    def __rich_repr__(self) -> list[str]:
+        return [self._summary()]

@@ -1,8 +1,11 @@
 """The score of one round."""
 
+from collections.abc import Iterable
 from typing import final
 
 import attrs
+
+from queens._checks import listed
 
 
 @final
@@ -25,8 +28,8 @@ class SideScore:
         return self.sets - self.held + self.cut_bonus + self.going_out_bonus
 
 
-def _as_tuple(sides: list[SideScore] | tuple[SideScore, ...]) -> tuple[SideScore, ...]:
-    return tuple(sides)
+def _as_tuple(sides: Iterable[SideScore]) -> tuple[SideScore, ...]:
+    return listed("sides", sides)
 
 
 @final

@@ -12,13 +12,12 @@ from queens import _setup, _view
 from queens._cards import Card, CardsLike
 from queens._checks import as_int, seat_number
 from queens._codes import decode
-from queens._errors import Reason
 from queens._moves import Move
 from queens._public import PublicFields
 from queens._rules.board import Hands, Phase
 from queens._rules.dealing import Prelude
 from queens._rules.legal import fault, legal_moves
-from queens._rules.refusals import refusal
+from queens._rules.refusals import refusal, wrong_seat
 from queens._rules.turn import EFFECTS
 from queens._sets import SetsLike
 from queens._variant import Variant
@@ -37,7 +36,7 @@ ANY_SEAT = Unchecked.SEAT
 
 
 @final
-@attrs.frozen(repr=False, weakref_slot=False)
+@attrs.frozen(repr=False, match_args=False, weakref_slot=False)
 class GameState(PublicFields):
     """One moment of a match. Make one with `new` or `arrange`; `apply` gives the next.
 
@@ -49,11 +48,12 @@ class GameState(PublicFields):
     (<Phase.PLAY: 'play'>, 16)
     """
 
-    _hands: Hands
-    _stock: bytes
-    _seed: int
+    # Rich prints the fields of an attrs class, in tracebacks too, unless they have repr=False.
+    _hands: Hands = attrs.field(repr=False)
+    _stock: bytes = attrs.field(repr=False)
+    _seed: int = attrs.field(repr=False)
     # Only on the first state of a match, for its events. It has no bearing on play.
-    _prelude: Prelude | None = attrs.field(default=None, eq=False)
+    _prelude: Prelude | None = attrs.field(default=None, eq=False, repr=False)
 
     @staticmethod
     def new(
@@ -172,7 +172,7 @@ class GameState(PublicFields):
         """
         board, hands = self._board, self._hands
         if seat is not ANY_SEAT and as_int(seat) != board.to_move:
-            raise refusal(Reason.NOT_YOUR_TURN, board, b"", move)
+            raise wrong_seat(seat, move)
         if reason := fault(board, hands[board.to_move], move):
             raise refusal(reason, board, hands[board.to_move], move)
         return GameState(*EFFECTS[type(move)](board, hands, self._stock, self._seed, move))

@@ -15,7 +15,7 @@ MAX_VALUE = 10_000
 
 
 @final
-@attrs.frozen(init=False, repr=False)
+@attrs.frozen(init=False, repr=False, match_args=False)
 class CardValues(PrintsAsRepr):
     """A value for each rank, and apart from those the cards with a value of their own.
 
@@ -44,7 +44,7 @@ class CardValues(PrintsAsRepr):
 
     @property
     def cards(self) -> Mapping[Card, int]:
-        """The cards that count something other than their rank's value."""
+        """The cards with a value of their own, which stays when their rank's changes."""
         return MappingProxyType(dict(self._cards))
 
     def __repr__(self) -> str:

@@ -10,23 +10,23 @@ from queens import _state
 from queens._cards import Card, CardsLike, Rank, to_cards
 from queens._chance import to_seed
 from queens._codes import decode, encode
-from queens._errors import IllegalMoveError, Reason
+from queens._errors import IllegalMoveError
 from queens._moves import LayOff, Meld, Move
 from queens._public import PublicFields
 from queens._rules.legal import fault, legal_moves
 from queens._rules.planning import plan_lay
-from queens._rules.refusals import refusal
+from queens._rules.refusals import refusal, wrong_seat
 from queens._rules.sampling import sample
 
 
 @final
-@attrs.frozen(repr=False, weakref_slot=False)
+@attrs.frozen(repr=False, match_args=False, weakref_slot=False)
 class PlayerView(PublicFields):
     """What one seat can see, from `GameState.view`. It holds no hidden card and no seed."""
 
     seat: int | None
     """Whose view this is; None for a spectator's."""
-    _hand: bytes
+    _hand: bytes = attrs.field(repr=False)
     hand_sizes: tuple[int, ...]
     """By seat, how many cards it holds."""
     stock_size: int
@@ -44,7 +44,9 @@ class PlayerView(PublicFields):
     def why_not(self, move: Move) -> IllegalMoveError | None:
         """None for a legal move, or the error that ``apply(move, seat=view.seat)`` would raise."""
         board, hand = self._board, self._hand
-        reason = fault(board, hand, move) if self.seat == board.to_move else Reason.NOT_YOUR_TURN
+        if self.seat != board.to_move:
+            return wrong_seat(self.seat, move)
+        reason = fault(board, hand, move)
         return None if reason is None else refusal(reason, board, hand, move)
 
     def plan_lay(
@@ -68,7 +70,7 @@ class PlayerView(PublicFields):
         """
         selection, rank = encode(to_cards(cards)), None if onto is None else Rank(onto)
         if self.seat != self._board.to_move:
-            raise refusal(Reason.NOT_YOUR_TURN, self._board, self._hand, None)
+            raise wrong_seat(self.seat, None)
         return plan_lay(self._board, self._hand, selection, rank)
 
     def sample(self, seed: int) -> _state.GameState:

@@ -80,9 +80,17 @@ def test_the_end_of_input_loses_nothing_and_the_seats_are_remembered(run):
 
 def test_a_game_saved_by_a_program_resumes_and_replays(run):
     game = Game.new(MILLE, dealer=1)
-    Path("game.json").write_text(formats.dumps(game.apply(game.state.legal_moves()[0])))
-    assert run("replay", "game.json", "--step", typed="\n").count("Stock:") == 2
+    document = formats.to_dict(game.apply(game.state.legal_moves()[0])) | {"meta": {"id": 42}}
+    Path("game.json").write_text(json.dumps(document))
+    assert run("replay", "game.json", "--step").count("Stock:") == 2
     assert "Player to lay or discard" in run("play", "--resume", "game.json")
+    assert json.loads(Path("game.json").read_text())["meta"]["id"] == 42
+
+
+def test_bots_fills_only_the_seats_whose_kind_is_not_named(run):
+    run("play", "--seats", "North,heuristic,bot", "--bots", "random", "--save", "game.json")
+    kinds = [seat.bot for seat in _saving.load(Path("game.json"))[1]]
+    assert kinds == [None, "heuristic", "random", "random"]
 
 
 def test_the_frozen_save_of_version_1_resumes_with_its_seats(run):
@@ -118,7 +126,9 @@ def test_rules(run):
     assert formats.parse_house_rules(toml) == Variant(players=10, decks=3, values={"JD": 50})
     toml = run("rules", EXAMPLE, "--players", "4", "--set", "wild-ranks=K,2", "--toml")
     assert formats.parse_house_rules(toml) == Variant(decks=3, wild_ranks="K 2", values={"JD": 50})
+    assert "teams" not in run("rules", EXAMPLE, "--players", "5", "--toml")
     assert "simulate" in run()
+    assert run("--version").startswith("queens 0.")
 
 
 def test_simulate(run):

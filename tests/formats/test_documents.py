@@ -184,6 +184,8 @@ def changed(data, path, value):
         ),
         ("game", ["start", "prelude", "buried"], ["5C"], InvalidStateError, "natural card"),
         ("events", ["events", 1, "type"], "drwe", ParseError, r"^events\[1\].type: .*'drew'"),
+        ("events", ["events", 0, "seat"], -1, InvalidStateError, "seat cannot be negative"),
+        ("game", ["meta"], 5, ParseError, "^meta"),
         ("event", ["scores"], [], InvalidStateError, "one entry for each side"),
     ],
 )
@@ -199,6 +201,7 @@ def test_the_class_asked_for_is_the_class_given():
         lambda: from_dict(SAVED["event"], Drew),
         lambda: loads("{}", dict),
         lambda: dumps([Draw()]),
+        lambda: dumps(type("Chat", (Event,), {"describe": str})(move_number=0)),
         lambda: loads(None, Game),
     ):
         with pytest.raises(QueensError):

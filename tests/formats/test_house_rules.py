@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from queens import InvalidVariantError, ParseError, QueensError, Variant
 from queens._options import NAMES
-from queens.formats import dumps, house_rules, load_variant, parse_house_rules
+from queens.formats import dumps, format_house_rules, load_variant, parse_house_rules
 from queens.testing import variants
 from tests.helpers import MILLE, SOLO
 
@@ -78,6 +78,7 @@ def test_a_file_as_people_type_it_gives_the_same_variant(tmp_path, content):
     ("lines", "variant"),
     [
         ('wild_sets = "no"', MILLE.replace(wild_sets=False)),
+        ('wild_ranks = ["none"]', MILLE.replace(wild_ranks=[])),
         ("wild_ranks = 3", MILLE.replace(wild_ranks="3")),
         ('wild_ranks = "None"', MILLE.replace(wild_ranks=[])),
         ('take_top = "Lone-Card"', MILLE.replace(take_top="lone_card")),
@@ -88,11 +89,18 @@ def test_a_file_as_people_type_it_gives_the_same_variant(tmp_path, content):
 )
 def test_single_options(lines, variant):
     assert parse_house_rules(f'base = "mille"\n{lines}') == variant
-    assert parse_house_rules(lines, base=MILLE) == variant
+    assert parse_house_rules(dumps(MILLE), *lines.splitlines()) == variant
 
 
 def test_players_reach_the_preset():
-    assert parse_house_rules('base = "partnership"\nplayers = 5') == Variant.partnership(5)
+    five = 'base = "partnership"\nplayers = 5'
+    assert parse_house_rules(five) == Variant.partnership(5)
+    assert parse_house_rules(five, "players = 6") == Variant.partnership(6)
+
+
+def test_changes_override_the_file_one_entry_at_a_time():
+    changed = load_variant(FROZEN, "decks = 5", "DECKS = 4", "values.Q♠ = 1")
+    assert changed == HOUSE.replace(decks=4, values={"QS": 1})
 
 
 @pytest.mark.parametrize(
@@ -102,8 +110,8 @@ def test_players_reach_the_preset():
         ("partnership", "partners", "Did you mean 'partnership'"),
         ('base = "partnership"', "", "base is missing"),
         ("decks = 3", "decks = 3\nDECKS = 4", "decks is set twice"),
-        ("decks = 3", "decks = 3\ndecks = 4", "set twice .at line"),
-        ("decks = 3", "decks 3", "at line 3"),
+        ("decks = 3", "decks = 3\ndecks = 4", "Line 4, 'decks = 4': It is set twice"),
+        ("decks = 3", "decks 3", "Line 3, 'decks 3'"),
         ("decks = 3", "decks = true", "decks must be a whole number"),
         ("2000", "2.000", "target.* not 2.0"),
         ("2000", '"2.000"', "target.* not '2.000'"),
@@ -114,6 +122,7 @@ def test_players_reach_the_preset():
         ('"2"', '"2s"', "wild_ranks: '2s' is a card, not a rank"),
         ("JD", '"jack of diamond"', "values: .*Did you mean 'jack of diamonds'"),
         ("JD", '"Q♠"', "values names QS twice"),
+        ("JD = 50", "jokers = banked", "jokers is under .values."),
         ("JD", "hand-size", "hand_size is under .values."),
         ("decks = 3", 'take_top = "nevr"', "take_top .*Did you mean 'never'"),
     ],
@@ -124,11 +133,11 @@ def test_a_doubtful_file_is_refused_with_its_name_and_the_option(tmp_path, old, 
 
 
 def test_a_file_that_cannot_be_read(tmp_path):
-    for path in (tmp_path / "missing.toml", tmp_path, 3):
+    for path in (tmp_path / "missing.toml", tmp_path, 3, "a\0b"):
         with pytest.raises(ParseError, match=r"missing\.toml: No such|directory|denied|path"):
             load_variant(path)
     with pytest.raises(InvalidVariantError, match="must be a Variant"):
-        house_rules("solo")
+        format_house_rules("solo")
 
 
 @pytest.mark.parametrize(
@@ -153,12 +162,12 @@ def test_input_past_the_limits_gets_a_parse_error(text):
 
 @given(variants())
 def test_any_variant_is_written_as_a_file_that_reads_back(variant):
-    assert parse_house_rules(house_rules(variant)) == variant
+    assert parse_house_rules(format_house_rules(variant)) == variant
 
 
 def test_the_file_is_short():
-    assert house_rules(SOLO) == 'base = "solo"\n'
-    assert house_rules(Variant.partnership(5)) == 'base = "partnership"\nplayers = 5\n'
+    assert format_house_rules(SOLO) == 'base = "solo"\n'
+    assert format_house_rules(Variant.partnership(5)) == 'base = "partnership"\nplayers = 5\n'
 
 
 PIECES = [

@@ -47,9 +47,9 @@ def describe(name, thing):
     if issubclass(thing, enum.Enum):
         yield from (f"{name}.{member.name} = {member.value!r}" for member in thing)
         return
-    if not name.endswith((".GameState", ".PlayerView", ".Bot")) and inspect.isfunction(
-        thing.__init__
-    ):
+    if not name.endswith(
+        (".GameState", ".PlayerView", ".Bot", ".QueensEnv")
+    ) and inspect.isfunction(thing.__init__):
         yield f"{name}{signature(thing)}"
     own = [cls for cls in thing.__mro__ if cls.__module__.startswith("queens")]
     members = {member for cls in own for member in (*vars(cls), *inspect.get_annotations(cls))}
@@ -69,6 +69,11 @@ def public_api():
 
 def test_the_public_api_is_as_recorded():
     assert list(public_api()) == RECORD.read_text().splitlines()
+
+
+def test_the_reference_has_every_public_name():
+    reference = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    assert {*queens.__all__, *MODULES} <= set(re.findall(r":: ([\w.]+)", reference))
 
 
 def test_importing_queens_loads_attrs_and_nothing_else_from_outside():

@@ -42,6 +42,8 @@ while not game.state.is_over:
 
 assert_type(formats.loads(formats.dumps(game.state), GameState), GameState)
 assert_type(formats.loads(formats.dumps(LayOff("2C", onto="7")), Move), Move)
+assert_type(formats.loads(formats.dumps(game.events(0)[0]), queens.Event), queens.Event)
+assert_type(formats.loads(formats.dumps(game.events(0)), list[queens.Event]), list[queens.Event])
 assert_type(variant.take_top, queens.TakeTopRule)
 assert_type(queens.Card(queens.Rank.QUEEN, queens.Suit.SPADES).suit, queens.Suit | None)
 try:

@@ -122,6 +122,7 @@ def test_mistakes_leave_the_episode_as_it_was():
         env.step(env.action_of(Discard("5C")))
     for call in (
         lambda: env.step(-1),
+        lambda: env.observe("player_9"),
         lambda: env.step(None),
         lambda: env.action_of(Deal()),
         lambda: rl.env(MILLE, episode="hand"),

@@ -105,14 +105,19 @@ def test_the_refusal_quotes_what_was_passed():
         position(MILLE, "5C").apply("draw")
 
 
-@pytest.mark.parametrize("seat", [0, None, -1, 99, True, "1", 1.0])
-def test_any_seat_but_the_one_to_move_is_refused_first_of_all(seat):
+@pytest.mark.parametrize(
+    ("seat", "sentence"),
+    [(seat, "It is not your turn.") for seat in (0, None, -1, 99)]
+    + [(seat, f"{seat!r} is not a seat. Seats are whole numbers.") for seat in (True, "1", 1.0)],
+)
+def test_any_seat_but_the_one_to_move_is_refused_first_of_all(seat, sentence):
     state = position(MILLE, "5C", to_move=1)
     assert state.apply(Draw(), seat=1) == state.apply(Draw())
     for move in (Draw(), "nonsense"):
-        with pytest.raises(IllegalMoveError, match=r"^It is not your turn\.$") as caught:
+        with pytest.raises(IllegalMoveError) as caught:
             state.apply(move, seat=seat)
-        assert caught.value.reason is Reason.NOT_YOUR_TURN
+        error = caught.value
+        assert (error.reason, str(error), error.move) == (Reason.NOT_YOUR_TURN, sentence, move)
 
 
 def test_a_refusal_pickles():

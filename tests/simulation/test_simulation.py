@@ -157,6 +157,8 @@ def test_tables_of_different_sizes_are_compared_and_drawn():
         ({"bots": RandomBot(1)}, "from a seed"),
         ({"bots": [RandomBot] * 3}, "3 bots"),
         ({"bots": lambda seed: RandomBot(seed)}, "workers=1"),
+        ({"executor": 4}, "Executor"),
+        ({"progress": True}, "function"),
         ({"matches": 0}, "matches"),
         ({"workers": 0}, "workers"),
         ({"workers": 1, "executor": object()}, "not both"),

@@ -86,7 +86,7 @@ def leaky_refusal(reason, board, hand, move, refusal=_state.refusal):
         ),
         (_battery, "refusal_of", lambda state, move, seat: None, "legality"),
         (formats, "loads", lambda text, cls: None, "formats round-trip"),
-        (formats, "house_rules", lambda variant: 'base = "solo"', "formats round-trip"),
+        (formats, "format_house_rules", lambda variant: 'base = "solo"', "formats round-trip"),
     ],
 )
 def test_the_battery_finds_a_planted_fault(monkeypatch, owner, name, fault, broken):

@@ -78,7 +78,7 @@ function showTable() {
   const focused = document.activeElement.id;
   const mine = view.to_move === view.seat;
   $("status").textContent = view.is_over
-    ? `${view.winners.map(sideName).join(" and ")} won the match`
+    ? `${view.winners.map(sideName).join(" and ")} ${view.winners[1] === undefined ? "won" : "tied for"} the match`
     : `Round ${view.round_number}: ${mine ? "your turn" : names[view.to_move]} ${WAITING[view.phase]}`;
   $("status").className = mine ? "yours" : "";
   $("seats").replaceChildren(...names.map(seatTag));
@@ -107,7 +107,7 @@ function seatTag(name, seat) {
     { className },
     label,
     make("small", {}, notes),
-    isScored() ? fan(view.known[seat]) : "",
+    seat === view.seat ? "" : fan(view.known[seat]),
   );
 }
 

@@ -5,7 +5,7 @@ from queens._checks import whole_number
 from queens._codes import JOKER, RANKS, decode, holds, in_order, without
 from queens._errors import InvalidStateError
 from queens._options import MAX_NUMBER
-from queens._rules.board import DRAW, GAME_OVER, PLAY, Board, Hands
+from queens._rules.board import DRAW, GAME_OVER, PLAY, Board, Hands, movers_table
 from queens._rules.rulebook import JOKERS, WILD_SET, Rulebook
 from queens._rules.scoring import result_of, winners
 from queens._rules.turn import is_blocked
@@ -20,7 +20,12 @@ def check_position(board: Board, hands: Hands, stock: bytes) -> None:
         check_sets(rules, side, table.sets)
     for seat, (hand, known) in enumerate(zip(hands, board.known, strict=True)):
         require(holds(hand, known), f"known[{seat}] has a card that is not in that seat's hand.")
-    require(board.taken is None or board.phase is PLAY, "taken is set only in the play phase.")
+    if board.taken is not None:
+        require(board.phase is PLAY, "taken is set only in the play phase.")
+        require(
+            board.taken in b"".join([board.known[board.to_move], *movers_table(board).sets]),
+            "taken must be known to be in the mover's hand, or lie among its side's sets.",
+        )
     if board.phase in (DRAW, PLAY):
         _check_in_play(board, hands, stock)
     else:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from queens._cards import CARDS, plural, spell
+from queens._checks import as_int
 from queens._codes import decode, encode, without
 from queens._errors import IllegalMoveError, Reason, shown
 from queens._moves import Discard, LayOff, Meld, TakePile
@@ -11,7 +12,6 @@ from queens._rules.board import Board
 from queens._rules.discarding import three_of_a_kind
 
 _SENTENCES = {
-    Reason.NOT_YOUR_TURN: "It is not your turn.",
     Reason.GAME_OVER: "The match is over.",
     Reason.ROUND_OVER: "The round is over, and the next one must be dealt first.",
     Reason.ROUND_NOT_OVER: "The next round cannot be dealt until this one is over.",
@@ -38,6 +38,13 @@ _SENTENCES = {
 
 def refusal(reason: Reason, board: Board, hand: bytes, move: object) -> IllegalMoveError:
     return IllegalMoveError(_sentence(reason, board, hand, move), reason, move)
+
+
+def wrong_seat(seat: object, move: object) -> IllegalMoveError:
+    sentence = "It is not your turn."
+    if seat is not None and as_int(seat) is None:
+        sentence = f"{shown(seat)} is not a seat. Seats are whole numbers."
+    return IllegalMoveError(sentence, Reason.NOT_YOUR_TURN, move)
 
 
 def not_held(hand: bytes, cards: bytes) -> str:

@@ -28,8 +28,8 @@ class Seat(NamedTuple):
 
 
 def chosen_variant(name: str | None, players: int | None, changes: list[str] | None) -> Variant:
-    """The changes are read as the lines of a house-rules file, and so are checked together."""
-    lines = [*(changes or []), *([] if players is None else [f"players={players}"])]
+    """The changes override the preset or the file, and all are then checked together."""
+    lines = [*([] if players is None else [f"players={players}"]), *(changes or [])]
     for line in lines:
         if "=" not in line:
             raise QueensError(f"--set takes OPTION=VALUE, as in decks=3, not {line!r}.")
@@ -39,18 +39,18 @@ def chosen_variant(name: str | None, players: int | None, changes: list[str] | N
     except InvalidVariantError as error:
         if not (Path(name).exists() or Path(name).suffix):
             raise QueensError(f"{error} Or give the path of a house-rules file.") from None
-        return formats.parse_house_rules("\n".join(lines), base=formats.load_variant(name))
-    return formats.parse_house_rules("\n".join([f"base={name}", *lines]))
+        return formats.load_variant(name, *lines)
+    return formats.parse_house_rules(f"base={name}", *lines)
 
 
-def read_seats(text: str, players: int) -> list[Seat]:
+def read_seats(text: str, players: int, usual: BotKind) -> list[Seat]:
     """Names are people. The word bot, or a kind of bot, is a bot, and so is each seat left over."""
     names = [name.strip() for name in text.split(",")]
     if len(names) > players or not all(names):
         raise QueensError(f"--seats takes up to {players} names, with commas between them.")
     seats = []
     for number, name in enumerate([*names, *["bot"] * (players - len(names))]):
-        kind = BotKind.HEURISTIC if name.lower() == "bot" else name.lower()
+        kind = usual if name.lower() == "bot" else name.lower()
         seats.append(Seat(f"Bot {number}", BotKind(kind)) if kind in BOTS else Seat(name, None))
     if all(seat.bot for seat in seats):
         raise QueensError("--seats needs a person. To watch bots play, use queens simulate.")

@@ -1,5 +1,6 @@
 """The four commands, their options, and how errors are reported."""
 
+import importlib.metadata
 import io
 import os
 import sys
@@ -32,6 +33,24 @@ Changes = Annotated[
 ]
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"queens {importlib.metadata.version('queens-cards')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command()
 def play(
     variant: Rules = None,
@@ -48,19 +67,23 @@ def play(
 ) -> None:
     """Play against bots, or with others at one keyboard."""
     seating: list[Seat] | None = None
+    meta: dict[str, object] = {}
     if resume is None:
         game = Game.new(chosen_variant(variant, players, changes), seed=seed)
     elif changes or (variant, players, seed) != (None, None, None):
         raise QueensError("A saved game has its rules and seed, so --resume takes neither.")
     else:
-        game, seating = _saving.load(resume)
+        game, seating, meta = _saving.load(resume)
     if save and save.exists() and not (resume and save.samefile(resume)):
         raise QueensError(f"{save} exists. Go on with --resume, or save to another file.")
     if seating is None or seats is not None:
-        seating = read_seats(seats or "Player", game.state.variant.players)
-    if bots:
+        seating = read_seats(
+            seats or "Player", game.state.variant.players, bots or BotKind.HEURISTIC
+        )
+    elif bots:
         seating = [Seat(seat.name, seat.bot and bots) for seat in seating]
-    Table(game, seating, save or resume, seed).run()
+    path = save or resume
+    Table(game, seating, _saving.SaveFile(path, seating, meta) if path else None, seed).run()
 
 
 @app.command()
@@ -85,7 +108,7 @@ def simulate(
     """Have bots play many matches, and report what the rules do."""
     variants = [chosen_variant(variant, players, changes)]
     if against and "=" in against and not Path(against).exists():
-        variants.append(formats.parse_house_rules(against, base=variants[0]))
+        variants.append(chosen_variant(variant, players, [*(changes or []), against]))
     elif against:
         variants.append(chosen_variant(against, players, changes))
     if plot:
@@ -108,7 +131,7 @@ def rules(
 ) -> None:
     """Print a variant's rules in plain English."""
     chosen = chosen_variant(variant, players, changes)
-    print((formats.house_rules if toml else render.rules)(chosen).rstrip())
+    print((formats.format_house_rules if toml else render.rules)(chosen).rstrip())
 
 
 @app.command()
@@ -118,14 +141,17 @@ def replay(
     step: Annotated[bool, typer.Option("--step", help="Show the table; wait for Enter.")] = False,
 ) -> None:
     """Go through a saved game, move by move."""
-    game, seating = _saving.load(file)
+    game, seating, _ = _saving.load(file)
     screen = Screen([one.name for one in seating] if seating else None)
     state, moves, played = game.start, game.moves, 0
     for event in game.events(seat):
         while played < event.move_number:
             if step:
                 screen.table(state.view(seat))
-                screen.ask("Enter for the next move: ")
+                try:
+                    screen.ask("Enter for the next move: ")
+                except EOFError:
+                    step = False
             state, played = state.apply(moves[played]), played + 1
         screen.say(f"{event.move_number:4}  {event.describe(screen.names)}")
     screen.table(game.state.view(seat))

@@ -29,12 +29,12 @@ def run(
     if not BOTS.keys() >= set(kinds):
         raise QueensError(f"--bots takes {', '.join(BOTS)}, with commas between, not {bots!r}.")
     console = Console(stderr=True)
+    console.quiet = not console.is_terminal
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(
         *columns,
         console=console,
         transient=True,
-        disable=not console.is_terminal,
         auto_refresh=False,
     ) as bar:
         task = bar.add_task("Playing", total=matches)

@@ -3,18 +3,19 @@
 import contextlib
 import shlex
 import sys
-from pathlib import Path
 
 from queens import Deal, Game, Move, Phase, QueensError, render
 from queens.bots import HeuristicBot
-from queens.cli import _saving
 from queens.cli._choices import BOTS, Seat
+from queens.cli._saving import SaveFile
 from queens.cli._screen import Screen
 from queens.cli._typing import HELP, typed_moves
 
 
 class Table:
-    def __init__(self, game: Game, seats: list[Seat], file: Path | None, seed: int | None) -> None:
+    def __init__(
+        self, game: Game, seats: list[Seat], file: SaveFile | None, seed: int | None
+    ) -> None:
         self.game, self.seats, self.file = game, seats, file
         self.screen = Screen([seat.name for seat in seats])
         self.bots = {
@@ -25,7 +26,7 @@ class Table:
         people = [number for number in range(len(seats)) if number not in self.bots]
         # Whose cards may be on the screen, and the last move that each has been told of.
         self.at_keyboard = people[0] if len(people) == 1 else None
-        self.told = dict.fromkeys([*people, None], len(game.moves) or -1)
+        self.told = dict.fromkeys([*people, None], game.move_count or -1)
 
     def run(self) -> None:
         if sys.stdin.isatty():
@@ -125,7 +126,7 @@ class Table:
                     lines.append(sentence)
         if lines:
             self.screen.say("\n".join(lines))
-        self.told[seat] = self.told[None] = len(self.game.moves)
+        self.told[seat] = self.told[None] = self.game.move_count
 
     def _show_result(self) -> None:
         alone = len(self.seats) - len(self.bots) == 1
@@ -133,7 +134,7 @@ class Table:
             self.screen.hide()
             self.at_keyboard = None
         self._tell(self.at_keyboard)
-        self.told = dict.fromkeys(self.told, len(self.game.moves))
+        self.told = dict.fromkeys(self.told, self.game.move_count)
         self.screen.table(self.game.state.view(self.at_keyboard))
         heading, *rows = render.score_sheet(self.game.state, names=self.screen.names).split("\n")
         sides = self.game.state.variant.side_count
@@ -144,13 +145,13 @@ class Table:
     def _keep(self, game: Game) -> None:
         self.game = game
         if self.file:
-            _saving.save(self.file, game, self.seats)
+            self.file.write(game)
 
     def _leave(self) -> None:
         if self.file:
             self._keep(self.game)  # An interrupt may have cut the last save short.
             self.screen.say(
-                f"\nSaved. To go on: queens play --resume {shlex.quote(str(self.file))}"
+                f"\nSaved. To go on: queens play --resume {shlex.quote(str(self.file.path))}"
             )
         else:
             self.screen.say("\nNot saved. To keep a game, start it with --save FILE.")

@@ -4,14 +4,24 @@ import json
 import os
 import tempfile
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from queens import Game, QueensError, formats
 from queens.cli._choices import BotKind, Seat
 
 
-def save(path: Path, game: Game, seats: list[Seat]) -> None:
+class SaveFile(NamedTuple):
+    path: Path
+    seats: list[Seat]
+    meta: dict[str, object]  # What another program kept there, which must not be lost.
+
+    def write(self, game: Game) -> None:
+        meta = self.meta | {"seats": [seat._asdict() for seat in self.seats]}
+        _replace(self.path, formats.to_dict(game) | {"meta": meta})
+
+
+def _replace(path: Path, document: dict[str, object]) -> None:
     """Replace the file in one step, so that it is whole whenever the program stops."""
-    document = formats.to_dict(game) | {"meta": {"seats": [seat._asdict() for seat in seats]}}
     draft = None
     try:
         handle, draft = tempfile.mkstemp(dir=path.resolve().parent, prefix=f".{path.name}.")
@@ -27,19 +37,20 @@ def save(path: Path, game: Game, seats: list[Seat]) -> None:
             Path(draft).unlink(missing_ok=True)
 
 
-def load(path: Path) -> tuple[Game, list[Seat] | None]:
-    """The game, and its seating if this command saved it."""
+def load(path: Path) -> tuple[Game, list[Seat] | None, dict[str, object]]:
+    """The game, its seating if this command saved it, and all of its "meta"."""
     data = path.read_bytes()
     try:
         game = formats.loads(data, Game)
     except QueensError as error:
         raise QueensError(f"{path}: {error}") from None
+    meta = json.loads(data).get("meta", {})
+    return game, _seats(meta, game.state.variant.players), meta
+
+
+def _seats(meta: Any, players: int) -> list[Seat] | None:
     try:
-        saved = json.loads(data)["meta"]["seats"]
-        seats = [
-            Seat(str(s["name"]), None if s["bot"] is None else BotKind(s["bot"])) for s in saved
-        ]
+        seats = [Seat(str(s["name"]), s["bot"] and BotKind(s["bot"])) for s in meta["seats"]]
     except (LookupError, TypeError, ValueError):
-        return game, None
-    usable = len(seats) == game.state.variant.players and not all(seat.bot for seat in seats)
-    return game, seats if usable else None
+        return None
+    return seats if len(seats) == players and not all(seat.bot for seat in seats) else None

@@ -7,13 +7,13 @@ True
 """
 
 from queens.formats._documents import dumps, from_dict, loads, to_dict
-from queens.formats._house_rules import house_rules, load_variant, parse_house_rules
+from queens.formats._house_rules import format_house_rules, load_variant, parse_house_rules
 from queens.formats._schema import json_schema
 
 __all__ = [
     "dumps",
+    "format_house_rules",
     "from_dict",
-    "house_rules",
     "json_schema",
     "load_variant",
     "loads",

@@ -160,6 +160,11 @@ def _read_event(data: Any, _: Any) -> Any:
         raise _PlacedError(".type", error) from None
     fields.pop("text", None)  # The sentence is for display, and a later release may reword it.
     event = _converter.structure(fields, kind)
+    for name, value in fields.items():
+        numbers = [
+            item for item in (value if type(value) is list else [value]) if type(item) is int
+        ]
+        require(name == "scores" or min(numbers, default=0) >= 0, f"{name} cannot be negative.")
     if kind is RoundScored:
         require(
             len(event.hands) >= len(event.scores) == len(event.result.sides),
@@ -169,6 +174,8 @@ def _read_event(data: Any, _: Any) -> Any:
 
 
 def _write_event(event: Event) -> dict[str, Any]:
+    if type(event) not in _TYPE_NAMES:
+        raise QueensError(f"There is no format for your own kind of event, {type(event).__name__}.")
     fields = _converter.unstructure(event, type(event))
     return {"type": _TYPE_NAMES[type(event)], **fields, "text": str(event)}
 

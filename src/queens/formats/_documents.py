@@ -1,6 +1,8 @@
 """Documents: an object's fields, headed by its kind and the format's version."""
 
 import json
+from collections.abc import Callable, Sequence
+from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, overload
 
 import attrs
@@ -18,7 +20,7 @@ from queens.formats._text import MAX_SIZE, decoded, read_json
 VERSION = 1
 
 T = TypeVar("T")
-Saveable = Variant | GameState | PlayerView | Game | Move | Event | tuple[Event, ...] | list[Event]
+Saveable = Variant | GameState | PlayerView | Game | Move | Event | Sequence[Event]
 
 
 @attrs.frozen
@@ -60,9 +62,9 @@ def to_dict(obj: Saveable) -> dict[str, Any]:
 
 
 @overload
-def from_dict(data: object, cls: type[T]) -> T: ...  # type: ignore[overload-overlap]
+def from_dict(data: object, cls: Callable[..., T]) -> T: ...
 @overload
-def from_dict(data: object, cls: object) -> Move: ...
+def from_dict(data: object, cls: UnionType) -> Move: ...
 def from_dict(data: object, cls: Any) -> Any:
     """Check what `to_dict` gave, in this or an earlier release, and rebuild the object.
 
@@ -75,7 +77,8 @@ def from_dict(data: object, cls: Any) -> Any:
     """
     kind, fields = kind_of(cls), dict(expect(data, dict))
     version, found = fields.pop("version", None), fields.pop("kind", None)
-    fields.pop("meta", None)  # The one key that programs may add for their own use.
+    if not isinstance(fields.pop("meta", {}), dict):  # Programs keep their own data there.
+        raise ParseError("meta: Expected an object.")
     if type(version) is not int or version < 1:
         raise ParseError(f"version: Expected a format version from 1 up, not {shown(version)}.")
     if version > VERSION:
@@ -101,9 +104,9 @@ def dumps(obj: Saveable) -> str:
 
 
 @overload
-def loads(text: str | bytes, cls: type[T]) -> T: ...  # type: ignore[overload-overlap]
+def loads(text: str | bytes, cls: Callable[..., T]) -> T: ...
 @overload
-def loads(text: str | bytes, cls: object) -> Move: ...
+def loads(text: str | bytes, cls: UnionType) -> Move: ...
 def loads(text: str | bytes, cls: Any) -> Any:
     """`from_dict` for JSON text."""
     return from_dict(read_json(decoded(text, MAX_SIZE)), cls)

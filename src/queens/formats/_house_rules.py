@@ -8,7 +8,7 @@ from typing import Any
 
 from queens._checks import instance
 from queens._errors import InvalidVariantError, ParseError, QueensError, shown, suggestion
-from queens._options import FLAGS, NAMES, NUMBERS
+from queens._options import FLAGS, NAMES, NUMBERS, JokerRule
 from queens._presets import PRESETS, preset_options
 from queens._values import changed
 from queens._variant import Variant, nearest_preset
@@ -24,57 +24,54 @@ _YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False
 _WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,20}|[0-9]{1,3}([, _'\xa0\u202f][0-9]{3}){1,6})")
 
 
-def load_variant(path: str | os.PathLike[str]) -> Variant:
+def load_variant(path: str | os.PathLike[str], *changes: str) -> Variant:
     """Read a house-rules file, TOML or JSON, or a variant that `dumps` wrote.
+
+    `changes` are as for `parse_house_rules`.
 
     Raises:
         QueensError: The file cannot be read or understood. The message starts with its name.
     """
-    if not isinstance(path, str | os.PathLike):
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise ParseError(f"Expected the path of a house-rules file, not {shown(path)}.")
     try:
         with Path(path).open("rb") as file:
-            return parse_house_rules(file.read(MAX_FILE_SIZE + 1))
+            return parse_house_rules(file.read(MAX_FILE_SIZE + 1), *changes)
     except QueensError as error:
         raise prefixed(os.fspath(path), error) from None
     except OSError as error:
         raise ParseError(f"{os.fspath(path)}: {error.strerror}.") from error
 
 
-def parse_house_rules(text: str | bytes, base: Variant | None = None) -> Variant:
+def parse_house_rules(text: str | bytes, *changes: str) -> Variant:
     """Read the text of a house-rules file.
 
     Args:
         text: TOML or JSON.
-        base: The variant to start from if the text names no preset as its ``base``.
+        changes: More lines, such as ``"decks = 3"``, each overriding what came before it.
 
-    >>> parse_house_rules('Base = "Mille"\\nTarget = "2,000"')
+    >>> parse_house_rules('Base = "Mille"\\nTarget = 500', "target = 2,000")
     Variant.mille().replace(target=2000)
     """
-    text = decoded(text, MAX_FILE_SIZE)
-    data = expect(read_json(text), dict) if text.lstrip().startswith("{") else read_toml(text)
-    if "kind" in data or "version" in data:
-        return from_dict(data, Variant)
-    options = _options(data)
-    if "base" in options:
-        preset = preset_options(options.pop("base"), options.get("players"))
-        if "values" in options:
-            table = changed(Variant().values, preset.get("values", {}))
-            options["values"] = changed(table, options["values"])
-        # All at once, as ten players and a third deck are valid only together.
-        return Variant(**{**preset, **options})
-    if base is None:
+    layers = [_read(layer) for layer in (text, *changes)]
+    options = {name: value for layer in layers for name, value in layer.items()}
+    if "base" not in options:
         raise InvalidVariantError(
             f'base is missing. Start with a line like base = "partnership", naming one of '
             f"{', '.join(PRESETS)}."
         )
-    return instance("base", base, Variant, InvalidVariantError).replace(**options)
+    preset = preset_options(options.pop("base"), options.get("players"))
+    options["values"] = Variant().values
+    for layer in (preset, *layers):
+        options["values"] = changed(options["values"], layer.get("values", {}))
+    # All at once, as ten players and a third deck are valid only together.
+    return Variant(**{**preset, **options})
 
 
-def house_rules(variant: Variant) -> str:
+def format_house_rules(variant: Variant) -> str:
     """The shortest house-rules file, in TOML, that gives this variant.
 
-    >>> print(house_rules(Variant.solo().replace(target=None, values={"JD": 50})))
+    >>> print(format_house_rules(Variant.solo().replace(target=None, values={"JD": 50})))
     base = "solo"
     target = "none"
     <BLANKLINE>
@@ -102,6 +99,15 @@ def _line(key: str, value: object) -> str:
     return f"{key} = {json.dumps('none' if value is None else value)}"
 
 
+def _read(text: str | bytes) -> dict[str, Any]:
+    text = decoded(text, MAX_FILE_SIZE)
+    data = expect(read_json(text), dict) if text.lstrip().startswith("{") else read_toml(text)
+    if "kind" in data or "version" in data:
+        saved = from_dict(data, Variant)
+        return {"base": "partnership"} | {name: getattr(saved, name) for name in NAMES}
+    return _options(data)
+
+
 def _options(data: dict[str, Any]) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, value in data.items():
@@ -125,7 +131,8 @@ def _value(name: str, value: object) -> object:
             raise InvalidVariantError(f'{name} must be "yes" or "no", not {shown(value)}.')
         return flag
     if name == "wild_ranks":
-        if value is None or _word(value) == "none":
+        only = value[0] if isinstance(value, list) and len(value) == 1 else value
+        if value is None or _word(only) == "none":
             return []
         return [value] if isinstance(value, int) else value
     if name == "values":
@@ -134,8 +141,9 @@ def _value(name: str, value: object) -> object:
 
 
 def _values(table: dict[str, object]) -> dict[str, object]:
-    for key in table:
-        if _word(key) in NAMES and _word(key) != "jokers":
+    for key, value in table.items():
+        # "jokers" is both an option and a rank.
+        if _word(key) in NAMES and (_word(key) != "jokers" or _word(value) in list(JokerRule)):
             raise InvalidVariantError(f"{_word(key)} is under [values]. Move it above that line.")
     return {key: _number(value) for key, value in table.items()}
 

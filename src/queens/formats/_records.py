@@ -114,7 +114,7 @@ def record_view(view: PlayerView) -> ViewRecord:
 
 
 def record_game(game: Game) -> GameRecord:
-    check_length(len(game._history))
+    check_length(game.move_count)
     return copied(game, GameRecord)
 
 

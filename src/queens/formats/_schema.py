@@ -47,7 +47,7 @@ def json_schema(cls: object) -> dict[str, Any]:
     for choice in body.get("oneOf", [body]):
         header = {"kind": {"const": kind}, "version": {"const": VERSION}}
         choice.update(_object(header | choice["properties"]))
-        choice["properties"]["meta"] = {}
+        choice["properties"]["meta"] = {"type": "object"}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"queens {kind}, format version {VERSION}",

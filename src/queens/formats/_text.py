@@ -22,7 +22,7 @@ def decoded(data: object, limit: int) -> str:
     if not isinstance(data, str | bytes | bytearray):
         raise ParseError(f"Expected text or bytes, not {shown(data)}.")
     if len(data) > limit:
-        raise ParseError(f"The text is longer than the limit of {limit:,} characters.")
+        raise ParseError(f"The text is larger than the limit of {limit:,} bytes.")
     if not isinstance(data, str):
         data = _decode(bytes(data))
     return data.lstrip("\ufeff")

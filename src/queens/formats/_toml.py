@@ -5,7 +5,7 @@ import re
 import tomllib
 from typing import Any
 
-from queens._errors import ParseError
+from queens._errors import ParseError, shown
 from queens.formats._text import JSON_STRING, MAX_DEPTH, MAX_DIGITS, check_nesting
 
 _STRING_OR_COMMENT = re.compile(rf"{JSON_STRING}|'[^'\n]*+'?|#.*")
@@ -23,8 +23,16 @@ def read_toml(text: str) -> dict[str, Any]:
     try:
         return _parse(mended)
     except tomllib.TOMLDecodeError as error:
-        cause = str(error).replace("Cannot overwrite a value", "An option is set twice")
-        raise ParseError(f"{cause}. Write one 'option = value' on each line.") from None
+        raise ParseError(_complaint(str(error), text)) from None
+
+
+def _complaint(error: str, text: str) -> str:
+    """The parser's message, with the line as typed in place of a column of the mended one."""
+    cause, _, place = error.rpartition(" (at ")
+    lines = text.rstrip().split("\n")
+    number = min(int(found[0]), len(lines)) if (found := re.search(r"\d+", place)) else len(lines)
+    cause = "It is set twice" if cause == "Cannot overwrite a value" else cause
+    return f"Line {number}, {shown(lines[number - 1])}: {cause}. Write one option = value a line."
 
 
 def _parse(text: str) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import unicodedata
 
 from queens._cards import Card, Suit
-from queens._checks import one_each
 from queens._names import Names, joined, seat_name, side_name
 from queens._public import PublicFields
 from queens._rules.board import Phase
@@ -13,14 +12,12 @@ SIGNS = dict(zip(Suit, "♣♦♥♠", strict=True))
 
 def seat_names(source: PublicFields, names: Names) -> list[str]:
     players = source.variant.players
-    given = None if names is None else one_each("names", names, players, "seat")
-    return [seat_name(seat, given) for seat in range(players)]
+    return [seat_name(seat, names) for seat in range(players)]
 
 
 def side_names(source: PublicFields, names: Names) -> list[str]:
     sides, players = source.variant.side_count, source.variant.players
-    given = None if names is None else seat_names(source, names)
-    return [side_name(side, sides, players, given) for side in range(sides)]
+    return [side_name(side, sides, players, names) for side in range(sides)]
 
 
 def status(source: PublicFields, names: Names) -> str:

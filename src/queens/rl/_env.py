@@ -5,7 +5,6 @@ from typing import Any, Literal
 import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv
-from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from queens import render
 from queens._chance import derived_seed, to_seed
@@ -27,8 +26,8 @@ def env(
     episode: Literal["round", "match"] = "round",
     round_limit: int = 100,
     render_mode: Literal["ansi", "human"] | None = None,
-) -> Any:
-    """A `QueensEnv`, in PettingZoo's wrapper that checks the order of calls.
+) -> "QueensEnv":
+    """A new environment.
 
     Args:
         variant: The rules.
@@ -36,12 +35,11 @@ def env(
         round_limit: A match still going after this many rounds is truncated.
         render_mode: With "ansi", `render` gives text; with "human", each step prints it.
     """
-    raw = QueensEnv(variant, episode=episode, round_limit=round_limit, render_mode=render_mode)
-    return OrderEnforcingWrapper(raw)
+    return QueensEnv(variant, episode, round_limit, render_mode)
 
 
 class QueensEnv(AECEnv):  # type: ignore[misc]
-    """The AEC environment `queens_v0`. Seat 0 is the agent ``player_0``, and so on."""
+    """The AEC environment `queens_v0`, from `env`. Seat 0 is the agent ``player_0``, and so on."""
 
     metadata = {  # noqa: RUF012
         "name": "queens_v0",
@@ -50,12 +48,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
     }
 
     def __init__(
-        self,
-        variant: Variant,
-        *,
-        episode: Literal["round", "match"] = "round",
-        round_limit: int = 100,
-        render_mode: Literal["ansi", "human"] | None = None,
+        self, variant: Variant, episode: str, round_limit: int, render_mode: str | None
     ) -> None:
         super().__init__()
         if episode not in ("round", "match"):
@@ -79,6 +72,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
             )
             for agent in self.possible_agents
         }
+        self.reset()
 
     @property
     def game_state(self) -> GameState:
@@ -96,10 +90,10 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         return self._actions[move]
 
     def observation_space(self, agent: str) -> spaces.Dict:
-        return self.observation_spaces[agent]
+        return self.observation_spaces[self._checked(agent)]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
-        return self.action_spaces[agent]
+        return self.action_spaces[self._checked(agent)]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         seed = self._next_seed if seed is None else to_seed(seed)
@@ -115,13 +109,15 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[self._state.to_move]
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat = self.possible_agents.index(agent)
+        seat = self.possible_agents.index(self._checked(agent))
         view = self._state.view(seat)
         mask = np.zeros(len(self._moves), np.int8)
         mask[[self._actions[move] for move in view.legal_moves() if move != Deal()]] = 1
         return {"observation": observation(view, seat), "action_mask": mask}
 
     def step(self, action: int | None) -> None:
+        if not self.agents:
+            raise QueensError("The episode is over. Call reset() to start another.")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
@@ -149,6 +145,11 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _checked(self, agent: str) -> str:
+        if agent not in self.possible_agents:
+            raise QueensError(f"{shown(agent)} is not one of {', '.join(self.possible_agents)}.")
+        return agent
 
     def _reward(self, end: GameState, seat: int) -> float:
         side = end.variant.side_of(seat)

@@ -115,12 +115,17 @@ def _run(
         whole_number("workers", workers, 1, None)
         if executor is not None:
             raise QueensError("Give workers or executor, not both.")
+    if not (executor is None or isinstance(executor, Executor)):
+        raise QueensError(f"executor must be a concurrent.futures.Executor, not {shown(executor)}.")
+    if not (progress is None or callable(progress)):
+        raise QueensError(f"progress must be a function, not {shown(progress)}.")
     size = max(1, min(_LARGEST_BATCH, matches // 100))
     batches = (range(at, min(at + size, matches)) for at in range(0, matches, size))
     with ExitStack() as stack:
         if executor is None and workers != 1:
-            _check_picklable(lineups)
             executor = stack.enter_context(ProcessPoolExecutor(workers))
+        if isinstance(executor, ProcessPoolExecutor):
+            _check_picklable(lineups)
         if executor is None:
             parts: Iterator[Tally] = (_play(lineups, seed, batch) for batch in batches)
         else:

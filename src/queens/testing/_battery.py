@@ -36,7 +36,7 @@ def check_variant(variant: Variant) -> None:
     """
     instance("variant", variant, Variant, InvalidVariantError)
     _check_round_trip(variant)
-    written = formats.parse_house_rules(formats.house_rules(variant))
+    written = formats.parse_house_rules(formats.format_house_rules(variant))
     insist(written == variant, "formats round-trip", "the house-rules file gives another variant")
     for seed, style in enumerate(STYLES):
         game = Game.new(variant, seed=seed)

@@ -110,7 +110,7 @@ def unnoted_games(
     goal, styles = draw(st.sampled_from(_CORNERS))
     style, offset = draw(st.sampled_from(styles)), draw(st.sampled_from(_OFFSETS))
     game = advance(Game.new(variant, seed=seed), style, seed, most, goal)
-    for _ in range(min(-offset, len(game._history))):
+    for _ in range(min(-offset, game.move_count)):
         game = game.undo()
     game = advance(game, style, seed, max(0, offset))
     return game if phase is None else _in_phase(game, phase, seed)

@@ -49,7 +49,7 @@ def state_machine(variant: Variants = None) -> type[RuleBasedStateMachine]:
 
         @rule(moves=st.integers(1, 30), style=st.integers(0, len(STYLES) - 1))
         def skip_ahead(self, moves: int, style: int) -> None:
-            self.game = advance(self.game, STYLES[style], len(self.game._history), moves)
+            self.game = advance(self.game, STYLES[style], self.game.move_count, moves)
             check_state(self.state)
 
         def teardown(self) -> None:

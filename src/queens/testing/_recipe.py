@@ -25,7 +25,7 @@ class Recipe(PrintsAsRepr):
         if (
             self._history_matters
             or game.state.round_number > 1
-            or len(game.moves) <= _MOST_MOVES_TO_READ
+            or game.move_count <= _MOST_MOVES_TO_READ
         ):
             lines = _by_moves(game)
         else:
