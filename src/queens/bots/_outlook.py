@@ -1,6 +1,6 @@
 """What an unfinished round is likely to come to, with every hand on view.
 
-The weights are a least-squares fit to rounds that `HeuristicBot` played against itself.
+The weights are rounded from a least-squares fit to rounds of `HeuristicBot` against itself.
 """
 
 from math import exp, sqrt
