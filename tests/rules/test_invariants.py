@@ -123,7 +123,7 @@ REST = DATA["stock"]
         ),
         (
             SCORED,
-            {"hands": [REST[:1], ["3C"]], "stock": REST[1:]},
+            {"hands": [REST[:1], ["3C"]], "stock": REST[1:], "reshuffled": 1},
             "phase: nobody is out and the round is not blocked.",
         ),
         (SCORED, {"known": [[], []]}, "known must show every hand once the round is scored."),

@@ -28,6 +28,7 @@ def plan(variant, cards, sets=(), onto=None):
         (SOLO, "JK JK JK", KINGS, None, "meld JK JK JK"),
         (SOLO, "JK JK", [*KINGS, "JK"], None, "layoff JK; layoff JK"),
         (MILLE, "2C 2D 2H 2S", KINGS, None, "meld 2C 2D 2H; layoff 2S"),
+        (PARTNERSHIP, "2C 2D 2H", KINGS, None, "layoff 2C on K; layoff 2D on K; layoff 2H on K"),
         (MILLE, "2C 2D 2H", [], "2", "meld 2C 2D 2H"),
         (MILLE, "2C 2D 2H", KINGS, "K", "layoff 2C on K; layoff 2D on K; layoff 2H on K"),
         (

@@ -115,6 +115,7 @@ def test_neither_bonus_is_multiplied():
 
 def test_mille_doubles_a_set_of_all_eight_and_nothing_else():
     assert sets_score(MILLE, EIGHT_SEVENS, *KINGS, went_out=1) == 80 + 30
+    assert sets_score(MILLE, EIGHT_SEVENS, EIGHT_SEVENS.replace("7", "K"), went_out=1) == 80 + 160
     assert sets_score(MILLE, EIGHT_SEVENS[3:], went_out=1) == 35
     assert sets_score(MILLE, EIGHT_SEVENS + " 2C", went_out=1) == 60
     assert sets_score(MILLE, EIGHT_SEVENS[3:] + " 2C", went_out=1) == 55

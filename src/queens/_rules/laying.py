@@ -6,7 +6,7 @@ from itertools import combinations
 from queens._cards import CARDS
 from queens._codes import RANKS, decode, distinct, holds, in_order, rank_groups
 from queens._errors import Reason
-from queens._moves import LayOff, Meld, Move
+from queens._moves import LayOff, Meld
 from queens._rules.board import Board, movers_table
 from queens._rules.rulebook import WILD_SET, Rulebook
 from queens._rules.table import Wants, new_set_fault, own_card_fault, wild_card_fault
@@ -16,9 +16,9 @@ _LAY_OFFS = tuple(LayOff(card) for card in CARDS)
 _MOST_WILDS_CACHED = 6
 
 
-def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Move]:
+def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Meld | LayOff]:
     _, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted = wants
-    moves: list[Move] = []
+    moves: list[Meld | LayOff] = []
     wilds = rules.wilds_in(hand)
     if len(wilds) < most_wilds:
         most_wilds = len(wilds)

@@ -51,7 +51,7 @@ class Plan:
         return Plan(rules, table, without(self.hand, cards), (*self.moves, move), self)
 
     def options(self, cards: bytes) -> list[Meld | LayOff]:
-        return lays(self.rules, self.table.wants, cards)  # type: ignore[return-value]
+        return lays(self.rules, self.table.wants, cards)
 
 
 @lru_cache(maxsize=_PLANS_KEPT)
