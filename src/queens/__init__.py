@@ -55,12 +55,11 @@ if typing.TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        # Game and the events load on first use, which keeps a quarter off the time to import.
+        # Game and the events load on first use: building their classes would slow every import.
         if name not in __all__:
             raise AttributeError(f"module 'queens' has no attribute {name!r}")
-        return getattr(
-            importlib.import_module("queens._game" if name == "Game" else "queens._events"), name
-        )
+        module = importlib.import_module("queens._game" if name == "Game" else "queens._events")
+        return globals().setdefault(name, getattr(module, name))
 
     def __dir__() -> list[str]:
         return __all__

@@ -18,6 +18,8 @@ from importlib.metadata import version
 
 import queens
 from queens import Game, GameState, Phase, Rank, Variant, formats
+from queens.bots import HeuristicBot
+from queens.simulation import simulate
 
 PRESETS = {name: Variant.preset(name) for name in ("solo", "bank", "partnership", "mille")}
 SLICE_SECONDS = 0.04
@@ -200,6 +202,17 @@ def many_variants():
             print(f"after {count:6,} variants: {sys.getallocatedblocks() - before:,} live blocks")
 
 
+def two_workers():
+    def seconds(workers):
+        start = time.perf_counter()
+        simulate(PRESETS["partnership"], HeuristicBot, 100, workers=workers)
+        return time.perf_counter() - start
+
+    seconds(1)  # Fill the caches.
+    ratio = statistics.median(seconds(1) / seconds(2) for _ in range(5))
+    print(f"simulate with two workers, in wall time: {ratio:.2f} times as fast as with one")
+
+
 def importing():
     def seconds(module):
         code = f"import time; t = time.process_time(); import {module}; "
@@ -218,6 +231,7 @@ PARTS = [
     late_against_early,
     loading,
     many_variants,
+    two_workers,
     importing,
 ]
 

@@ -70,7 +70,7 @@ class Contest(NamedTuple):
 CONTESTS = {
     "random": Contest(HeuristicBot, RandomBot, dict.fromkeys(PRESETS, 100), True),
     "greedy": Contest(HeuristicBot, GreedyBot, dict.fromkeys(PRESETS, 300), True),
-    "search": Contest(SearchBot, HeuristicBot, {"partnership": 200, "mille": 150}, False),
+    "search": Contest(SearchBot, HeuristicBot, {"partnership": 200, "mille": 600}, False),
 }
 
 

@@ -14,7 +14,7 @@ from rich.text import Text
 
 from queens import QueensError, Variant, formats
 from queens.cli._choices import BOTS
-from queens.simulation import Comparison, Report, compare, simulate
+from queens.simulation import Comparison, Report, Statistics, compare, simulate
 
 
 def run(
@@ -60,25 +60,27 @@ def check_plot(path: Path) -> None:
 
 
 def print_table(result: Report | Comparison) -> None:
-    console = Console()
     if isinstance(result, Report):
-        console.print(Text(repr(result.variant)))
-        matches, columns = result.matches, {"Estimate (95% interval)": result.rows()}
-        cells = {
-            name: {label: str(e) for label, e in rows.items()} for name, rows in columns.items()
-        }
+        title, matches = repr(result.variant), result.matches
+        columns = {"Estimate (95% interval)": _cells(result)}
     else:
-        console.print(Text(f"A: {result.first.variant!r}\nB: {result.second.variant!r}"))
+        title = f"A: {result.first.variant!r}\nB: {result.second.variant!r}"
         matches = result.first.matches
-        cells = {
-            name: {label: str(estimate).split()[0] for label, estimate in report.rows().items()}
-            for name, report in {"A": result.first, "B": result.second}.items()
+        columns = {
+            "A": _cells(result.first, intervals=False),
+            "B": _cells(result.second, intervals=False),
+            "B - A (95% interval)": _cells(result.difference),
         }
-        cells["B - A (95% interval)"] = {k: str(e) for k, e in result.difference.rows().items()}
-    table = Table(f"{matches:,} matches", *cells)
-    for label in {label: None for column in cells.values() for label in column}:
-        table.add_row(label, *(column.get(label, "") for column in cells.values()))
-    console.print(table)
+    table = Table(f"{matches:,} matches", *columns)
+    for label in max(columns.values(), key=len):
+        table.add_row(label, *(column.get(label, "") for column in columns.values()))
+    Console().print(Text(title), table)
+
+
+def _cells(figures: Statistics, intervals: bool = True) -> dict[str, str]:
+    return {
+        label: str(e) if intervals else str(e).split()[0] for label, e in figures.rows().items()
+    }
 
 
 def as_json(result: Report | Comparison) -> str:

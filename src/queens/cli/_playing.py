@@ -3,8 +3,9 @@
 import contextlib
 import shlex
 import sys
+from itertools import groupby
 
-from queens import Deal, Game, Move, Phase, QueensError, render
+from queens import Deal, Game, Phase, QueensError, render
 from queens.bots import HeuristicBot
 from queens.cli._choices import BOTS, Seat
 from queens.cli._saving import SaveFile
@@ -79,7 +80,7 @@ class Table:
     def _answered(self, line: str) -> bool:
         """Deal with a line that is a request and not a move, if it is one."""
         view = self.game.state.view(self.at_keyboard)
-        moves: tuple[Move, ...] = view.legal_moves()
+        moves = view.legal_moves()
         match line.strip().lower():
             case "help" | "h" | "?":
                 self.screen.say(HELP)
@@ -110,22 +111,16 @@ class Table:
 
     def _tell(self, seat: int | None) -> None:
         """What has happened since a seat last looked, with one line for each player's doings."""
-        lines: list[str] = []
-        actor = None
-        for event in self.game.events(seat, since=max(0, self.told[seat])):
-            if event.move_number > self.told[seat]:
-                sentence, before, actor = (
-                    event.describe(self.screen.names),
-                    actor,
-                    getattr(event, "seat", None),
-                )
-                if actor is not None and actor == before:
-                    rest = sentence.removeprefix(self.seats[actor].name).lstrip()
-                    lines[-1] = f"{lines[-1].removesuffix('.')}, {rest}"
-                else:
-                    lines.append(sentence)
-        if lines:
-            self.screen.say("\n".join(lines))
+        told = self.told[seat]
+        events = [e for e in self.game.events(seat, since=max(0, told)) if e.move_number > told]
+        for actor, doings in groupby(events, key=lambda event: getattr(event, "seat", None)):
+            first, *more = (event.describe(self.screen.names) for event in doings)
+            if actor is None:
+                self.screen.say("\n".join([first, *more]))
+            else:
+                name = self.seats[actor].name
+                clauses = [first, *(sentence.removeprefix(f"{name} ") for sentence in more)]
+                self.screen.say(", ".join(clause.removesuffix(".") for clause in clauses) + ".")
         self.told[seat] = self.told[None] = self.game.move_count
 
     def _show_result(self) -> None:

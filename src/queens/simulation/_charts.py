@@ -20,7 +20,7 @@ _PANELS = ["(%)", "Rounds a", "Turns a", "Piles", "core"]
 
 def chart(reports: list[Report]) -> Figure:
     tables = [report.rows() for report in reports]
-    labels = list({label: None for table in tables for label in table})
+    labels = max(map(list, tables), key=len)
     panels = [[label for label in labels if word in label] for word in _PANELS]
     figure = Figure(figsize=(8, 3 + 0.3 * len(labels)), layout="constrained")
     figure.suptitle(f"{reports[0].matches:,} matches, with 95% intervals")

@@ -1,6 +1,7 @@
 """Sharing matches out among workers, and gathering what they observed."""
 
 import pickle
+import signal
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future, ProcessPoolExecutor
@@ -123,7 +124,7 @@ def _run(
     batches = (range(at, min(at + size, matches)) for at in range(0, matches, size))
     with ExitStack() as stack:
         if executor is None and workers != 1:
-            executor = stack.enter_context(ProcessPoolExecutor(workers))
+            executor = stack.enter_context(ProcessPoolExecutor(workers, initializer=_die_quietly))
         if isinstance(executor, ProcessPoolExecutor):
             _check_picklable(lineups)
         if executor is None:
@@ -192,6 +193,11 @@ def _fields(estimates: dict[Measure, Estimate]) -> dict[str, Any]:
     for (name, place), estimate in estimates.items():
         fields[name] = estimate if place is None else (*fields[name], estimate)
     return fields
+
+
+def _die_quietly() -> None:
+    """Ctrl-C reaches the workers too. This way they stop at once, and print no traceback."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _check_picklable(lineups: tuple[Lineup, ...]) -> None:
