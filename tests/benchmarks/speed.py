@@ -5,6 +5,7 @@ the slices of whatever it is compared with.
 """
 
 import compileall
+import functools
 import gc
 import itertools
 import platform
@@ -138,12 +139,14 @@ def traced():
 
 
 def memory_of_states():
+    """What is freed when a history is dropped. The bounded caches stay, and are not counted."""
     for name, variant in PRESETS.items():
-        history(variant, 20_000)  # Fill the caches first.
+        gc.collect()  # Empty Python's free lists, whose reuse would go unseen.
         tracemalloc.start()
         states = history(variant, 20_000)
-        size = (traced() - sys.getsizeof(states)) / len(states)
-        print(f"{name:12} {size:.0f} bytes for each state kept")
+        count, kept = len(states), traced() - sys.getsizeof(states)
+        del states
+        print(f"{name:12} {(kept - traced()) / count:.0f} bytes for each state kept")
         tracemalloc.stop()
 
 
@@ -170,23 +173,34 @@ def late_against_early():
     state = first = GameState.new(variant, seed=0)
     while state.round_number < 500 or state.phase is not Phase.DRAW:
         state = state.apply(rng.choice(state.legal_moves()))
+    # The two games stand at the same position, so that only their histories differ.
+    long = earlier = long_game(100_000)
+    for _ in range(100):
+        earlier = earlier.undo()
+    short = functools.reduce(Game.apply, long.moves[-100:], Game(earlier.state))
     loops = {
         "round 1": replays(first, 300, is_game=False),
         "round 500": replays(state, 300, is_game=False),
-        "100": replays(long_game(100), 1000, is_game=True),
-        "100,000": replays(long_game(100_000), 1000, is_game=True),
+        "100": replays(short, 1000, is_game=True),
+        "100,000": replays(long, 1000, is_game=True),
     }
+    # A full garbage collection would land on whichever loop happened to be running.
+    gc.freeze()
     rates = interleave(loops, slices=40)
+    gc.unfreeze()
     print(f"a move in round 500 / in round 1: {rates['round 1'] / rates['round 500']:.2f}")
     print(f"a move in a Game of 100,000 / of 100: {rates['100'] / rates['100,000']:.2f}")
 
 
 def loading():
-    for moves in (10_000, 100_000):
-        text = formats.dumps(long_game(moves))
+    texts = {moves: formats.dumps(long_game(moves)) for moves in (10_000, 100_000)}
+    seconds = {moves: [] for moves in texts}
+    for moves in [*texts] * 3:
         start = time.process_time()
-        formats.loads(text, Game)
-        print(f"loading a game of {moves:,} moves: {time.process_time() - start:.2f} s")
+        formats.loads(texts[moves], Game)
+        seconds[moves].append(time.process_time() - start)
+    for moves, times in seconds.items():
+        print(f"loading a game of {moves:,} moves: {statistics.median(times):.2f} s")
 
 
 def many_variants():

@@ -84,7 +84,6 @@ def _check_counters(board: Board) -> None:
         ("round_number", round.number, 1, variant.max_rounds or MAX_NUMBER),
         ("turn", board.turn, 0, variant.turn_limit - in_play),
         ("reshuffled", round.reshuffled, 0, variant.reshuffles),
-        *(("scores: a score", score, -MAX_NUMBER, MAX_NUMBER) for score in round.scores),
     ]:
         whole_number(name, value, low, high, InvalidStateError)
     check_cut(round.rules, round.cut)

@@ -106,4 +106,11 @@ def _wants_with(rules: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wants:
     else:
         wild_room = distinct(wild_room + SINGLE[slot])
     unwanted = all_but(fitting + rules.wilds if wild_room else fitting)
-    return Wants(opened, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted)
+    groups = map(_shared, (settled, fitting, wild_room, unwanted))
+    return Wants(opened, most_wilds, new_wild_set, *groups)
+
+
+@lru_cache(maxsize=1 << 15)
+def _shared(cards: bytes) -> bytes:
+    """One copy of each of these oft-repeated values, which keeps a long history small."""
+    return cards
