@@ -219,11 +219,10 @@ def many_variants():
 def two_workers():
     def seconds(workers):
         start = time.perf_counter()
-        simulate(PRESETS["partnership"], HeuristicBot, 100, workers=workers)
+        simulate(PRESETS["partnership"], HeuristicBot, 400, workers=workers)
         return time.perf_counter() - start
 
-    seconds(1)  # Fill the caches.
-    ratio = statistics.median(seconds(1) / seconds(2) for _ in range(5))
+    ratio = statistics.median(seconds(1) / seconds(2) for _ in range(3))
     print(f"simulate with two workers, in wall time: {ratio:.2f} times as fast as with one")
 
 

@@ -110,7 +110,7 @@ def _wants_with(rules: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wants:
     return Wants(opened, most_wilds, new_wild_set, *groups)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 13)
 def _shared(cards: bytes) -> bytes:
     """One copy of each of these oft-repeated values, which keeps a long history small."""
     return cards
