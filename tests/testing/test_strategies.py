@@ -11,6 +11,7 @@ from queens import testing
 from queens._options import NAMES
 from queens.testing._recipe import Recipe
 from tests.helpers import MILLE, PARTNERSHIP, laying, play
+from tests.rules.test_refusals import CASES as REFUSALS
 
 
 def examples(strategy, count=100):
@@ -108,15 +109,10 @@ def test_states_in_one_phase(variant, phase):
     assert {state.phase for state in examples(testing.states(variant, phase), 20)} == {phase}
 
 
-def test_illegal_moves_are_near_misses_that_reach_most_reasons():
-    pairs = testing.states().flatmap(
-        lambda s: st.tuples(st.just(s), st.lists(testing.illegal_moves(s), min_size=8))
-    )
-    reasons = Counter(
-        s.view(s.to_move).why_not(m).reason for s, moves in examples(pairs, 200) for m in moves
-    )
-    assert len(reasons) >= 20
-    assert reasons[q.Reason.NOT_IN_HAND] < reasons.total() / 3
+@pytest.mark.parametrize(("state", "reason"), [(case[0], case[2]) for case in REFUSALS])
+def test_illegal_moves_are_near_misses_that_reach_every_rule(state, reason):
+    moves = examples(testing.illegal_moves(state), 500)  # More than there are.
+    assert reason in {state.view(state.to_move).why_not(move).reason for move in moves}
 
 
 def test_a_finished_match_has_no_legal_move_to_draw():

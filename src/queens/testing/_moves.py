@@ -26,7 +26,7 @@ def legal_moves(state: GameState) -> st.SearchStrategy[Move]:
 def illegal_moves(state: GameState) -> st.SearchStrategy[Move]:
     """Moves that just miss being legal, with each `Reason` as likely as any other."""
     board = instance("state", state, GameState)._board
-    misses = [move for move in near_moves(state) if not state.is_legal(move)]
+    misses = [move for move in dict.fromkeys(near_moves(state)) if not state.is_legal(move)]
     return _evenly(misses, lambda move: fault(board, state._hands[board.to_move], move))
 
 
@@ -37,6 +37,8 @@ def near_moves(state: GameState) -> Iterator[Move]:
     wilds = [card for card in hand if variant.is_wild(card)][-3:]
     lacking = [card for card in CARDS if card not in held]
     yield from (Draw(), TakeTop(), Deal())
+    yield from map(TakePile, combinations(hand[:2], 2))
+    yield from map(Meld, combinations(hand[:3], 3))
     for card in held + lacking[:1]:
         yield from (Discard(card), LayOff(card))
     for card in dict.fromkeys(held[:1] + wilds):
