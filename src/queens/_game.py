@@ -97,9 +97,11 @@ class Game(PrintsAsRepr):
         told = None if seat is None else seat_number(seat, self.start.variant.players)
         since = whole_number("since", since, 0, None)
         events = [] if since else [*start_events(self.start, told)]
-        skipped = self._history.since(since - 1)[:1] if since else ()
-        before = skipped[0][1] if skipped else self.start
-        for number, (move, after) in enumerate(self._history.since(since), since + 1):
+        steps = self._history.since(max(0, since - 1))
+        before = self.start
+        if since and steps:  # The last move skipped leaves the state that the next starts from.
+            before, steps = steps[0][1], steps[1:]
+        for number, (move, after) in enumerate(steps, since + 1):
             events += move_events(number, before, move, after, told)
             before = after
         return tuple(events)

@@ -18,7 +18,7 @@ from queens._rules.table import NO_SETS
 
 
 def _sorted_cards(cards: CardsLike) -> tuple[Card, ...]:
-    return decode(sorted(encode(to_cards(cards))))
+    return decode(in_order(encode(to_cards(cards))))
 
 
 @final

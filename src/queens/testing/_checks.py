@@ -3,6 +3,7 @@
 from collections import Counter
 
 from queens._checks import instance
+from queens._codes import in_order
 from queens._errors import InvalidStateError
 from queens._moves import Deal, Discard, Move
 from queens._rules.board import DRAW, PLAY
@@ -26,7 +27,7 @@ def check_state(state: GameState) -> None:
     board = instance("state", state, GameState)._board
     cards = b"".join([*state._hands, state._stock, face_up(board)])
     insist(
-        bytes(sorted(cards)) == board.round.rules.deck,
+        in_order(cards) == board.round.rules.deck,
         "conservation",
         "the hands, sets, pile and stock are not exactly the deck",
     )

@@ -128,7 +128,7 @@ def advance(game: Game, style: Style, seed: int, most: int, goal: Goal | None = 
 def _in_phase(game: Game, phase: Phase, seed: int) -> Game:
     if game.state.phase is not phase:
         game = advance(game, eager, seed, _MOVES_TO_INSIST, lambda g: g.state.phase is phase)
-    while game.state.phase is not phase and game._history:  # The match ended first.
+    while game.state.phase is not phase and game.move_count:  # The match ended first.
         game = game.undo()
     assume(game.state.phase is phase)
     return game
