@@ -22,7 +22,7 @@ check: $(VENV)/.dev
 
 # After `make test PYTEST_ARGS=--cov`.
 coverage: $(VENV)/.test
-	$(BIN)/coverage report --fail-under=100 --include='*/queens/_rules/*'
+	$(BIN)/coverage report --fail-under=100 --include='*/queens/_engine/*'
 	$(BIN)/coverage report --fail-under=95
 
 docs: $(VENV)/.dev

@@ -5,8 +5,8 @@ from importlib.metadata import version as installed_version
 from sphinx.util.docutils import SphinxDirective
 
 from queens import Rank, Variant, formats
-from queens._options import CHOICES, FLAGS, NAMES, NUMBERS
-from queens._presets import PRESETS
+from queens._variant.options import CHOICES, FLAGS, NAMES, NUMBERS
+from queens._variant.presets import PRESETS
 
 project = "queens"
 release = installed_version("queens-cards")

@@ -11,8 +11,9 @@ True
 import importlib
 import typing
 
-from queens._cards import Card, Rank, Suit, parse_cards
-from queens._errors import (
+from queens._engine.board import Phase
+from queens._model.cards import Card, Rank, Suit, parse_cards
+from queens._model.errors import (
     IllegalMoveError,
     InvalidStateError,
     InvalidVariantError,
@@ -20,19 +21,28 @@ from queens._errors import (
     QueensError,
     Reason,
 )
-from queens._moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop, parse_move
-from queens._options import JokerRule, TakePileRule, TakeTopRule
-from queens._results import RoundResult, SideScore
-from queens._rules.board import Phase
-from queens._score_pad import match_winners, score_round
-from queens._sets import CardSet
-from queens._state import GameState
-from queens._values import CardValues
-from queens._variant import Variant
-from queens._view import PlayerView
+from queens._model.moves import (
+    Deal,
+    Discard,
+    Draw,
+    LayOff,
+    Meld,
+    Move,
+    TakePile,
+    TakeTop,
+    parse_move,
+)
+from queens._model.results import RoundResult, SideScore
+from queens._play.score_pad import match_winners, score_round
+from queens._play.sets import CardSet
+from queens._play.state import GameState
+from queens._play.view import PlayerView
+from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
+from queens._variant.values import CardValues
+from queens._variant.variant import Variant
 
 if typing.TYPE_CHECKING:
-    from queens._events import (
+    from queens._play.events import (
         CutForDeal,
         DealerCut,
         Dealt,
@@ -51,14 +61,16 @@ if typing.TYPE_CHECKING:
         UpcardBuried,
         WentOut,
     )
-    from queens._game import Game
+    from queens._play.game import Game
 else:
 
     def __getattr__(name: str) -> object:
         # Game and the events load on first use: building their classes would slow every import.
         if name not in __all__:
             raise AttributeError(f"module 'queens' has no attribute {name!r}")
-        module = importlib.import_module("queens._game" if name == "Game" else "queens._events")
+        module = importlib.import_module(
+            "queens._play.game" if name == "Game" else "queens._play.events"
+        )
         return globals().setdefault(name, getattr(module, name))
 
     def __dir__() -> list[str]:

@@ -23,7 +23,7 @@ from queens import (
     QueensError,
     Variant,
 )
-from queens._events import KINDS
+from queens._play.events import KINDS
 from queens.formats import _records, dumps, from_dict, json_schema, loads, to_dict
 from queens.testing import games
 from tests.helpers import MILLE, position, spelt

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queens import InvalidVariantError, ParseError, QueensError, Variant
-from queens._options import NAMES
+from queens._variant.options import NAMES
 from queens.formats import dumps, format_house_rules, load_variant, parse_house_rules
 from queens.testing import variants
 from tests.helpers import MILLE, SOLO

@@ -111,4 +111,6 @@ def other_pythons():
 @pytest.mark.parametrize("python", other_pythons())
 def test_seeds_give_the_same_matches_on_every_python(wheel, tmp_path, python):
     inside = environment(tmp_path, f"{wheel}[testing]", "pytest", python=python)
-    run(inside, "-m", "pytest", "tests/test_chance.py", "tests/test_playthroughs.py", cwd=ROOT)
+    run(
+        inside, "-m", "pytest", "tests/model/test_chance.py", "tests/test_playthroughs.py", cwd=ROOT
+    )

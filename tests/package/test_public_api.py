@@ -99,7 +99,7 @@ def test_the_command_uses_only_the_public_api():
     ]
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     private = {name for name in imported if "._" in name and not name.startswith("queens.cli")}
-    assert private == {"queens._extras"}
+    assert private == {"queens._model.extras"}
 
 
 if __name__ == "__main__":

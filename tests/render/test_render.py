@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from queens import GameState, QueensError, Variant, render
-from queens._options import NAMES
+from queens._variant.options import NAMES
 from queens.testing import states, variants
 from tests.helpers import BANK, MILLE, PARTNERSHIP, laying, play, position
 

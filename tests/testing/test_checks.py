@@ -5,8 +5,9 @@ import itertools
 import attrs
 import pytest
 
-from queens import Discard, Draw, GameState, PlayerView, _state, formats, parse_move
-from queens._rules import turn
+from queens import Discard, Draw, GameState, PlayerView, formats, parse_move
+from queens._engine import effects as turn
+from queens._play import state as _state
 from queens.testing import _battery, check_state, check_transition, check_variant
 from tests.helpers import MILLE, laying, play, position
 

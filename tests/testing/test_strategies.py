@@ -8,10 +8,10 @@ from hypothesis.stateful import invariant, run_state_machine_as_test
 
 import queens as q
 from queens import testing
-from queens._options import NAMES
+from queens._variant.options import NAMES
 from queens.testing._recipe import Recipe
+from tests.engine.test_refusals import CASES as REFUSALS
 from tests.helpers import MILLE, PARTNERSHIP, laying, play
-from tests.rules.test_refusals import CASES as REFUSALS
 
 
 def examples(strategy, count=100):

@@ -3,11 +3,11 @@
 from random import Random
 from typing import Protocol
 
-from queens._chance import derived_seed, to_seed
-from queens._checks import instance
-from queens._errors import QueensError
-from queens._moves import Move
-from queens._view import PlayerView
+from queens._model.arguments import instance
+from queens._model.chance import derived_seed, to_seed
+from queens._model.errors import QueensError
+from queens._model.moves import Move
+from queens._play.view import PlayerView
 
 
 class Bot(Protocol):

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from queens._moves import Draw, TakePile, TakeTop
-from queens._rules.board import DRAW, PLAY, movers_table
-from queens._view import PlayerView
+from queens._engine.board import DRAW, PLAY, movers_table
+from queens._model.moves import Draw, TakePile, TakeTop
+from queens._play.view import PlayerView
 from queens.bots._drawing import best_pile, would_lay_top
 from queens.bots._heuristic import Line, Whims, advice, ranked_discards
 from queens.bots._laying import Plan, everything, first_plan, loose_groups, mixed_set, naturals

@@ -3,10 +3,10 @@
 from functools import lru_cache
 from math import comb
 
-from queens._moves import Discard
-from queens._rules.discarding import discards
-from queens._rules.rulebook import WILD_SET
-from queens._view import PlayerView
+from queens._engine.discarding import discards
+from queens._engine.rulebook import WILD_SET
+from queens._model.moves import Discard
+from queens._play.view import PlayerView
 from queens.bots._laying import Plan
 from queens.bots._lore import Lore
 from queens.bots._pace import URGENT

@@ -1,10 +1,10 @@
 """Stock, top card or pile?"""
 
-from queens._codes import JOKER, in_order
-from queens._moves import Move, TakePile, TakeTop
-from queens._rules.board import movers_table
-from queens._rules.drawing import draws
-from queens._view import PlayerView
+from queens._engine.board import movers_table
+from queens._engine.drawing import draws
+from queens._model.codes import JOKER, in_order
+from queens._model.moves import Move, TakePile, TakeTop
+from queens._play.view import PlayerView
 from queens.bots._laying import Plan, first_plan, way_out
 from queens.bots._lore import Lore
 from queens.bots._pace import URGENT, pace_of

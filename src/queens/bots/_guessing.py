@@ -2,10 +2,10 @@
 
 from random import Random
 
-from queens._codes import SINGLE, in_order, without
-from queens._rules.board import Board, Position
-from queens._rules.rulebook import SLOTS, WILD_SET
-from queens._view import PlayerView
+from queens._engine.board import Board, Position
+from queens._engine.rulebook import SLOTS, WILD_SET
+from queens._model.codes import SINGLE, in_order, without
+from queens._play.view import PlayerView
 
 
 def guess(view: PlayerView, dice: Random) -> Position:

@@ -3,10 +3,10 @@
 from random import Random
 from typing import TypeAlias, final
 
-from queens._cards import CARDS
-from queens._moves import Discard, Move
-from queens._rules.board import DRAW, PLAY, movers_table
-from queens._view import PlayerView
+from queens._engine.board import DRAW, PLAY, movers_table
+from queens._model.cards import CARDS
+from queens._model.moves import Discard, Move
+from queens._play.view import PlayerView
 from queens.bots._bot import check_on_turn, dice
 from queens.bots._discarding import discard_costs
 from queens.bots._drawing import best_draw

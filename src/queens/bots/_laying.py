@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import attrs
 
-from queens._codes import JOKER, SINGLE, in_order, rank_groups, without
-from queens._moves import LayOff, Meld
-from queens._rules.laying import lay_off_slot, lays, meld_slot
-from queens._rules.rulebook import WILD_SET, Rulebook
-from queens._rules.table import Table, lay
+from queens._engine.laying import lay_off_slot, lays, meld_slot
+from queens._engine.rulebook import WILD_SET, Rulebook
+from queens._engine.table import Table, lay
+from queens._model.codes import JOKER, SINGLE, in_order, rank_groups, without
+from queens._model.moves import LayOff, Meld
 from queens.bots._lore import lore_of
 
 # The chance that a new set brings home the dearest card of its rank, from a partner or the stock.

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from queens._codes import distinct
-from queens._options import TakePileRule, TakeTopRule
-from queens._rules.rulebook import SLOTS, Rulebook
+from queens._engine.rulebook import SLOTS, Rulebook
+from queens._model.codes import distinct
+from queens._variant.options import TakePileRule, TakeTopRule
 
 
 class Lore(NamedTuple):

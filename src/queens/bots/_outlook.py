@@ -5,8 +5,8 @@ The weights are rounded from a least-squares fit to rounds of `HeuristicBot` aga
 
 from math import exp, sqrt
 
-from queens._codes import rank_groups
-from queens._rules.board import Board, Hands
+from queens._engine.board import Board, Hands
+from queens._model.codes import rank_groups
 from queens.bots._laying import first_plan
 from queens.bots._lore import Lore
 

@@ -1,7 +1,7 @@
 """How soon the round may end."""
 
-from queens._rules.drawing import can_restock
-from queens._view import PlayerView
+from queens._engine.drawing import can_restock
+from queens._play.view import PlayerView
 from queens.bots._lore import Lore
 
 CALM, WARY, URGENT = range(3)

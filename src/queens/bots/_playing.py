@@ -1,9 +1,9 @@
 """What to lay, and whether to go out."""
 
-from queens._codes import SINGLE, swapped
-from queens._rules.discarding import discards
-from queens._rules.scoring import result_of, winners
-from queens._view import PlayerView
+from queens._engine.discarding import discards
+from queens._engine.scoring import result_of, winners
+from queens._model.codes import SINGLE, swapped
+from queens._play.view import PlayerView
 from queens.bots._laying import Plan, dear_sets, everything, way_out
 from queens.bots._lore import Lore
 from queens.bots._pace import CALM, URGENT

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from queens._moves import Draw, TakePile, TakeTop
-from queens._rules.board import DRAW, PLAY, Position
-from queens._rules.turn import EFFECTS
-from queens._view import PlayerView
+from queens._engine.board import DRAW, PLAY, Position
+from queens._engine.effects import EFFECTS
+from queens._model.moves import Draw, TakePile, TakeTop
+from queens._play.view import PlayerView
 from queens.bots._heuristic import Line, Whims, advice
 from queens.bots._lore import Lore
 from queens.bots._outlook import outlook

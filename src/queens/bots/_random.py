@@ -2,8 +2,8 @@
 
 from typing import final
 
-from queens._moves import Move
-from queens._view import PlayerView
+from queens._model.moves import Move
+from queens._play.view import PlayerView
 from queens.bots._bot import check_on_turn, dice
 
 

@@ -4,9 +4,9 @@ from itertools import pairwise
 from math import sqrt
 from typing import final
 
-from queens._checks import whole_number
-from queens._moves import Move
-from queens._view import PlayerView
+from queens._model.arguments import whole_number
+from queens._model.moves import Move
+from queens._play.view import PlayerView
 from queens.bots._bot import check_on_turn, dice
 from queens.bots._candidates import candidates
 from queens.bots._guessing import guess

@@ -1,6 +1,6 @@
 """The `queens` command. It is built on the public API alone."""
 
-from queens._extras import needs_extra
+from queens._model.extras import needs_extra
 
 with needs_extra("cli", "The queens command"):
     from queens.cli._commands import main

@@ -8,20 +8,20 @@ import attrs
 import cattrs
 from cattrs.gen import make_dict_structure_fn
 
-from queens._cards import Card, Rank
-from queens._chance import to_seed
-from queens._errors import IllegalMoveError, ParseError, QueensError, shown, suggestion
-from queens._events import KINDS, Event, RoundScored
-from queens._game import Game
-from queens._moves import Move, parse_move
-from queens._options import MAX_NUMBER, NAMES
-from queens._results import SideScore
-from queens._rules.board import Phase
-from queens._rules.invariants import require
-from queens._state import GameState
-from queens._values import CardValues
-from queens._variant import Variant, plain_options
-from queens._view import PlayerView
+from queens._engine.board import Phase
+from queens._engine.invariants import require
+from queens._model.cards import Card, Rank
+from queens._model.chance import to_seed
+from queens._model.errors import IllegalMoveError, ParseError, QueensError, shown, suggestion
+from queens._model.moves import Move, parse_move
+from queens._model.results import SideScore
+from queens._play.events import KINDS, Event, RoundScored
+from queens._play.game import Game
+from queens._play.state import GameState
+from queens._play.view import PlayerView
+from queens._variant.options import MAX_NUMBER, NAMES
+from queens._variant.values import CardValues
+from queens._variant.variant import Variant, plain_options
 from queens.formats import _records as records
 
 EVENT_TYPES = {re.sub(r"\B([A-Z])", r"_\1", kind.__name__).lower(): kind for kind in KINDS}

@@ -7,13 +7,13 @@ from typing import Any, TypeVar, get_args, get_origin, overload
 
 import attrs
 
-from queens._errors import ParseError, QueensError, shown
-from queens._events import Event
-from queens._game import Game
-from queens._moves import Move
-from queens._state import GameState
-from queens._variant import Variant
-from queens._view import PlayerView
+from queens._model.errors import ParseError, QueensError, shown
+from queens._model.moves import Move
+from queens._play.events import Event
+from queens._play.game import Game
+from queens._play.state import GameState
+from queens._play.view import PlayerView
+from queens._variant.variant import Variant
 from queens.formats._converter import expect, structure, unstructure
 from queens.formats._text import MAX_SIZE, decoded, read_json
 

@@ -6,12 +6,12 @@ import re
 from pathlib import Path
 from typing import Any
 
-from queens._checks import instance
-from queens._errors import InvalidVariantError, ParseError, QueensError, shown, suggestion
-from queens._options import FLAGS, NAMES, NUMBERS, JokerRule
-from queens._presets import PRESETS, preset_options
-from queens._values import changed
-from queens._variant import Variant, nearest_preset
+from queens._model.arguments import instance
+from queens._model.errors import InvalidVariantError, ParseError, QueensError, shown, suggestion
+from queens._variant.options import FLAGS, NAMES, NUMBERS, JokerRule
+from queens._variant.presets import PRESETS, preset_options
+from queens._variant.values import changed
+from queens._variant.variant import Variant, nearest_preset
 from queens.formats._converter import expect, prefixed
 from queens.formats._documents import from_dict
 from queens.formats._text import decoded, read_json

@@ -5,24 +5,24 @@ from typing import NewType, TypeVar
 
 import attrs
 
-from queens._cards import Card
-from queens._chain import Chain
-from queens._checks import one_each, whole_number
-from queens._codes import decode, encode
-from queens._errors import IllegalMoveError, InvalidStateError, ParseError
-from queens._game import Game
-from queens._moves import Move
-from queens._public import PublicFields
-from queens._results import RoundResult
-from queens._rules.board import Board, Phase, Round
-from queens._rules.dealing import Prelude
-from queens._rules.invariants import check_position, face_up, require, spare_cards
-from queens._rules.table import table_of
-from queens._sets import CardSet, read_sets
-from queens._setup import read_hands, rules_for
-from queens._state import GameState
-from queens._variant import Variant
-from queens._view import PlayerView
+from queens._engine.board import Board, Phase, Round
+from queens._engine.dealing import Prelude
+from queens._engine.invariants import check_position, face_up, require, spare_cards
+from queens._engine.table import table_of
+from queens._model.arguments import one_each, whole_number
+from queens._model.cards import Card
+from queens._model.chain import Chain
+from queens._model.codes import decode, encode
+from queens._model.errors import IllegalMoveError, InvalidStateError, ParseError
+from queens._model.moves import Move
+from queens._model.results import RoundResult
+from queens._play.game import Game
+from queens._play.in_sight import PublicFields
+from queens._play.sets import CardSet, read_sets
+from queens._play.setup import read_hands, rules_for
+from queens._play.state import GameState
+from queens._play.view import PlayerView
+from queens._variant.variant import Variant
 
 MAX_MOVES = 250_000
 

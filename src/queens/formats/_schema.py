@@ -5,17 +5,17 @@ from typing import Any, get_args, get_origin
 
 import attrs
 
-from queens._cards import Card, Rank
-from queens._events import Event
-from queens._game import Game
-from queens._moves import Move
-from queens._options import CHOICES, FLAGS, NAMES, NUMBERS
-from queens._results import SideScore
-from queens._rules.board import Phase
-from queens._state import GameState
-from queens._values import MAX_VALUE
-from queens._variant import Variant
-from queens._view import PlayerView
+from queens._engine.board import Phase
+from queens._model.cards import Card, Rank
+from queens._model.moves import Move
+from queens._model.results import SideScore
+from queens._play.events import Event
+from queens._play.game import Game
+from queens._play.state import GameState
+from queens._play.view import PlayerView
+from queens._variant.options import CHOICES, FLAGS, NAMES, NUMBERS
+from queens._variant.values import MAX_VALUE
+from queens._variant.variant import Variant
 from queens.formats import _records as records
 from queens.formats._converter import EVENT_TYPES
 from queens.formats._documents import LAYOUTS, VERSION, kind_of

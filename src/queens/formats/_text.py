@@ -7,7 +7,7 @@ from collections import Counter
 from itertools import accumulate
 from typing import Any
 
-from queens._errors import ParseError, shown
+from queens._model.errors import ParseError, shown
 
 MAX_SIZE = 16_000_000
 MAX_DEPTH = 20

@@ -5,7 +5,7 @@ import re
 import tomllib
 from typing import Any
 
-from queens._errors import ParseError, shown
+from queens._model.errors import ParseError, shown
 from queens.formats._text import JSON_STRING, MAX_DEPTH, MAX_DIGITS, check_nesting
 
 _STRING_OR_COMMENT = re.compile(rf"{JSON_STRING}|'[^'\n]*+'?|#.*")

@@ -2,10 +2,10 @@
 
 import unicodedata
 
-from queens._cards import Card, Suit
-from queens._names import Names, joined, seat_name, side_name
-from queens._public import PublicFields
-from queens._rules.board import Phase
+from queens._engine.board import Phase
+from queens._model.cards import Card, Suit
+from queens._model.names import Names, joined, seat_name, side_name
+from queens._play.in_sight import PublicFields
 
 SIGNS = dict(zip(Suit, "♣♦♥♠", strict=True))
 

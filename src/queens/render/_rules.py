@@ -4,13 +4,13 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
-from queens._cards import Rank, card_name, plural
-from queens._checks import instance
-from queens._errors import InvalidVariantError
-from queens._names import joined
-from queens._options import JokerRule, TakePileRule, TakeTopRule
-from queens._rules.dealing import cards_needed
-from queens._variant import Variant
+from queens._engine.dealing import cards_needed
+from queens._model.arguments import instance
+from queens._model.cards import Rank, card_name, plural
+from queens._model.errors import InvalidVariantError
+from queens._model.names import joined
+from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
+from queens._variant.variant import Variant
 
 _NATURAL_ORDER = [Rank.TWO, *list(Rank)[:-2], Rank.JOKER]
 

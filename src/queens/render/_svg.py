@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from html import escape
 
-from queens._cards import Card, Suit
-from queens._checks import instance
-from queens._names import Names
-from queens._variant import Variant
-from queens._view import PlayerView
+from queens._model.arguments import instance
+from queens._model.cards import Card, Suit
+from queens._model.names import Names
+from queens._play.view import PlayerView
+from queens._variant.variant import Variant
 from queens.render._labels import SIGNS, clipped, seat_names, side_names, status
 
 _WIDTH, _MARGIN = 760, 20

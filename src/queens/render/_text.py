@@ -4,13 +4,13 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
-from queens._cards import Card
-from queens._checks import instance
-from queens._errors import QueensError, shown
-from queens._names import Names
-from queens._rules.board import Phase
-from queens._state import GameState
-from queens._view import PlayerView
+from queens._engine.board import Phase
+from queens._model.arguments import instance
+from queens._model.cards import Card
+from queens._model.errors import QueensError, shown
+from queens._model.names import Names
+from queens._play.state import GameState
+from queens._play.view import PlayerView
 from queens.render._labels import clipped, outcome, pretty, seat_names, side_names, status, width
 
 _COLUMNS = 79

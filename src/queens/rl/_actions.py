@@ -2,9 +2,9 @@
 
 from itertools import combinations_with_replacement
 
-from queens._cards import Card, Rank
-from queens._moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
-from queens._variant import Variant
+from queens._model.cards import Card, Rank
+from queens._model.moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
+from queens._variant.variant import Variant
 
 
 def all_moves(variant: Variant) -> tuple[Move, ...]:

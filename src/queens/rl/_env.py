@@ -7,13 +7,13 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from queens import render
-from queens._chance import derived_seed, to_seed
-from queens._checks import whole_number
-from queens._errors import QueensError, shown
-from queens._moves import Deal, Move
-from queens._rules.board import Phase
-from queens._state import GameState
-from queens._variant import Variant
+from queens._engine.board import Phase
+from queens._model.arguments import whole_number
+from queens._model.chance import derived_seed, to_seed
+from queens._model.errors import QueensError, shown
+from queens._model.moves import Deal, Move
+from queens._play.state import GameState
+from queens._variant.variant import Variant
 from queens.rl._actions import all_moves
 from queens.rl._observation import LIMIT, observation
 

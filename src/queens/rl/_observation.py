@@ -5,10 +5,10 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from queens._cards import CARDS, Card, Rank
-from queens._rules.board import Phase
-from queens._rules.dealing import cards_needed
-from queens._view import PlayerView
+from queens._engine.board import Phase
+from queens._engine.dealing import cards_needed
+from queens._model.cards import CARDS, Card, Rank
+from queens._play.view import PlayerView
 
 # The largest whole number below which float32 is exact.
 LIMIT = 2**24

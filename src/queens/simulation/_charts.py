@@ -6,7 +6,7 @@ import math
 import textwrap
 from typing import TYPE_CHECKING
 
-from queens._extras import needs_extra
+from queens._model.extras import needs_extra
 
 with needs_extra("plot", "Drawing a chart"):
     from matplotlib.figure import Figure

@@ -6,12 +6,12 @@ from typing import TypeAlias
 
 import attrs
 
-from queens._chance import derived_seed
-from queens._errors import QueensError
-from queens._moves import TakePile
-from queens._rules.board import DRAW, PLAY
-from queens._state import GameState
-from queens._variant import Variant
+from queens._engine.board import DRAW, PLAY
+from queens._model.chance import derived_seed
+from queens._model.errors import QueensError
+from queens._model.moves import TakePile
+from queens._play.state import GameState
+from queens._variant.variant import Variant
 from queens.bots import Bot
 
 BotFactory: TypeAlias = Callable[[int], Bot]

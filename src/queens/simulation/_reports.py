@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, final
 
 import attrs
 
-from queens._variant import Variant
+from queens._variant.variant import Variant
 from queens.simulation._estimates import Estimate
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from typing import Any, TypeAlias
 
 import attrs
 
-from queens._chance import derived_seed, to_seed
-from queens._checks import instance, listed, whole_number
-from queens._errors import InvalidVariantError, QueensError, shown
-from queens._variant import Variant
+from queens._model.arguments import instance, listed, whole_number
+from queens._model.chance import derived_seed, to_seed
+from queens._model.errors import InvalidVariantError, QueensError, shown
+from queens._variant.variant import Variant
 from queens.simulation._estimates import Estimate, Sums
 from queens.simulation._match import BotFactory, Lineup, Measure
 from queens.simulation._reports import Comparison, Report, Statistics

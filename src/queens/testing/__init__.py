@@ -3,12 +3,12 @@
 Importing this module also teaches ``hypothesis.strategies.from_type`` the library's types.
 """
 
-from queens._extras import needs_extra
+from queens._model.extras import needs_extra
 
 with needs_extra("testing", "queens.testing"):
     from queens.testing._battery import check_variant
-    from queens.testing._checks import check_state, check_transition
     from queens.testing._games import games, states
+    from queens.testing._invariants import check_state, check_transition
     from queens.testing._machine import state_machine
     from queens.testing._moves import cards, illegal_moves, legal_moves
     from queens.testing._types import register_types

@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
-from queens._game import Game
-from queens._moves import Discard, Draw, LayOff, Move, TakePile, TakeTop
+from queens._model.moves import Discard, Draw, LayOff, Move, TakePile, TakeTop
+from queens._play.game import Game
 
 Style: TypeAlias = Callable[[tuple[Move, ...], random.Random], Move]
 

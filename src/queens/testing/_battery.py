@@ -6,17 +6,17 @@ from itertools import islice
 import attrs
 
 from queens import formats
-from queens._checks import instance
-from queens._codes import in_order, without
-from queens._errors import IllegalMoveError, InvalidVariantError
-from queens._game import Game
-from queens._moves import Deal, Move
-from queens._rules.board import DRAW, PLAY
-from queens._state import GameState
-from queens._variant import Variant
-from queens._view import PlayerView
+from queens._engine.board import DRAW, PLAY
+from queens._model.arguments import instance
+from queens._model.codes import in_order, without
+from queens._model.errors import IllegalMoveError, InvalidVariantError
+from queens._model.moves import Deal, Move
+from queens._play.game import Game
+from queens._play.state import GameState
+from queens._play.view import PlayerView
+from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, play_on
-from queens.testing._checks import check_state, check_transition, insist
+from queens.testing._invariants import check_state, check_transition, insist
 from queens.testing._moves import near_moves
 from queens.testing._recipe import Recipe
 

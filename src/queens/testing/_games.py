@@ -7,13 +7,13 @@ from typing import TypeAlias
 from hypothesis import assume, note
 from hypothesis import strategies as st
 
-from queens._checks import instance
-from queens._errors import InvalidVariantError, QueensError, shown
-from queens._game import Game
-from queens._moves import Meld, TakePile
-from queens._rules.board import GAME_OVER, ROUND_OVER, Phase
-from queens._state import GameState
-from queens._variant import Variant
+from queens._engine.board import GAME_OVER, ROUND_OVER, Phase
+from queens._model.arguments import instance
+from queens._model.errors import InvalidVariantError, QueensError, shown
+from queens._model.moves import Meld, TakePile
+from queens._play.game import Game
+from queens._play.state import GameState
+from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, Style, eager, hoarding, holding_back, play_on
 from queens.testing._recipe import Recipe
 from queens.testing._variants import variants

@@ -4,12 +4,12 @@ from hypothesis import note
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
-from queens._game import Game
-from queens._state import GameState
+from queens._play.game import Game
+from queens._play.state import GameState
 from queens.testing._autopilot import STYLES
 from queens.testing._battery import refusal_of
-from queens.testing._checks import check_state, check_transition, insist
 from queens.testing._games import Variants, advance, as_strategy, unnoted_games
+from queens.testing._invariants import check_state, check_transition, insist
 from queens.testing._moves import illegal_moves, legal_moves
 from queens.testing._recipe import Recipe
 

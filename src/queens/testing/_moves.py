@@ -6,11 +6,11 @@ from itertools import combinations, islice
 
 from hypothesis import strategies as st
 
-from queens._cards import CARDS, Card, Rank
-from queens._checks import instance
-from queens._moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
-from queens._rules.legal import fault
-from queens._state import GameState
+from queens._engine.turn import fault
+from queens._model.arguments import instance
+from queens._model.cards import CARDS, Card, Rank
+from queens._model.moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
+from queens._play.state import GameState
 
 
 def cards() -> st.SearchStrategy[Card]:

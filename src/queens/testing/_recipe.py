@@ -4,10 +4,10 @@ import textwrap
 
 import attrs
 
-from queens._cards import spell
-from queens._game import Game
-from queens._printing import PrintsAsRepr
-from queens._state import GameState
+from queens._model.cards import spell
+from queens._model.printing import PrintsAsRepr
+from queens._play.game import Game
+from queens._play.state import GameState
 
 _MOST_MOVES_TO_READ = 20
 

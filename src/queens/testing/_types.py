@@ -4,16 +4,16 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from queens._cards import CARDS, Card, Rank
-from queens._events import KINDS, Event
-from queens._game import Game
-from queens._moves import Discard, LayOff, Meld, TakePile
-from queens._results import RoundResult, SideScore
-from queens._sets import CardSet
-from queens._state import GameState
-from queens._values import CardValues
-from queens._variant import Variant
-from queens._view import PlayerView
+from queens._model.cards import CARDS, Card, Rank
+from queens._model.moves import Discard, LayOff, Meld, TakePile
+from queens._model.results import RoundResult, SideScore
+from queens._play.events import KINDS, Event
+from queens._play.game import Game
+from queens._play.sets import CardSet
+from queens._play.state import GameState
+from queens._play.view import PlayerView
+from queens._variant.values import CardValues
+from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES
 from queens.testing._games import advance, games, states
 from queens.testing._moves import cards

@@ -5,13 +5,13 @@ from typing import Any
 from hypothesis import reject
 from hypothesis import strategies as st
 
-from queens._cards import CARDS, Rank
-from queens._checks import instance
-from queens._errors import InvalidVariantError
-from queens._options import CHOICES, FLAGS, NAMES, NUMBERS, checked
-from queens._presets import PRESETS
-from queens._values import MAX_VALUE, CardValues, changed
-from queens._variant import Variant
+from queens._model.arguments import instance
+from queens._model.cards import CARDS, Rank
+from queens._model.errors import InvalidVariantError
+from queens._variant.options import CHOICES, FLAGS, NAMES, NUMBERS, checked
+from queens._variant.presets import PRESETS
+from queens._variant.values import MAX_VALUE, CardValues, changed
+from queens._variant.variant import Variant
 
 # Most of an option's range plays alike, so most draws stay at or below these.
 _USUALLY_AT_MOST = {

@@ -1,0 +1,60 @@
+"""The board: all that every seat can see."""
+
+from enum import StrEnum, auto
+from typing import NamedTuple, TypeAlias
+
+from queens._engine.rulebook import Rulebook
+from queens._engine.table import Table
+from queens._model.chain import Chain
+from queens._model.results import RoundResult
+
+
+class Phase(StrEnum):
+    """What the game is waiting for."""
+
+    DRAW = auto()
+    """The seat to move must draw."""
+    PLAY = auto()
+    """The seat to move has drawn; it may lay, and must discard."""
+    ROUND_OVER = auto()
+    """The round is scored, and the seat to move deals the next."""
+    GAME_OVER = auto()
+    """The match has ended."""
+
+
+# Looking a member up on its class is slow on Python 3.11.
+DRAW, PLAY, ROUND_OVER, GAME_OVER = Phase
+
+
+class Round(NamedTuple):
+    """The facts that seldom change, kept apart so that many boards can share them."""
+
+    rules: Rulebook
+    number: int
+    dealer: int
+    cut: int | None
+    scores: tuple[int, ...]
+    results: Chain[RoundResult]
+    reshuffled: int = 0
+    winners: tuple[int, ...] = ()
+
+
+class Board(NamedTuple):
+    round: Round
+    phase: Phase
+    to_move: int
+    turn: int
+    tables: tuple[Table, ...]  # by side
+    pile: bytes  # top last
+    taken: int | None
+    known: tuple[bytes, ...]  # by seat
+
+
+Hands: TypeAlias = tuple[bytes, ...]
+# The board, the hands, the stock (top first) and the seed.
+Position: TypeAlias = tuple[Board, Hands, bytes, int]
+
+
+def movers_table(board: Board) -> Table:
+    tables = board.tables
+    return tables[board.to_move % len(tables)]

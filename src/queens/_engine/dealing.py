@@ -1,0 +1,90 @@
+"""The cut for deal, the dealer's cut and the deal."""
+
+from collections import deque
+from typing import NamedTuple
+
+from queens._engine.board import DRAW, Board, Position, Round
+from queens._engine.rulebook import Rulebook
+from queens._engine.table import NO_SETS, table_of
+from queens._model.cards import Rank
+from queens._model.chance import below, shuffled, stream
+from queens._model.codes import JOKER, in_order
+from queens._variant.variant import Variant
+
+
+class Prelude(NamedTuple):
+    """What everybody saw before the first move of a match, and the board does not show."""
+
+    cuts: tuple[tuple[int, int], ...]  # each seat that cut for deal, with its card
+    buried: bytes
+
+
+def cut_for_deal(rules: Rulebook, seed: int) -> tuple[int, tuple[tuple[int, int], ...]]:
+    """The first dealer, and the cuts that chose it."""
+    cuts: list[tuple[int, int]] = []
+    seats = list(range(rules.variant.players))
+    while len(seats) > 1:
+        heights: dict[int, int] = {}
+        waiting = deque(seats)
+        while waiting:
+            card = rules.deck[below(len(rules.deck), seed, f"dealer/{len(cuts)}")]
+            cuts.append((waiting[0], card))
+            if card != JOKER:
+                heights[waiting.popleft()] = _height(card)
+        seats = [seat for seat in seats if heights[seat] == max(heights.values())]
+    return seats[0], tuple(cuts)
+
+
+def cards_needed(variant: Variant) -> int:
+    return variant.players * variant.hand_size + variant.cut_includes_upcard
+
+
+def dealers_cut(rules: Rulebook, seed: int, round_number: int) -> int | None:
+    variant = rules.variant
+    if not variant.cut_bonus:
+        return None
+    fewest = max(1, cards_needed(variant) - variant.cut_spread)
+    most = min(len(rules.deck), cards_needed(variant) + variant.cut_spread)
+    return fewest + below(most - fewest + 1, seed, f"{round_number}/cut")
+
+
+def shuffled_deck(rules: Rulebook, seed: int, round_number: int) -> bytes:
+    return shuffled(rules.deck, seed, f"{round_number}/shuffle")
+
+
+def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, bytes]:
+    """The start of a round, and the wild upcards that were buried."""
+    rules = round.rules
+    players = rules.variant.players
+    first = (round.dealer + 1) % players
+    dealt = players * rules.variant.hand_size
+    hands = [in_order(deck[(seat - first) % players : dealt : players]) for seat in range(players)]
+    buried, upcard, stock = _turn_upcard(round, deck[dealt:], seed)
+    tables = (table_of(rules, NO_SETS),) * rules.side_count
+    board = Board(round, DRAW, first, 0, tables, upcard, None, (b"",) * players)
+    return (board, tuple(hands), stock, seed), buried
+
+
+def deal_next(scored: Round, seed: int) -> tuple[Position, bytes]:
+    rules, number = scored.rules, scored.number + 1
+    dealer = (scored.dealer + 1) % rules.variant.players
+    round = Round(
+        rules, number, dealer, dealers_cut(rules, seed, number), scored.scores, scored.results
+    )
+    return deal(round, shuffled_deck(rules, seed, number), seed)
+
+
+def _turn_upcard(round: Round, rest: bytes, seed: int) -> tuple[bytes, bytes, bytes]:
+    from_natural = rest.lstrip(round.rules.wilds)
+    if not round.rules.variant.bury_wild_upcard or len(from_natural) in (0, len(rest)):
+        return b"", rest[:1], rest[1:]
+    buried = rest.removesuffix(from_natural)
+    stock = bytearray(from_natural[1:])
+    for wild, number in zip(buried, stream(seed, f"{round.number}/bury", len(buried)), strict=True):
+        stock.insert(number % (len(stock) + 1), wild)
+    return buried, from_natural[:1], bytes(stock)
+
+
+def _height(card: int) -> int:
+    """In a cut the ace is high and the two, which sorts after it, is low."""
+    return -1 if card // 4 == Rank.TWO._place else card // 4

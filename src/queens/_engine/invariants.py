@@ -1,0 +1,140 @@
+"""What holds for every position, whether it was played, arranged or loaded."""
+
+from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands, movers_table
+from queens._engine.effects import is_blocked
+from queens._engine.rulebook import JOKERS, WILD_SET, Rulebook
+from queens._engine.scoring import result_of, winners
+from queens._model.arguments import whole_number
+from queens._model.cards import CARDS, plural, spell
+from queens._model.codes import JOKER, RANKS, decode, holds, in_order, without
+from queens._model.errors import InvalidStateError
+from queens._variant.options import MAX_NUMBER
+
+
+def check_position(board: Board, hands: Hands, stock: bytes) -> None:
+    rules = board.round.rules
+    if missing := spare_cards(rules, b"".join([*hands, stock, face_up(board)])):
+        raise InvalidStateError(f"Cards are missing from the position: {_some(missing)}.")
+    _check_counters(board)
+    for side, table in enumerate(board.tables):
+        check_sets(rules, side, table.sets)
+    for seat, (hand, known) in enumerate(zip(hands, board.known, strict=True)):
+        require(holds(hand, known), f"known[{seat}] has a card that is not in that seat's hand.")
+    if board.taken is not None:
+        require(board.phase is PLAY, "taken is set only in the play phase.")
+        require(
+            board.taken in b"".join([board.known[board.to_move], *movers_table(board).sets]),
+            "taken must be known to be in the mover's hand, or lie among its side's sets.",
+        )
+    if board.phase in (DRAW, PLAY):
+        _check_in_play(board, hands, stock)
+    else:
+        _check_scored(board, hands, stock)
+
+
+def face_up(board: Board) -> bytes:
+    return b"".join([board.pile, *[b"".join(table.sets) for table in board.tables]])
+
+
+def spare_cards(rules: Rulebook, named: bytes) -> bytes:
+    """The cards of the deck that are left once `named` are taken from it."""
+    if extra := in_order(without(named, rules.deck)):
+        raise InvalidStateError(
+            f"There is a card too many: {named.count(extra[0])} of {CARDS[extra[0]]}, "
+            f"when the deck has {rules.deck.count(extra[0])}."
+        )
+    return without(rules.deck, named)
+
+
+def check_sets(rules: Rulebook, side: int, sets: tuple[bytes, ...]) -> None:
+    for slot, cards in enumerate(sets):
+        if cards and (flaw := _set_flaw(rules, slot, cards, max(map(len, sets)) >= 3)):
+            raise InvalidStateError(f"sets[{side}]: {_some(cards)} is an impossible set: {flaw}.")
+
+
+def require(condition: object, message: str) -> None:
+    if not condition:
+        raise InvalidStateError(message)
+
+
+def _set_flaw(rules: Rulebook, slot: int, cards: bytes, opened: bool) -> str | None:
+    variant, wilds = rules.variant, len(rules.wilds_in(cards))
+    if cards.translate(None, rules.strangers_to[slot]) != cards:
+        return f"a set of {plural(RANKS[slot])} cannot hold naturals of another rank"
+    if len(cards) < 3:
+        if slot != JOKERS or wilds or not (rules.banks_jokers or rules.lays_single_jokers):
+            return "a set needs three cards"
+        return None if opened or rules.banks_jokers else "single jokers need an opened side"
+    if slot == WILD_SET:
+        return None if variant.wild_sets else "wild_sets is off"
+    if len(cards) - wilds < variant.min_naturals:
+        return f"min_naturals is {variant.min_naturals}"
+    if variant.max_wilds is not None and wilds > variant.max_wilds:
+        return f"max_wilds is {variant.max_wilds}"
+    return None
+
+
+def _check_counters(board: Board) -> None:
+    round = board.round
+    variant = round.rules.variant
+    in_play = board.phase in (DRAW, PLAY)
+    for name, value, low, high in [
+        ("to_move", board.to_move, 0, variant.players - 1),
+        ("dealer", round.dealer, 0, variant.players - 1),
+        ("round_number", round.number, 1, variant.max_rounds or MAX_NUMBER),
+        ("turn", board.turn, 0, variant.turn_limit - in_play),
+        ("reshuffled", round.reshuffled, 0, variant.reshuffles),
+    ]:
+        whole_number(name, value, low, high, InvalidStateError)
+    check_cut(round.rules, round.cut)
+    require(
+        len(round.results) <= round.number - in_play,
+        f"rounds has more results than round_number {round.number} allows.",
+    )
+
+
+def check_cut(rules: Rulebook, cut: object) -> int | None:
+    if rules.variant.cut_bonus:
+        return whole_number("cut", cut, 1, len(rules.deck), InvalidStateError)
+    require(cut is None, "cut must be None, because with a cut_bonus of 0 nobody cuts.")
+    return None
+
+
+def _check_in_play(board: Board, hands: Hands, stock: bytes) -> None:
+    for seat, hand in enumerate(hands):
+        require(hand, f"hands[{seat}] is empty, which would have ended the round.")
+    require(not board.round.winners, "winners must be empty until the match is over.")
+    if board.phase is DRAW:
+        require(board.pile, "pile cannot be empty when a turn starts.")
+        require(
+            not is_blocked(board, stock),
+            "stock is empty and cannot be refilled, which would have ended the round.",
+        )
+    elif board.round.rules.banks_jokers:
+        require(
+            JOKER not in hands[board.to_move],
+            f"hands[{board.to_move}] holds a joker after the draw, which would have been banked.",
+        )
+
+
+def _check_scored(board: Board, hands: Hands, stock: bytes) -> None:
+    round = board.round
+    out = [seat for seat, hand in enumerate(hands) if not hand]
+    require(len(out) <= 1, "hands: only one seat can have gone out.")
+    require(out or is_blocked(board, stock), "phase: nobody is out and the round is not blocked.")
+    require(board.known == hands, "known must show every hand once the round is scored.")
+    require(
+        board.to_move == (round.dealer + 1) % len(hands),
+        "to_move must be the dealer's left once the round is scored.",
+    )
+    require(
+        next(reversed(round.results), None) == result_of(board, hands, out[0] if out else None),
+        "rounds must end with the score of the cards on the table.",
+    )
+    won = winners(round.rules.variant, round.scores, round.number)
+    require(round.winners == won, f"winners must be {list(won)} with these scores.")
+    require((board.phase is GAME_OVER) == bool(won), "phase and winners disagree.")
+
+
+def _some(cards: bytes) -> str:
+    return spell(decode(cards[:12])) + (" ..." if cards[12:] else "")

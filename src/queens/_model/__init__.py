@@ -1,0 +1,1 @@
+"""What a game is made of: cards, moves, results and errors. It knows no rule."""

@@ -1,0 +1,55 @@
+"""Checks of the plain arguments that callers pass in."""
+
+import operator
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
+
+from queens._model.errors import QueensError, shown
+
+T = TypeVar("T")
+
+
+def as_int(value: Any) -> int | None:
+    """The whole number that `value` is (NumPy's included, bools not), or None."""
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
+
+
+def whole_number(
+    name: str, value: object, low: int, high: int | None, error: type[QueensError] = QueensError
+) -> int:
+    number = as_int(value)
+    if number is None or number < low or (high is not None and number > high):
+        span = f"of {low:,} or more" if high is None else f"from {low:,} to {high:,}"
+        raise error(f"{name} must be a whole number {span}, not {shown(value)}.")
+    return number
+
+
+def seat_number(value: object, players: int) -> int:
+    if type(value) is int and 0 <= value < players:
+        return value
+    return whole_number("A seat", value, 0, players - 1)
+
+
+def instance(name: str, value: object, kind: type[T], error: type[QueensError] = QueensError) -> T:
+    if not isinstance(value, kind):
+        raise error(f"{name} must be a {kind.__name__}, not {shown(value)}.")
+    return value
+
+
+def listed(name: str, values: object, error: type[QueensError] = QueensError) -> tuple[Any, ...]:
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise error(f"{name} must be a list, not {shown(values)}.")
+    return tuple(values)
+
+
+def one_each(
+    name: str, values: object, count: int, owner: str, error: type[QueensError] = QueensError
+) -> tuple[Any, ...]:
+    """`values` as a tuple with an entry for each seat, or for each side."""
+    entries = listed(name, values, error)
+    if len(entries) != count:
+        raise error(f"{name} needs one entry for each of the {count} {owner}s, not {len(entries)}.")
+    return entries

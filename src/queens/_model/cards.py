@@ -1,0 +1,221 @@
+"""Ranks, suits and cards, and the ways that people write them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from functools import total_ordering
+from typing import Self, TypeAlias, final
+
+import attrs
+
+from queens._model.errors import ParseError, shown, suggestion
+from queens._model.printing import PrintsAsRepr
+
+
+@total_ordering
+class _Ordered(Enum):
+    """Members sort as they are listed, and print as their values."""
+
+    _value_: str
+    _place: int
+
+    def __init__(self, _: object) -> None:
+        self._place = len(type(self).__members__)
+
+    def __lt__(self, other: Self) -> bool:
+        return self._place < other._place if type(other) is type(self) else NotImplemented
+
+    def __str__(self) -> str:
+        return self._value_
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}.{self.name}"
+
+
+class Rank(_Ordered):
+    """A card's rank. Ranks sort from three up to king, then ace, two and joker.
+
+    >>> Rank("q"), Rank("aces"), str(Rank.TEN)
+    (Rank.QUEEN, Rank.ACE, '10')
+    """
+
+    THREE = "3"
+    FOUR = "4"
+    FIVE = "5"
+    SIX = "6"
+    SEVEN = "7"
+    EIGHT = "8"
+    NINE = "9"
+    TEN = "10"
+    JACK = "J"
+    QUEEN = "Q"
+    KING = "K"
+    ACE = "A"
+    TWO = "2"
+    JOKER = "JK"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Rank":
+        word = _word(str(value) if type(value) is int and 2 <= value <= 10 else value)
+        if word in _RANK_WORDS:
+            return _RANK_WORDS[word]
+        if card := _card_written(value):
+            raise ParseError(
+                f"{shown(value)} is a card, not a rank. "
+                f"For every {card.rank.name.lower()} write {str(card.rank)!r}."
+            )
+        names = [rank.name.lower() for rank in cls]
+        raise ParseError(f"{shown(value)} is not a rank. {suggestion(value, names)}")
+
+
+class Suit(_Ordered):
+    """A card's suit. Suits sort alphabetically."""
+
+    CLUBS = "C"
+    DIAMONDS = "D"
+    HEARTS = "H"
+    SPADES = "S"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Suit":
+        if suit := _SUIT_WORDS.get(_word(value)):
+            return suit
+        raise ParseError(f"{shown(value)} is not a suit. Write C, D, H or S.")
+
+
+@final
+@attrs.frozen(order=True, repr=False)
+class Card(PrintsAsRepr):
+    """A playing card. The same card from two decks is the same card.
+
+    >>> Card(Rank.QUEEN, Suit.SPADES)
+    Card.parse('QS')
+    """
+
+    rank: Rank = attrs.field(converter=Rank, eq=False)
+    """The card's rank."""
+    suit: Suit | None = attrs.field(
+        default=None, converter=attrs.converters.optional(Suit), eq=False
+    )
+    """The card's suit; None for a joker."""
+    _code: int = attrs.field(init=False)
+
+    @_code.default
+    def _place_in_order(self) -> int:
+        if (self.rank is Rank.JOKER) != (self.suit is None):
+            raise ParseError("A joker has no suit, and every other card needs one.")
+        return 4 * self.rank._place + (self.suit._place if self.suit else 0)
+
+    @staticmethod
+    def parse(text: str) -> "Card":
+        """Read one card, in any letter case.
+
+        >>> [str(Card.parse(text)) for text in ["qs", "Q♠", "Th", "joker", "two of clubs"]]
+        ['QS', 'QS', '10H', 'JK', '2C']
+        """
+        if card := _card_written(text):
+            return card
+        raise ParseError(f"{shown(text)} is not a card. Write a rank and a suit: QS, 10H or JK.")
+
+    def __str__(self) -> str:
+        return f"{self.rank}{self.suit or ''}"
+
+    def __repr__(self) -> str:
+        return f"Card.parse({str(self)!r})"
+
+
+CardsLike: TypeAlias = str | Iterable[Card | str]
+
+CARDS = (*(Card(rank, suit) for rank in list(Rank)[:-1] for suit in Suit), Card(Rank.JOKER))
+
+
+def parse_cards(text: str) -> tuple[Card, ...]:
+    """Read cards, with commas or spaces between them, in the order written.
+
+    >>> parse_cards("qs, 10♥ joker")
+    (Card.parse('QS'), Card.parse('10H'), Card.parse('JK'))
+    """
+    if not isinstance(text, str):
+        raise ParseError(f"Cards are read from text, such as 'QS 10H', not from {shown(text)}.")
+    return tuple(map(Card.parse, words(text)))
+
+
+def words(text: str) -> list[str]:
+    """Split at commas and spaces, keeping "queen of spades" in one piece."""
+    return re.findall(r"[^\s,]+(?: of [^\s,]+)?", text, re.IGNORECASE)
+
+
+def to_card(card: Card | str) -> Card:
+    return card if isinstance(card, Card) else Card.parse(card)
+
+
+def to_cards(cards: CardsLike) -> tuple[Card, ...]:
+    if isinstance(cards, str):
+        return parse_cards(cards)
+    if isinstance(cards, bytes | Mapping) or not isinstance(cards, Iterable):
+        raise ParseError(f"Expected a list of cards, or text like 'QS 10H', not {shown(cards)}.")
+    return tuple(map(to_card, cards))
+
+
+def to_rank_or_card(key: Rank | Card | str | int) -> Rank | Card:
+    """A rank or a card, as written. All jokers are alike, so a joker counts as the rank."""
+    card = key if isinstance(key, Card) else _card_written(key)
+    if card:
+        return card if card.suit else card.rank
+    try:
+        return Rank(key)
+    except ParseError:
+        names = [*(rank.name.lower() for rank in Rank), *map(card_name, CARDS)]
+        hint = suggestion(key, names)
+        hint = hint if hint.startswith("Did") else "Write a rank, like 9, or a card, like QS."
+        raise ParseError(f"{shown(key)} is neither a rank nor a card. {hint}") from None
+
+
+def spell(cards: Iterable[Card]) -> str:
+    return " ".join(map(str, cards))
+
+
+def plural(rank: Rank) -> str:
+    return "sixes" if rank is Rank.SIX else f"{rank.name.lower()}s"
+
+
+def card_name(card: Card) -> str:
+    return f"{card.rank.name} of {card.suit.name}".lower() if card.suit else "joker"
+
+
+def _card_written(text: object) -> Card | None:
+    word = _word(text)
+    if word in ("jk", "joker"):
+        return CARDS[-1]
+    if word in _RANK_WORDS:  # "aces" is a rank, not the ace of spades.
+        return None
+    parts = (
+        [word[:-1], word[-1:]]
+        if len(word) <= 3
+        else re.split(r"[\s_-]+of[\s_-]+", word, maxsplit=1)
+    )
+    rank, suit = _RANK_WORDS.get(parts[0]), _SUIT_WORDS.get(parts[-1])
+    if rank is None or suit is None or rank is Rank.JOKER:
+        return None
+    return CARDS[4 * rank._place + suit._place]
+
+
+def _word(text: object) -> str:
+    # Phones put an invisible emoji selector after a suit sign.
+    return (
+        text.strip().rstrip("\ufe0e\ufe0f").lower()
+        if isinstance(text, str) and len(text) < 50
+        else ""
+    )
+
+
+_RANK_WORDS = {"t": Rank.TEN, "deuce": Rank.TWO, "deuces": Rank.TWO} | {
+    word.lower(): rank
+    for rank in Rank
+    for word in (str(rank), f"{rank}'s", rank.name, plural(rank))
+}
+_SUIT_WORDS = {
+    word.lower(): suit
+    for suit, signs in zip(Suit, ("♣♧", "♦♢", "♥♡", "♠♤"), strict=True)
+    for word in (str(suit), suit.name, *signs)
+}

@@ -1,0 +1,73 @@
+"""Cards as bytes, the form in which the engine holds them.
+
+A card's code is its place in the sort order: four times its rank's place, plus its suit's. A hand
+is a sorted `bytes`, which is immutable, small, and searched and filtered at the speed of C.
+"""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from queens._model.cards import CARDS, Card, Rank
+
+T = TypeVar("T")
+
+RANKS = tuple(Rank)
+JOKER = CARDS[-1]._code
+SINGLE = tuple(bytes([code]) for code in range(len(CARDS)))
+_EVERY_CARD = b"".join(SINGLE)
+RANK_OF = bytes(code // 4 for code in range(256))
+
+
+def encode(cards: Iterable[Card]) -> bytes:
+    return bytes([card._code for card in cards])
+
+
+def decode(codes: Iterable[int]) -> tuple[Card, ...]:
+    return tuple([CARDS[code] for code in codes])
+
+
+def in_order(cards: bytes) -> bytes:
+    return bytes(sorted(cards))
+
+
+def without(cards: bytes, gone: bytes) -> bytes:
+    """`cards` less one copy of each card of `gone` that it holds."""
+    for card in gone:
+        cards = cards.replace(SINGLE[card], b"", 1)
+    return cards
+
+
+def holds(hand: bytes, cards: bytes) -> bool:
+    return len(without(hand, cards)) + len(cards) == len(hand)
+
+
+def swapped(items: tuple[T, ...], place: int, item: T) -> tuple[T, ...]:
+    """`items` with `item` at `place`."""
+    changed = [*items]
+    changed[place] = item
+    return tuple(changed)
+
+
+def all_but(cards: bytes) -> bytes:
+    """One of each card that is not among `cards`, sorted."""
+    return _EVERY_CARD.translate(None, cards)
+
+
+def distinct(cards: bytes) -> bytes:
+    return _EVERY_CARD.translate(None, _EVERY_CARD.translate(None, cards))
+
+
+def rank_groups(cards: bytes, at_least: int) -> list[bytes]:
+    """The runs of one rank in the sorted `cards` that are `at_least` cards long."""
+    ranks = cards.translate(RANK_OF)
+    groups = []
+    start, last = 0, len(ranks) - at_least
+    while start <= last:
+        rank = ranks[start]
+        if ranks[start + at_least - 1] == rank:
+            end = ranks.rindex(rank) + 1
+            groups.append(cards[start:end])
+            start = end
+        else:
+            start += 1
+    return groups

@@ -1,0 +1,182 @@
+"""The seven kinds of move, and their text forms."""
+
+from typing import TypeAlias, final
+
+import attrs
+
+from queens._model.cards import Card, CardsLike, Rank, spell, to_card, to_cards, words
+from queens._model.codes import encode
+from queens._model.errors import ParseError, shown
+from queens._model.printing import PrintsAsRepr
+
+
+def _two_cards(cards: CardsLike) -> tuple[Card, ...]:
+    pair = tuple(sorted(to_cards(cards)))
+    if len(pair) != 2:
+        raise ParseError(f"The pile is taken with two cards from the hand, not {len(pair)}.")
+    return pair
+
+
+def _three_cards(cards: CardsLike) -> tuple[Card, ...]:
+    three = tuple(sorted(to_cards(cards)))
+    if len(three) != 3:
+        more = " Meld three and lay off the rest; view.plan_lay(cards) works out the moves."
+        raise ParseError(f"A meld is three cards, not {len(three)}.{more if three[3:] else ''}")
+    return three
+
+
+def _rank_or_none(rank: Rank | str | None) -> Rank | None:
+    return None if rank is None else Rank(rank)
+
+
+@final
+@attrs.frozen
+class Draw:
+    """Draw the top card of the stock."""
+
+    def __str__(self) -> str:
+        return "draw"
+
+
+@final
+@attrs.frozen
+class TakeTop:
+    """Take the top card of the pile, and no more."""
+
+    def __str__(self) -> str:
+        return "take"
+
+
+@final
+@attrs.frozen(repr=False)
+class TakePile(PrintsAsRepr):
+    """Lay the top of the pile with two cards from the hand, and pick up the rest of the pile."""
+
+    cards: tuple[Card, ...] = attrs.field(converter=_two_cards, eq=False)
+    """The two cards from the hand, sorted."""
+    _codes: bytes = attrs.field(init=False)
+
+    @_codes.default
+    def _encode(self) -> bytes:
+        return encode(self.cards)
+
+    def __str__(self) -> str:
+        return f"pile {spell(self.cards)}"
+
+    def __repr__(self) -> str:
+        return f"TakePile({spell(self.cards)!r})"
+
+
+@final
+@attrs.frozen(repr=False)
+class Meld(PrintsAsRepr):
+    """Start a set with three cards from the hand.
+
+    >>> str(Meld("2C 7H 7D"))
+    'meld 7D 7H 2C'
+    """
+
+    cards: tuple[Card, ...] = attrs.field(converter=_three_cards, eq=False)
+    """The three cards, sorted."""
+    _codes: bytes = attrs.field(init=False)
+
+    @_codes.default
+    def _encode(self) -> bytes:
+        return encode(self.cards)
+
+    def __str__(self) -> str:
+        return f"meld {spell(self.cards)}"
+
+    def __repr__(self) -> str:
+        return f"Meld({spell(self.cards)!r})"
+
+
+@final
+@attrs.frozen(repr=False)
+class LayOff(PrintsAsRepr):
+    """Add one card from the hand to a set of one's own side.
+
+    >>> str(LayOff("7C")), str(LayOff("2C", onto="7"))
+    ('layoff 7C', 'layoff 2C on 7')
+    """
+
+    card: Card = attrs.field(converter=to_card)
+    """The card to lay."""
+    onto: Rank | None = attrs.field(default=None, converter=_rank_or_none)
+    """The rank of the set that a wild goes on. None, which the card's own rank also means, sends
+    a natural to the set of its rank and a wild to the wild set."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.onto is self.card.rank:
+            object.__setattr__(self, "onto", None)
+
+    def __str__(self) -> str:
+        return f"layoff {self.card}" + (f" on {self.onto}" if self.onto else "")
+
+    def __repr__(self) -> str:
+        return f"LayOff('{self.card}'" + (f", onto='{self.onto}')" if self.onto else ")")
+
+
+@final
+@attrs.frozen(repr=False)
+class Discard(PrintsAsRepr):
+    """Put a card from the hand on the pile, and end the turn."""
+
+    card: Card = attrs.field(converter=to_card)
+    """The card to discard."""
+
+    def __str__(self) -> str:
+        return f"discard {self.card}"
+
+    def __repr__(self) -> str:
+        return f"Discard('{self.card}')"
+
+
+@final
+@attrs.frozen
+class Deal:
+    """Clear the scored round from the table and deal the next."""
+
+    def __str__(self) -> str:
+        return "deal"
+
+
+Move: TypeAlias = Draw | TakeTop | TakePile | Meld | LayOff | Discard | Deal
+
+_FORMS = {
+    "draw": "draw",
+    "take": "take",
+    "pile": "pile 7H 7S",
+    "meld": "meld 7D 7H 2C",
+    "layoff": "layoff 2C on 7",
+    "discard": "discard QS",
+    "deal": "deal",
+}
+
+
+def parse_move(text: str) -> Move:
+    """Read the text that `str(move)` gives, in any letter case.
+
+    >>> parse_move("Layoff 2c on 7")
+    LayOff('2C', onto='7')
+    """
+    verb, *rest = (isinstance(text, str) and words(text.lower())) or [""]
+    match verb, rest:
+        case "draw", []:
+            return Draw()
+        case "take", []:
+            return TakeTop()
+        case "pile", cards:
+            return TakePile(cards)
+        case "meld", cards:
+            return Meld(cards)
+        case "layoff", [card]:
+            return LayOff(card)
+        case "layoff", [card, "on", rank]:
+            return LayOff(card, onto=rank)
+        case "discard", [card]:
+            return Discard(card)
+        case "deal", []:
+            return Deal()
+    forms = _FORMS.get(verb) or "; ".join(_FORMS.values())
+    raise ParseError(f"{shown(text)} is not a move. Write it like this: {forms}.")

@@ -1,0 +1,37 @@
+"""What seats and sides are called in sentences and pictures."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from queens._model.errors import QueensError, shown
+
+Names: TypeAlias = Sequence[str] | None
+
+_CONTROL_CATEGORIES = ("Cc", "Cs", "Zl", "Zp")
+# The marks that reorder the text after them, and the two characters that XML forbids.
+_ALSO_UNSAFE = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff"
+
+
+def seat_name(seat: int, names: Names) -> str:
+    if names is None:
+        return f"Seat {seat}"
+    if isinstance(names, str) or not isinstance(names, Sequence) or not 0 <= seat < len(names):
+        raise QueensError(f"names must be a list with a name for each seat, not {shown(names)}.")
+    return "".join("?" if _could_be_a_command(char) else char for char in str(names[seat]))
+
+
+def side_name(side: int, sides: int, players: int, names: Names) -> str:
+    seats = range(side, players, sides)
+    if names is None and len(seats) > 1:
+        return f"Seats {' & '.join(map(str, seats))}"
+    return " & ".join(seat_name(seat, names) for seat in seats)
+
+
+def joined(words: Sequence[str]) -> str:
+    """The words as a list in a sentence: "a, b and c"."""
+    return f"{', '.join(words[:-1])} and {words[-1]}" if words[1:] else "".join(words)
+
+
+def _could_be_a_command(char: str) -> bool:
+    return unicodedata.category(char) in _CONTROL_CATEGORIES or char in _ALSO_UNSAFE

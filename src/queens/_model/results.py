@@ -1,0 +1,43 @@
+"""The score of one round."""
+
+from collections.abc import Iterable
+from typing import final
+
+import attrs
+
+from queens._model.arguments import listed
+
+
+@final
+@attrs.frozen(kw_only=True)
+class SideScore:
+    """What one side scored in one round."""
+
+    sets: int
+    """The value of its cards on the table, multipliers included."""
+    held: int
+    """The value of the cards that it is charged for, as a positive number."""
+    cut_bonus: int
+    """Its bonus for an exact cut."""
+    going_out_bonus: int
+    """Its bonus for going out."""
+
+    @property
+    def total(self) -> int:
+        """Sets, less held, plus bonuses."""
+        return self.sets - self.held + self.cut_bonus + self.going_out_bonus
+
+
+def _as_tuple(sides: Iterable[SideScore]) -> tuple[SideScore, ...]:
+    return listed("sides", sides)
+
+
+@final
+@attrs.frozen(kw_only=True)
+class RoundResult:
+    """How a round ended, and what each side scored."""
+
+    went_out: int | None
+    """The seat that went out; None if the round was blocked."""
+    sides: tuple[SideScore, ...] = attrs.field(converter=_as_tuple)
+    """The scores, by side."""

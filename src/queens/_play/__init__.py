@@ -1,0 +1,1 @@
+"""The values that users hold: states, views, games and their events."""

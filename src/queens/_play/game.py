@@ -1,0 +1,145 @@
+"""`Game`: a state with its history."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import final
+
+import attrs
+
+from queens._model.arguments import instance, seat_number, whole_number
+from queens._model.cards import CardsLike
+from queens._model.chain import Chain
+from queens._model.errors import InvalidStateError, QueensError
+from queens._model.moves import Deal, Draw, Move
+from queens._model.printing import PrintsAsRepr
+from queens._play.events import Event
+from queens._play.narration import move_events, start_events
+from queens._play.state import ANY_SEAT, GameState, Unchecked
+from queens._variant.variant import Variant
+
+
+@final
+@attrs.frozen(init=False, eq=False, repr=False, match_args=False)
+class Game(PrintsAsRepr):
+    """A match with its history: a start, and the moves made since.
+
+    `Game(start)` begins from any position. Like a state, a game holds every secret.
+
+    >>> game = Game.new(Variant.mille(), seed=1).apply(Draw())
+    >>> game.moves, game.undo().state == game.start
+    ((Draw(),), True)
+    """
+
+    start: GameState
+    """The position from which the moves were made."""
+    _history: Chain[tuple[Move, GameState]] = attrs.field(repr=False)
+
+    def __init__(self, start: GameState) -> None:
+        self.__attrs_init__(instance("start", start, GameState, InvalidStateError), Chain())
+
+    @staticmethod
+    def new(
+        variant: Variant,
+        *,
+        seed: int | None = None,
+        dealer: int | None = None,
+        deck: CardsLike | None = None,
+        cut: int | None = None,
+    ) -> Game:
+        """A game that starts from `GameState.new` with these arguments."""
+        return Game(GameState.new(variant, seed=seed, dealer=dealer, deck=deck, cut=cut))
+
+    @property
+    def state(self) -> GameState:
+        """The position now."""
+        return self._history.last()[1] if self._history else self.start
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Every move so far, in order."""
+        return tuple([move for move, _ in self._history.since(0)])
+
+    @property
+    def move_count(self) -> int:
+        """``len(game.moves)``, in constant time."""
+        return len(self._history)
+
+    def apply(self, move: Move, *, seat: int | Unchecked | None = ANY_SEAT) -> Game:
+        """The game after `move`, checked as `GameState.apply` checks it."""
+        return self._with(self._history.then((move, self.state.apply(move, seat=seat))))
+
+    def undo(self) -> Game:
+        """The game before its last move. At the start this raises `QueensError`."""
+        if not self._history:
+            raise QueensError("There is no move to undo.")
+        return self._with(self._history.without_last())
+
+    @property
+    def undo_is_fair(self) -> bool:
+        """Whether there is a last move and it showed nobody a new card.
+
+        A draw shows one to the player, and a lay or a discard shows one to the others, unless
+        they saw it being picked up.
+        """
+        if not self._history:
+            return False
+        move, after = self._history.last()
+        return not isinstance(move, Draw | Deal) and _hidden(after) == _hidden(self.undo().state)
+
+    def events(self, seat: int | None, since: int = 0) -> tuple[Event, ...]:
+        """What has happened, in order, as a seat may know it; for None, as a spectator may.
+
+        Args:
+            seat: Who is told.
+            since: How many moves to skip. With 0, what came before the first move is included.
+        """
+        told = None if seat is None else seat_number(seat, self.start.variant.players)
+        since = whole_number("since", since, 0, None)
+        events = [] if since else [*start_events(self.start, told)]
+        steps = self._history.since(max(0, since - 1))
+        before = self.start
+        if since and steps:  # The last move skipped leaves the state that the next starts from.
+            before, steps = steps[0][1], steps[1:]
+        for number, (move, after) in enumerate(steps, since + 1):
+            events += move_events(number, before, move, after, told)
+            before = after
+        return tuple(events)
+
+    def _with(self, history: Chain[tuple[Move, GameState]]) -> Game:
+        game = object.__new__(Game)
+        game.__attrs_init__(self.start, history)
+        return game
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Game):
+            return NotImplemented
+        mine, theirs = ((game.start, game.start._prelude, game.moves) for game in (self, other))
+        return mine == theirs
+
+    def __hash__(self) -> int:
+        return hash((self.state, len(self._history)))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _replayed, (self.start, self.moves)
+
+    def __copy__(self) -> Game:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Game after {len(self._history)} moves: {self.state._summary()}>"
+
+
+def _replayed(start: GameState, moves: Iterable[Move]) -> Game:
+    game = Game(start)
+    for move in moves:
+        game = game.apply(move)
+    return game
+
+
+def _hidden(state: GameState) -> int:
+    """How many cards in the hands have not been seen by everybody."""
+    return sum(map(len, state._hands)) - sum(map(len, state._board.known))

@@ -1,0 +1,108 @@
+"""The fields that a state and a view have in common."""
+
+import attrs
+
+from queens._engine.board import GAME_OVER, Board, Phase
+from queens._model.cards import CARDS, Card
+from queens._model.codes import decode
+from queens._model.printing import PrintsAsRepr
+from queens._model.results import RoundResult
+from queens._play.sets import CardSet, card_sets
+from queens._variant.variant import Variant
+
+
+@attrs.frozen(repr=False, match_args=False, weakref_slot=False)
+class PublicFields(PrintsAsRepr):
+    _board: Board = attrs.field(repr=False)
+
+    @property
+    def variant(self) -> Variant:
+        """The rules being played."""
+        return self._board.round.rules.variant
+
+    @property
+    def phase(self) -> Phase:
+        """What the game is waiting for."""
+        return self._board.phase
+
+    @property
+    def to_move(self) -> int:
+        """The seat to move. Once a round is scored, the seat at the dealer's left."""
+        return self._board.to_move
+
+    @property
+    def dealer(self) -> int:
+        """The seat that dealt this round."""
+        return self._board.round.dealer
+
+    @property
+    def round_number(self) -> int:
+        """The number of the round on the table, from 1."""
+        return self._board.round.number
+
+    @property
+    def turn(self) -> int:
+        """How many discards have been made in this round."""
+        return self._board.turn
+
+    @property
+    def cut(self) -> int | None:
+        """How many cards the dealer cut; None if the variant has no cut bonus."""
+        return self._board.round.cut
+
+    @property
+    def sets(self) -> tuple[tuple[CardSet, ...], ...]:
+        """By side, its sets in the order of their ranks, with the wild set last."""
+        return tuple([card_sets(table.sets) for table in self._board.tables])
+
+    @property
+    def pile(self) -> tuple[Card, ...]:
+        """The discards, top last."""
+        return decode(self._board.pile)
+
+    @property
+    def taken(self) -> Card | None:
+        """The card got by `TakeTop` in this turn, if any."""
+        return None if self._board.taken is None else CARDS[self._board.taken]
+
+    @property
+    def known(self) -> tuple[tuple[Card, ...], ...]:
+        """By seat, the cards seen going into its hand from the pile and not seen leaving.
+
+        Once the round is scored, the whole hand.
+        """
+        return tuple(map(decode, self._board.known))
+
+    @property
+    def reshuffled(self) -> int:
+        """How often in this round the pile has become a new stock."""
+        return self._board.round.reshuffled
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """By side, the total of the rounds scored so far."""
+        return self._board.round.scores
+
+    @property
+    def rounds(self) -> tuple[RoundResult, ...]:
+        """The result of each round scored so far."""
+        return self._board.round.results.since(0)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The sides that won the match; empty until it is over."""
+        return self._board.round.winners
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the match has ended."""
+        return self._board.phase is GAME_OVER
+
+    def _summary(self) -> str:
+        return (
+            f"round {self.round_number}, turn {self.turn}, {self.phase}, "
+            f"seat {self.to_move} to move, scores {self.scores}"
+        )
+
+    def __rich_repr__(self) -> list[str]:
+        return [self._summary()]

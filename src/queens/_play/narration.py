@@ -1,0 +1,116 @@
+"""Working out the events of a move from the states before and after it."""
+
+from collections.abc import Iterator
+
+from queens._engine.board import GAME_OVER, ROUND_OVER
+from queens._engine.dealing import cards_needed, deal_next
+from queens._engine.laying import lay_off_slot, meld_slot
+from queens._engine.rulebook import WILD_SET
+from queens._model.cards import CARDS, Rank
+from queens._model.codes import JOKER, RANKS, decode, without
+from queens._model.moves import Deal, Draw, LayOff, Meld, Move, TakePile, TakeTop
+from queens._play import events
+from queens._play.state import GameState
+
+
+def start_events(start: GameState, told: int | None) -> Iterator[events.Event]:
+    if start._prelude is None:
+        yield events.Resumed(move_number=0, view=start.view(told))
+        return
+    for seat, card in start._prelude.cuts:
+        yield events.CutForDeal(move_number=0, seat=seat, card=CARDS[card])
+    yield from _deal_events(0, start, start._prelude.buried, told)
+
+
+def move_events(
+    number: int, before: GameState, move: Move, after: GameState, told: int | None
+) -> Iterator[events.Event]:
+    seat, rules = before.to_move, before._board.round.rules
+    match move:
+        case Deal():
+            _, buried = deal_next(before._board.round, before._seed)
+            yield from _deal_events(number, after, buried, told)
+        case Draw() | TakeTop() | TakePile():
+            yield from _draw_events(number, before, move, after, told)
+        case Meld(cards):
+            onto = _rank(meld_slot(rules, move._codes))
+            yield events.Melded(move_number=number, seat=seat, cards=cards, onto=onto)
+        case LayOff(card):
+            onto = _rank(lay_off_slot(rules, move))
+            yield events.LaidOff(move_number=number, seat=seat, card=card, onto=onto)
+        case _:
+            yield events.Discarded(move_number=number, seat=seat, card=move.card)
+    if after.phase in (ROUND_OVER, GAME_OVER):
+        yield from _ending_events(number, after)
+
+
+def _deal_events(
+    number: int, dealt: GameState, buried: bytes, told: int | None
+) -> Iterator[events.Event]:
+    if dealt.cut is not None:
+        needed = cards_needed(dealt.variant)
+        yield events.DealerCut(move_number=number, seat=dealt.dealer, cut=dealt.cut, needed=needed)
+    yield events.Dealt(
+        move_number=number,
+        seat=dealt.dealer,
+        round_number=dealt.round_number,
+        hand=dealt.view(told).hand,
+        upcard=dealt.pile[-1],
+    )
+    for card in decode(buried):
+        yield events.UpcardBuried(move_number=number, card=card)
+
+
+def _draw_events(
+    number: int,
+    before: GameState,
+    move: Draw | TakeTop | TakePile,
+    after: GameState,
+    told: int | None,
+) -> Iterator[events.Event]:
+    seat, rules, pile = before.to_move, before._board.round.rules, before._board.pile
+    hand = before._hands[seat]
+    if isinstance(move, TakePile):
+        hand = without(hand, move._codes) + pile[:-1]
+        yield events.TookPile(
+            move_number=number,
+            seat=seat,
+            cards=move.cards,
+            top=CARDS[pile[-1]],
+            onto=_rank(rules.slot_of[pile[-1]]),
+            picked_up=decode(pile[:-1]),
+        )
+    elif isinstance(move, TakeTop):
+        hand += pile[-1:]
+        yield events.TookTop(move_number=number, seat=seat, card=CARDS[pile[-1]])
+    else:
+        if not before._stock:
+            yield events.Reshuffled(move_number=number, stock_size=len(pile) - 1)
+        drawn = without(before._stock or pile[:-1], after._stock)
+        hand += drawn
+        yield events.Drew(
+            move_number=number, seat=seat, card=CARDS[drawn[0]] if told == seat else None
+        )
+    if banked := hand.count(JOKER) - after._hands[seat].count(JOKER):
+        yield events.JokersBanked(move_number=number, seat=seat, count=banked)
+
+
+def _ending_events(number: int, scored: GameState) -> Iterator[events.Event]:
+    result = scored._board.round.results.last()
+    if result.went_out is not None:
+        yield events.WentOut(move_number=number, seat=result.went_out)
+    yield events.RoundScored(
+        move_number=number,
+        round_number=scored.round_number,
+        result=result,
+        hands=scored.hands,
+        scores=scored.scores,
+    )
+    if winners := scored.winners:
+        variant = scored.variant
+        seats = tuple(seat for seat in range(variant.players) if variant.side_of(seat) in winners)
+        yield events.MatchWon(move_number=number, winners=winners, seats=seats)
+
+
+def _rank(slot: int) -> Rank | None:
+    return None if slot == WILD_SET else RANKS[slot]

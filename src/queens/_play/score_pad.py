@@ -1,0 +1,59 @@
+"""Scoring for a real table, with no `GameState`."""
+
+from collections.abc import Iterable
+
+from queens._engine.invariants import require, spare_cards
+from queens._engine.scoring import score, winners
+from queens._model.arguments import seat_number, whole_number
+from queens._model.cards import CardsLike
+from queens._model.results import RoundResult
+from queens._play.sets import SetsLike, read_sets
+from queens._play.setup import read_hands, read_scores, rules_for
+from queens._variant.variant import Variant
+
+
+def score_round(
+    variant: Variant,
+    *,
+    sets: SetsLike,
+    hands: Iterable[CardsLike],
+    went_out: int | None,
+    exact_cut: int | None = None,
+) -> RoundResult:
+    """Score a round from the cards as they lie.
+
+    Args:
+        variant: The rules.
+        sets: For each side, a list of its sets.
+        hands: For each seat, the cards that it still holds.
+        went_out: The seat that went out, or None if the round was blocked.
+        exact_cut: The dealer's seat, if the cut was exact.
+
+    >>> result = score_round(
+    ...     Variant.solo(players=2), sets=[["QS QH QD"], []], hands=["", "5C KD"], went_out=0
+    ... )
+    >>> [side.total for side in result.sides]
+    [120, -15]
+    """
+    rules = rules_for(variant)
+    laid, held = read_sets(rules, sets), read_hands(rules, "hands", hands)
+    spare_cards(rules, b"".join([*held, *(b"".join(side) for side in laid)]))
+    if went_out is not None:
+        went_out = seat_number(went_out, variant.players)
+        require(
+            not held[went_out], f"Seat {went_out} went out, so hands[{went_out}] must be empty."
+        )
+    if exact_cut is not None:
+        exact_cut = seat_number(exact_cut, variant.players)
+    return score(rules, laid, held, went_out, exact_cut)
+
+
+def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -> tuple[int, ...]:
+    """The sides that have won, given the scores by side; empty if the match goes on.
+
+    >>> match_winners(Variant.partnership(), [1510, 1620], rounds_played=5)
+    (1,)
+    """
+    rules = rules_for(variant)
+    played = whole_number("rounds_played", rounds_played, 0, None)
+    return winners(variant, read_scores(rules, scores), played)

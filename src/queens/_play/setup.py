@@ -1,0 +1,131 @@
+"""From a caller's arguments to a checked position."""
+
+from collections.abc import Iterable
+
+from queens._engine import dealing
+from queens._engine.board import DRAW, PLAY, Board, Hands, Position, Round
+from queens._engine.invariants import check_cut, check_position, require, spare_cards
+from queens._engine.rulebook import Rulebook, rulebook
+from queens._engine.table import NO_SETS, table_of
+from queens._model.arguments import instance, one_each, whole_number
+from queens._model.cards import Card, CardsLike, to_card, to_cards
+from queens._model.chain import Chain
+from queens._model.chance import shuffled, to_seed
+from queens._model.codes import SINGLE, encode, in_order
+from queens._model.errors import InvalidStateError, InvalidVariantError, shown
+from queens._play.sets import SetsLike, read_sets
+from queens._variant.variant import Variant
+
+# Low enough that no play can take a score past what a saved state can hold.
+_MAX_SCORE = 10**12
+
+
+def rules_for(variant: Variant) -> Rulebook:
+    return rulebook(instance("variant", variant, Variant, InvalidVariantError))
+
+
+def read_hands(rules: Rulebook, name: str, hands: Iterable[CardsLike]) -> Hands:
+    given = one_each(name, hands, rules.variant.players, "seat", InvalidStateError)
+    return tuple(in_order(encode(to_cards(hand))) for hand in given)
+
+
+def read_scores(rules: Rulebook, scores: Iterable[int]) -> tuple[int, ...]:
+    given = one_each("scores", scores, rules.side_count, "side", InvalidStateError)
+    return tuple(_number("scores: a score", score, -_MAX_SCORE, _MAX_SCORE) for score in given)
+
+
+def first_deal(
+    variant: Variant, seed: int | None, dealer: int | None, deck: CardsLike | None, cut: int | None
+) -> tuple[Position, dealing.Prelude]:
+    rules, seed = rules_for(variant), to_seed(seed)
+    if dealer is None:
+        dealer, cuts = dealing.cut_for_deal(rules, seed)
+    else:
+        dealer, cuts = _number("dealer", dealer, 0, variant.players - 1), ()
+    if deck is None:
+        cards = dealing.shuffled_deck(rules, seed, 1)
+    else:
+        cards = encode(to_cards(deck))
+        require(
+            not spare_cards(rules, cards),
+            f"deck must hold all {len(rules.deck)} cards of variant.deck(), not {len(cards)}.",
+        )
+    cut = dealing.dealers_cut(rules, seed, 1) if cut is None else check_cut(rules, cut)
+    round = Round(rules, 1, dealer, cut, (0,) * rules.side_count, Chain())
+    position, buried = dealing.deal(round, cards, seed)
+    return position, dealing.Prelude(cuts, buried)
+
+
+def arranged(
+    variant: Variant,
+    *,
+    hands: Iterable[CardsLike],
+    sets: SetsLike | None,
+    pile: CardsLike | None,
+    stock: CardsLike,
+    rest: str,
+    to_move: int,
+    phase: str,
+    scores: Iterable[int] | None,
+    turn: int | None,
+    dealer: int | None,
+    cut: int | None,
+    reshuffled: int,
+    round_number: int,
+    known: Iterable[CardsLike] | None,
+    taken: Card | str | None,
+    seed: int | None,
+) -> Position:
+    rules, seed = rules_for(variant), to_seed(seed)
+    players = variant.players
+    require(phase in (DRAW, PLAY), f"phase must be 'draw' or 'play', not {shown(phase)}.")
+    require(rest in ("stock", "pile"), f"rest must be 'stock' or 'pile', not {shown(rest)}.")
+
+    held = read_hands(rules, "hands", hands)
+    laid = [NO_SETS] * rules.side_count if sets is None else read_sets(rules, sets)
+    face_up, face_down = encode(to_cards("" if pile is None else pile)), encode(to_cards(stock))
+    named = b"".join([*held, *map(b"".join, laid), face_up, face_down])
+    spare = shuffled(spare_cards(rules, named), seed, "arrange")
+    if pile is None:
+        face_up, spare = spare[:1], spare[1:]
+    if rest == "pile":
+        face_up = spare + face_up
+    else:
+        face_down += spare
+
+    to_move = _number("to_move", to_move, 0, players - 1)
+    turn = _number("turn", min(players, variant.turn_limit - 1) if turn is None else turn)
+    if cut is None and variant.cut_bonus:
+        cut = dealing.cards_needed(variant) - 1
+    top = None if taken is None else to_card(taken)._code
+    if known is None:
+        just_taken = SINGLE[top] if top is not None and top in held[to_move] else b""
+        seen = tuple(just_taken if seat == to_move else b"" for seat in range(players))
+    else:
+        seen = read_hands(rules, "known", known)
+
+    round = Round(
+        rules=rules,
+        number=_number("round_number", round_number, 1),
+        dealer=_number("dealer", (to_move - turn - 1) % players if dealer is None else dealer),
+        cut=check_cut(rules, cut),
+        scores=read_scores(rules, [0] * rules.side_count if scores is None else scores),
+        results=Chain(),
+        reshuffled=_number("reshuffled", reshuffled),
+    )
+    board = Board(
+        round=round,
+        phase=DRAW if phase == DRAW else PLAY,
+        to_move=to_move,
+        turn=turn,
+        tables=tuple(table_of(rules, side) for side in laid),
+        pile=face_up,
+        taken=top,
+        known=seen,
+    )
+    check_position(board, held, face_down)
+    return board, held, face_down, seed
+
+
+def _number(name: str, value: object, low: int = 0, high: int | None = None) -> int:
+    return whole_number(name, value, low, high, InvalidStateError)

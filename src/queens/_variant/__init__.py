@@ -1,0 +1,1 @@
+"""How one table plays: the options, the presets and what the cards are worth."""

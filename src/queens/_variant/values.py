@@ -1,0 +1,88 @@
+"""What each card is worth."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any, final
+
+import attrs
+
+from queens._model.arguments import whole_number
+from queens._model.cards import Card, Rank, to_rank_or_card
+from queens._model.errors import InvalidVariantError, ParseError, shown
+from queens._model.printing import PrintsAsRepr
+
+MAX_VALUE = 10_000
+
+
+@final
+@attrs.frozen(init=False, repr=False, match_args=False)
+class CardValues(PrintsAsRepr):
+    """A value for each rank, and apart from those the cards with a value of their own.
+
+    It is built from one mapping of ranks and cards, or their text, that names every rank.
+
+    >>> values = CardValues({rank: 5 for rank in Rank} | {"QS": 100})
+    >>> values.ranks[Rank.QUEEN], dict(values.cards)
+    (5, {Card.parse('QS'): 100})
+    """
+
+    _ranks: tuple[int, ...]
+    _cards: tuple[tuple[Card, int], ...]
+
+    def __init__(self, values: Mapping[Any, int | None]) -> None:
+        entries = _entries(values)
+        if missing := [str(rank) for rank in Rank if rank not in entries]:
+            raise InvalidVariantError(f"values needs every rank: add {', '.join(missing)}.")
+        ranks = tuple(entries.pop(rank) for rank in Rank)
+        cards = sorted(entry for entry in entries.items() if entry[1] is not None)
+        self.__attrs_init__(ranks, tuple(cards))  # type: ignore[arg-type]
+
+    @property
+    def ranks(self) -> Mapping[Rank, int]:
+        """The value of each rank."""
+        return MappingProxyType(dict(zip(Rank, self._ranks, strict=True)))
+
+    @property
+    def cards(self) -> Mapping[Card, int]:
+        """The cards with a value of their own, which stays when their rank's changes."""
+        return MappingProxyType(dict(self._cards))
+
+    def __repr__(self) -> str:
+        return f"CardValues({as_text(self)})"
+
+
+def as_text(values: CardValues) -> dict[str, int]:
+    return {str(key): value for key, value in (*values.ranks.items(), *values.cards.items())}
+
+
+def changed(values: CardValues, changes: CardValues | Mapping[Any, int | None]) -> CardValues:
+    """A mapping changes just its entries; a `CardValues` replaces the table."""
+    if isinstance(changes, CardValues):
+        return changes
+    return CardValues(_entries(as_text(values)) | _entries(changes))
+
+
+def differences(base: CardValues, values: CardValues) -> dict[str, int | None]:
+    """The mapping that changes `base` into `values`."""
+    old, new = as_text(base), as_text(values)
+    return {key: new.get(key) for key in new | old if old.get(key) != new.get(key)}
+
+
+def _entries(values: object) -> dict[Rank | Card, int | None]:
+    if not isinstance(values, Mapping):
+        raise InvalidVariantError(
+            f"values must map ranks and cards to points, as in {{'JD': 50}}, not {shown(values)}."
+        )
+    entries: dict[Rank | Card, int | None] = {}
+    for written, value in values.items():
+        try:
+            key = to_rank_or_card(written)
+        except ParseError as error:
+            raise InvalidVariantError(f"values: {error}") from None
+        if key in entries:
+            raise InvalidVariantError(f"values names {key} twice. Keep one of them.")
+        if value is None and isinstance(key, Card):
+            entries[key] = None
+        else:
+            entries[key] = whole_number(f"values: {key}", value, 0, MAX_VALUE, InvalidVariantError)
+    return entries

@@ -1,0 +1,112 @@
+"""The invariants of a state and of a move."""
+
+from collections import Counter
+
+from queens._engine.board import DRAW, PLAY
+from queens._engine.invariants import check_position, face_up
+from queens._model.arguments import instance
+from queens._model.codes import in_order
+from queens._model.errors import InvalidStateError
+from queens._model.moves import Deal, Discard, Move
+from queens._play.state import GameState
+
+
+def insist(holds: object, invariant: str, detail: str) -> None:
+    """Unlike `assert`, this still checks under ``python -O``."""
+    if not holds:
+        raise AssertionError(f"{invariant}: {detail}")
+
+
+def check_state(state: GameState) -> None:
+    """Raise `AssertionError`, naming the invariant, unless the state is sound.
+
+    It checks *conservation* (each card is in one place), *possible position* (sets, counters and
+    scores obey the variant), *no dead end* and *legality* (each listed move is accepted, and is
+    listed once).
+    """
+    board = instance("state", state, GameState)._board
+    cards = b"".join([*state._hands, state._stock, face_up(board)])
+    insist(
+        in_order(cards) == board.round.rules.deck,
+        "conservation",
+        "the hands, sets, pile and stock are not exactly the deck",
+    )
+    try:
+        check_position(board, state._hands, state._stock)
+    except InvalidStateError as error:
+        raise AssertionError(f"possible position: {error}") from None
+    moves = state.legal_moves()
+    insist(bool(moves) != state.is_over, "no dead end", "moves must run out just when it is over")
+    insist(len(set(moves)) == len(moves), "legality", "a move is listed twice")
+    refused = [move for move in moves if not state.is_legal(move)]
+    insist(not refused, "legality", f"listed but refused: {refused[:3]}")
+
+
+def check_transition(before: GameState, move: Move, after: GameState) -> None:
+    """Raise `AssertionError`, naming the invariant, unless `move` leads from `before` to `after`.
+
+    Beyond `check_state` on `after`, it checks *legality*, *turn order*, *other hands stay*,
+    *nothing leaves the table*, *scores add up* and *same result* (applying the move again).
+    """
+    instance("before", before, GameState)
+    check_state(after)
+    insist(move in before.legal_moves(), "legality", f"'{move}' was not legal")
+    _check_turn_order(before, move, after)
+    if not isinstance(move, Deal):
+        _check_cards_stay(before, after)
+    _check_scores(before, after)
+    insist(after == before.apply(move), "same result", f"'{move}' leads to another state")
+
+
+def _check_turn_order(before: GameState, move: Move, after: GameState) -> None:
+    players, deals, discards = (
+        before.variant.players,
+        isinstance(move, Deal),
+        isinstance(move, Discard),
+    )
+    dealer = (before.dealer + deals) % players
+    if deals or after.phase not in (DRAW, PLAY):
+        to_move = (dealer + 1) % players
+    else:
+        to_move = (before.to_move + discards) % players
+    expected = (
+        before.round_number + deals,
+        dealer,
+        0 if deals else before.turn + discards,
+        to_move,
+    )
+    found = (after.round_number, after.dealer, after.turn, after.to_move)
+    insist(
+        found == expected,
+        "turn order",
+        f"round, dealer, turn and mover are {found}, not {expected}",
+    )
+
+
+def _check_cards_stay(before: GameState, after: GameState) -> None:
+    insist(after.variant == before.variant, "same result", "the variant changed")
+    for seat, (old, new) in enumerate(zip(before._hands, after._hands, strict=True)):
+        insist(seat == before.to_move or old == new, "other hands stay", f"seat {seat}'s changed")
+    tables = zip(before._board.tables, after._board.tables, strict=True)
+    for side, (old_table, new_table) in enumerate(tables):
+        for old, new in zip(old_table.sets, new_table.sets, strict=True):
+            if old != new:
+                insist(
+                    Counter(old) <= Counter(new),
+                    "nothing leaves the table",
+                    f"side {side} lost a card",
+                )
+                insist(
+                    side == before.variant.side_of(before.to_move),
+                    "turn order",
+                    f"side {side}'s sets grew off turn",
+                )
+
+
+def _check_scores(before: GameState, after: GameState) -> None:
+    scored = after.phase not in (DRAW, PLAY)
+    old, new = before._board.round.results, after._board.round.results
+    insist(len(new) == len(old) + scored, "scores add up", "a round is scored just when it ends")
+    gains = [side.total for side in new.last().sides] if scored else [0] * len(before.scores)
+    expected = tuple(map(sum, zip(before.scores, gains, strict=False)))
+    insist(after.scores == expected, "scores add up", f"they are {after.scores}, not {expected}")
