@@ -4,8 +4,8 @@ from importlib.metadata import version as installed_version
 
 from sphinx.util.docutils import SphinxDirective
 
-from queens import Rank, Variant, formats
-from queens._variant.options import CHOICES, FLAGS, NAMES, NUMBERS
+from queens import Rank, Variant
+from queens._variant.options import OPTIONS, plain_settings
 from queens._variant.presets import PRESETS
 
 project = "queens"
@@ -26,16 +26,6 @@ autodoc_preserve_defaults = False
 autodoc_default_options = {"members": True, "undoc-members": True}
 
 
-def allowed(name):
-    if name in NUMBERS:
-        low, high, or_none = NUMBERS[name]
-        span = f"{low} or more" if name == "max_wilds" else f"{low} to {high:,}"
-        return span + (", or None" if or_none else "")
-    if name in CHOICES:
-        return ", ".join(f"`{choice}`" for choice in CHOICES[name])
-    return "yes, no" if name in FLAGS else "any ranks"
-
-
 def cell(value):
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -49,10 +39,14 @@ class PresetTable(SphinxDirective):
         presets = [Variant.preset(name) for name in PRESETS]
         if self.arguments == ["options"]:
             rows = [["option", "may be", *PRESETS]]
-            for name in (name for name in NAMES if name != "values"):
+            for name in (name for name in OPTIONS if name != "values"):
                 link = f"{{attr}}`~queens.Variant.{name}`"
                 rows.append(
-                    [link, allowed(name), *(cell(formats.to_dict(p)[name]) for p in presets)]
+                    [
+                        link,
+                        OPTIONS[name].kind.allowed,
+                        *(cell(plain_settings(p)[name]) for p in presets),
+                    ]
                 )
         else:
             rows = [["card", *PRESETS]]
@@ -64,5 +58,12 @@ class PresetTable(SphinxDirective):
         return self.parse_text_to_nodes("\n".join(f"| {' | '.join(row)} |" for row in rows))
 
 
+def add_meaning(app, what, name, obj, options, lines):
+    owner, _, field = name.rpartition(".")
+    if owner == "queens.Variant" and field in OPTIONS:
+        lines[:] = [OPTIONS[field].meaning, ""]
+
+
 def setup(app):
+    app.connect("autodoc-process-docstring", add_meaning)
     app.add_directive("preset-table", PresetTable)

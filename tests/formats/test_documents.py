@@ -59,7 +59,7 @@ def test_everything_comes_back_equal_and_fits_its_schema(game):
 
 @pytest.mark.parametrize("kind", CLASSES)
 def test_the_frozen_files_of_version_1_open_whole(kind):
-    assert to_dict(from_dict(SAVED[kind], CLASSES[kind])) == SAVED[kind]
+    assert dumps(from_dict(SAVED[kind], CLASSES[kind])) == json.dumps(SAVED[kind])
     VALIDATORS[kind].validate(SAVED[kind])
     assert not VALIDATORS[kind].is_valid(SAVED[kind] | {"extra": 1})
 
@@ -117,7 +117,13 @@ def changed(data, path, value):
         ("state", ["is_over"], "no", ParseError, "^is_over: Expected true or false"),
         ("state", ["is_over"], True, InvalidStateError, "is_over and phase disagree"),
         ("state", ["phase"], "plya", ParseError, "^phase: .*Did you mean 'play'"),
-        ("state", ["trun"], 2, ParseError, "Unknown key 'trun'. Did you mean 'turn'"),
+        (
+            "state",
+            ["trun"],
+            2,
+            ParseError,
+            "Unknown key 'trun'. Did you mean 'turn'.* newer release",
+        ),
         ("state", ["stock"], ..., ParseError, "'stock' is missing"),
         ("state", ["seed"], 7, ParseError, "^seed: Expected a string"),
         ("state", ["seed"], "1e9", ParseError, "^seed: A seed is a string"),

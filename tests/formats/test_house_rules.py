@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queens import InvalidVariantError, ParseError, QueensError, Variant
-from queens._variant.options import NAMES
+from queens._variant.options import OPTIONS
 from queens.formats import dumps, format_house_rules, load_variant, parse_house_rules
 from queens.testing import variants
 from tests.helpers import MILLE, SOLO
@@ -171,7 +171,7 @@ def test_the_file_is_short():
 
 
 PIECES = [
-    *NAMES,
+    *OPTIONS,
     "base",
     "solo",
     "none",

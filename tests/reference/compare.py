@@ -8,7 +8,8 @@ import attrs
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
-from queens import Card, Deal, GameState, Variant, formats
+from queens import Card, Deal, GameState, Variant
+from queens._variant.options import plain_settings
 from queens.testing import variants
 from queens.testing._autopilot import STYLES
 from queens.testing._moves import near_moves
@@ -24,7 +25,7 @@ def texts(cards):
 
 def rules_of(variant):
     values = {text: variant.value(card) for card, text in TEXT.items()}
-    return formats.to_dict(variant) | {"values": values}
+    return plain_settings(variant) | {"values": values}
 
 
 def position_of(state):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 
 from queens import GameState, QueensError, Variant, render
-from queens._variant.options import NAMES
+from queens._variant.options import OPTIONS
 from queens.testing import states, variants
 from tests.helpers import BANK, MILLE, PARTNERSHIP, laying, play, position
 
@@ -96,7 +96,7 @@ OTHER_VALUES = {
 }
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", OPTIONS)
 def test_every_option_shows_in_the_rules(name):
     old = getattr(BASE, name)
     new = (

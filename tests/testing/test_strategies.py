@@ -8,7 +8,7 @@ from hypothesis.stateful import invariant, run_state_machine_as_test
 
 import queens as q
 from queens import testing
-from queens._variant.options import NAMES
+from queens._variant.options import OPTIONS
 from queens.testing._recipe import Recipe
 from tests.engine.test_refusals import CASES as REFUSALS
 from tests.helpers import MILLE, PARTNERSHIP, laying, play
@@ -52,7 +52,7 @@ def test_games_reach_the_corners(variant, count):
 
 def test_variants_vary_every_option():
     found = examples(testing.variants(), 300)
-    assert [name for name in NAMES if len({getattr(v, name) for v in found}) < 2] == []
+    assert [name for name in OPTIONS if len({getattr(v, name) for v in found}) < 2] == []
 
 
 @given(testing.variants(MILLE, players=st.integers(2, 16), target=500))

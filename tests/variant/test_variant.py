@@ -1,10 +1,13 @@
+from typing import get_type_hints
+
 import attrs
 import pytest
 from hypothesis import given
 
 import queens
-from queens import CardValues, InvalidVariantError, QueensError, Rank, TakeTopRule, Variant, formats
-from queens._variant.options import NAMES
+from queens import CardValues, InvalidVariantError, QueensError, Rank, TakeTopRule, Variant
+from queens._variant.kinds import Choice, Flag, Number
+from queens._variant.options import OPTIONS, Options, plain_settings
 from queens.testing import variants
 from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO
 
@@ -58,10 +61,21 @@ VALUES = {
 
 def test_the_presets_have_these_options():
     expected = {name: row[2:] for name, row in NUMBERS.items()} | OTHERS
-    assert {*expected, "values"} == set(NAMES) == set(attrs.fields_dict(Variant))
+    assert {*expected, "values"} == set(OPTIONS) == set(attrs.fields_dict(Variant))
     for name, row in expected.items():
-        assert tuple(formats.to_dict(preset)[name] for preset in PRESETS) == row, name
+        assert tuple(plain_settings(preset)[name] for preset in PRESETS) == row, name
     assert [Variant.solo(), Variant.bank(), Variant(), Variant.mille()] == PRESETS
+
+
+@pytest.mark.parametrize("field", attrs.fields(Variant), ids=lambda field: field.name)
+def test_the_typed_keywords_are_the_declared_options(field):
+    keywords = get_type_hints(Options)
+    assert list(keywords) == list(OPTIONS)
+    if isinstance(OPTIONS[field.name].kind, Flag | Number):
+        assert keywords[field.name] == field.type
+    elif isinstance(OPTIONS[field.name].kind, Choice):
+        assert keywords[field.name] == field.type | str
+    assert Variant(**{field.name: field.default}) == Variant()
 
 
 def test_the_presets_have_these_values():

@@ -8,7 +8,7 @@ from queens._model.arguments import whole_number
 from queens._model.cards import CARDS, plural, spell
 from queens._model.codes import JOKER, RANKS, decode, holds, in_order, without
 from queens._model.errors import InvalidStateError
-from queens._variant.options import MAX_NUMBER
+from queens._variant.kinds import MAX_NUMBER
 
 
 def check_position(board: Board, hands: Hands, stock: bytes) -> None:

@@ -1,13 +1,17 @@
-"""The values that each option of a variant may take."""
+"""Every option, declared once. Checks, files, schemas, strategies and the manual read this."""
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum, auto
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
-from queens._model.arguments import whole_number
-from queens._model.cards import Rank, words
-from queens._model.errors import InvalidVariantError, ParseError, shown, suggestion
-from queens._variant.values import CardValues
+import attrs
+
+from queens._model.cards import Rank
+from queens._model.errors import InvalidVariantError, shown, suggestion
+from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Values
+from queens._variant.values import DEFAULT_VALUES, CardValues
+
+T = TypeVar("T")
 
 
 class TakeTopRule(StrEnum):
@@ -40,6 +44,118 @@ class JokerRule(StrEnum):
     """In sets, or one at a time once the side has opened."""
     BANKED = auto()
     """By themselves, right after their holder draws."""
+
+
+class Option(NamedTuple):
+    default: object
+    kind: Kind
+    meaning: str
+    since: str | None  # The release that added it. Files leave such an option out while it is off.
+
+
+def _option(default: T, kind: Kind, meaning: str, *, since: str | None = None) -> T:
+    return attrs.field(default=default, metadata={Option: Option(default, kind, meaning, since)})
+
+
+@attrs.frozen(kw_only=True, repr=False)
+class Declared:
+    """The fields of `Variant`, whose defaults are four-player `partnership`."""
+
+    players: int = _option(4, Number(2, 16, usually=6), "How many seats there are.")
+    teams: int | None = _option(
+        2,
+        Number(2, 16, or_none=True, usually=3),
+        "How many teams the seats form, dividing `players`; None if each plays alone.",
+    )
+    decks: int = _option(
+        2, Number(1, 8, usually=3), "How many 52-card decks are shuffled together."
+    )
+    jokers_per_deck: int = _option(2, Number(0, 4), "How many jokers each deck adds.")
+    hand_size: int = _option(11, Number(2, 50, usually=13), "How many cards each seat is dealt.")
+    wild_ranks: frozenset[Rank] = _option(
+        frozenset({Rank.TWO}), Ranks(), "The ranks whose cards are wild."
+    )
+    values: CardValues = _option(DEFAULT_VALUES, Values(), "What each card is worth.")
+    bury_wild_upcard: bool = _option(
+        True, Flag(), "Whether a wild upcard goes back into the stock."
+    )
+    cut_bonus: int = _option(
+        0,
+        Number(0, 10_000, usually=100),
+        "What the dealer's side earns for cutting exactly the cards needed; 0 for no cut.",
+    )
+    cut_includes_upcard: bool = _option(
+        True, Flag(), "Whether the cards needed include the upcard."
+    )
+    cut_spread: int = _option(5, Number(0, 20, usually=2), "By how many cards a cut can miss.")
+    first_turn_from_stock: bool = _option(
+        False, Flag(), "Whether each seat's first draw of a round must come from the stock."
+    )
+    take_top: TakeTopRule = _option(
+        TakeTopRule.ALWAYS, Choice(TakeTopRule), "When the top of the pile may be taken alone."
+    )
+    take_pile: TakePileRule = _option(
+        TakePileRule.PAIR_OR_WILD, Choice(TakePileRule), "Which two cards take the whole pile."
+    )
+    take_pile_needs_opening: bool = _option(
+        True, Flag(), "Whether a side must have opened before it takes the pile."
+    )
+    natural_opening: bool = _option(
+        False, Flag(), "Whether a side's first set must not mix naturals and wilds."
+    )
+    min_naturals: int = _option(
+        2, Number(1, 3), "How many of a new set's three cards must be natural."
+    )
+    max_wilds: int | None = _option(
+        None,
+        Number(0, or_none=True, usually=3),
+        "How many wilds the set of a rank may hold; None for any number.",
+    )
+    wild_sets: bool = _option(False, Flag(), "Whether three wilds make a set of their own.")
+    jokers: JokerRule = _option(JokerRule.SETS, Choice(JokerRule), "How jokers reach the table.")
+    forced_sets: bool = _option(
+        False, Flag(), "Whether holding three naturals of one rank bars the discard."
+    )
+    discard_taken: bool = _option(
+        True,
+        Flag(),
+        "Whether the card taken from the top of the pile may be discarded in the same turn.",
+    )
+    reshuffles: int = _option(
+        1, Number(0, 100, usually=2), "How often in a round the pile may become a new stock."
+    )
+    turn_limit: int = _option(
+        1000, Number(1, 100_000, usually=30), "After how many turns a round is blocked."
+    )
+    losers_score_sets: bool = _option(
+        True, Flag(), "Whether the other sides count their sets when somebody goes out."
+    )
+    charge_partners: bool = _option(
+        False, Flag(), "Whether the side that went out loses what its other seats still hold."
+    )
+    going_out_bonus: int = _option(
+        0, Number(0, 10_000, usually=100), "What a side earns for going out."
+    )
+    natural_out_multiplier: int = _option(
+        1,
+        Number(1, 10),
+        "How many times a side's sets count if it goes out with no wild in the set of a rank.",
+    )
+    full_set_multiplier: int = _option(
+        1,
+        Number(1, 10),
+        "How many times a set counts if it holds every card of one rank and nothing else.",
+    )
+    target: int | None = _option(
+        1500,
+        Number(1, 1_000_000, or_none=True, usually=300),
+        "The score that wins the match; None for no such score.",
+    )
+    max_rounds: int | None = _option(
+        None,
+        Number(1, 10_000, or_none=True, usually=3),
+        "After how many rounds the match ends; None for no limit.",
+    )
 
 
 class Options(TypedDict, total=False):
@@ -78,77 +194,27 @@ class Options(TypedDict, total=False):
     max_rounds: int | None
 
 
-class Span(NamedTuple):
-    low: int
-    high: int
-    or_none: bool = False
+OPTIONS: dict[str, Option] = {
+    field.name: field.metadata[Option] for field in attrs.fields(Declared)
+}
 
 
-NAMES = tuple(Options.__annotations__)
-FLAGS = tuple(name for name, kind in Options.__annotations__.items() if kind is bool)
-CHOICES: dict[str, type[StrEnum]] = {
-    "take_top": TakeTopRule,
-    "take_pile": TakePileRule,
-    "jokers": JokerRule,
-}
-# The largest whole number that JavaScript reads exactly.
-MAX_NUMBER = 2**53 - 1
-NUMBERS = {
-    "players": Span(2, 16),
-    "teams": Span(2, 16, or_none=True),
-    "decks": Span(1, 8),
-    "jokers_per_deck": Span(0, 4),
-    "hand_size": Span(2, 50),
-    "cut_bonus": Span(0, 10_000),
-    "cut_spread": Span(0, 20),
-    "min_naturals": Span(1, 3),
-    "max_wilds": Span(0, MAX_NUMBER, or_none=True),
-    "reshuffles": Span(0, 100),
-    "turn_limit": Span(1, 100_000),
-    "going_out_bonus": Span(0, 10_000),
-    "natural_out_multiplier": Span(1, 10),
-    "full_set_multiplier": Span(1, 10),
-    "target": Span(1, 1_000_000, or_none=True),
-    "max_rounds": Span(1, 10_000, or_none=True),
-}
+def option_named(name: str) -> Option:
+    if name not in OPTIONS:
+        raise InvalidVariantError(f"There is no option {shown(name)}. {suggestion(name, OPTIONS)}")
+    return OPTIONS[name]
 
 
 def checked(name: str, value: object) -> object:
-    """An option's value in its stored form. `values` is left to `CardValues`."""
-    if name in NUMBERS:
-        return _number(name, value)
-    if name in CHOICES:
-        return _choice(name, value)
-    if name == "wild_ranks":
-        return _ranks(value)
-    if name not in NAMES:
-        raise InvalidVariantError(f"There is no option {shown(name)}. {suggestion(name, NAMES)}")
-    if name in FLAGS and not isinstance(value, bool):
-        raise InvalidVariantError(f"{name} must be True or False, not {shown(value)}.")
-    return value
+    """An option's value in its stored form."""
+    return option_named(name).kind.checked(name, value)
 
 
-def _number(name: str, value: object) -> int | None:
-    low, high, or_none = NUMBERS[name]
-    if value is None and or_none:
-        return None
-    label = f"{name}, unless it is None," if or_none else name
-    return whole_number(label, value, low, high, InvalidVariantError)
+def settings(variant: Declared) -> dict[str, Any]:
+    """The value of every option, as it is stored."""
+    return {name: getattr(variant, name) for name in OPTIONS}
 
 
-def _choice(name: str, value: object) -> StrEnum:
-    choices = {choice.value: choice for choice in CHOICES[name]}
-    if not isinstance(value, str) or value not in choices:
-        raise InvalidVariantError(f"{name} cannot be {shown(value)}. {suggestion(value, choices)}")
-    return choices[value]
-
-
-def _ranks(value: object) -> frozenset[Rank]:
-    if isinstance(value, bytes | Mapping) or not isinstance(value, Iterable):
-        raise InvalidVariantError(
-            f"wild_ranks must list ranks, as in ['A', '2'], or [] for none; not {shown(value)}."
-        )
-    try:
-        return frozenset(map(Rank, words(value) if isinstance(value, str) else value))
-    except ParseError as error:
-        raise InvalidVariantError(f"wild_ranks: {error}") from None
+def plain_settings(variant: Declared) -> dict[str, Any]:
+    """The value of every option, as plain data."""
+    return {name: option.kind.plain(getattr(variant, name)) for name, option in OPTIONS.items()}

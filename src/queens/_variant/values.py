@@ -86,3 +86,10 @@ def _entries(values: object) -> dict[Rank | Card, int | None]:
         else:
             entries[key] = whole_number(f"values: {key}", value, 0, MAX_VALUE, InvalidVariantError)
     return entries
+
+
+DEFAULT_VALUES = CardValues(
+    dict.fromkeys(["3", "4", "5", "6", "7", "8"], 5)
+    | dict.fromkeys(["9", "10", "J", "Q", "K"], 10)
+    | {"A": 20, "2": 20, "JK": 50, "QS": 100}
+)

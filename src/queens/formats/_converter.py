@@ -19,9 +19,10 @@ from queens._play.events import KINDS, Event, RoundScored
 from queens._play.game import Game
 from queens._play.state import GameState
 from queens._play.view import PlayerView
-from queens._variant.options import MAX_NUMBER, NAMES
+from queens._variant.kinds import MAX_NUMBER
+from queens._variant.options import OPTIONS, plain_settings
 from queens._variant.values import CardValues
-from queens._variant.variant import Variant, plain_options
+from queens._variant.variant import Variant
 from queens.formats import _records as records
 
 EVENT_TYPES = {re.sub(r"\B([A-Z])", r"_\1", kind.__name__).lower(): kind for kind in KINDS}
@@ -33,6 +34,8 @@ _EXPECTED = {
     list: "a list",
     dict: "an object",
 }
+
+MAYBE_NEWER = "(It may come from a newer release of queens-cards.)"
 
 Hook = Callable[[Any, Any], Any]
 
@@ -69,11 +72,18 @@ def expect(data: Any, kind: type) -> Any:
     return data
 
 
-def expect_keys(data: Any, keys: Collection[str]) -> dict[str, Any]:
+def required_keys(cls: Any) -> list[str]:
+    """What came after the first release is written only when it differs from its default."""
+    if cls is Variant:
+        return [name for name, option in OPTIONS.items() if not option.since]
+    return [field.name for field in attrs.fields(cls) if field.default is attrs.NOTHING]
+
+
+def _expect_keys(data: Any, keys: Collection[str], required: list[str]) -> dict[str, Any]:
     for key in expect(data, dict):
         if key not in keys:
-            raise ParseError(f"Unknown key {shown(key)}. {suggestion(key, keys)}")
-    for key in keys:
+            raise ParseError(f"Unknown key {shown(key)}. {suggestion(key, keys)} {MAYBE_NEWER}")
+    for key in required:
         if key not in data:
             raise ParseError(f"The key {key!r} is missing.")
     return dict(data)
@@ -81,11 +91,11 @@ def expect_keys(data: Any, keys: Collection[str]) -> dict[str, Any]:
 
 def _object_reader(cls: type) -> Hook:
     read = make_dict_structure_fn(cls, _converter)  # type: ignore[var-annotated]
-    keys = attrs.fields_dict(cls)
+    keys, required = attrs.fields_dict(cls), required_keys(cls)
 
     def hook(data: Any, _: Any) -> Any:
         try:
-            return read(expect_keys(data, keys), cls)
+            return read(_expect_keys(data, keys, required), cls)
         except cattrs.ClassValidationError as errors:
             [(error, note), *_], _ = errors.group_exceptions()
             raise _PlacedError(f".{note.name}", error) from None
@@ -133,9 +143,17 @@ def _read_choice(data: Any, choices: dict[str, Any]) -> Any:
 
 
 def _read_variant(data: Any, _: Any) -> Variant:
-    options = expect_keys(data, NAMES)
+    options = _expect_keys(data, OPTIONS, required_keys(Variant))
     options["values"] = CardValues(options["values"])
     return Variant(**options)
+
+
+def _write_variant(variant: Variant) -> dict[str, Any]:
+    return {
+        name: value
+        for name, value in plain_settings(variant).items()
+        if not OPTIONS[name].since or getattr(variant, name) != OPTIONS[name].default
+    }
 
 
 def _read_side_score(data: Any, _: Any) -> SideScore:
@@ -190,7 +208,7 @@ def _is_list(cls: Any) -> bool:
     return get_origin(cls) is tuple
 
 
-_converter = cattrs.Converter()
+_converter = cattrs.Converter(omit_if_default=True)
 _converter.register_structure_hook_factory(attrs.has, _object_reader)
 _converter.register_structure_hook_factory(_is_list, _list_reader)
 _converter.register_unstructure_hook_factory(_is_list, _list_writer)
@@ -206,7 +224,7 @@ _converter.register_structure_hook(
 _converter.register_unstructure_hook(Phase, str)
 _register(Card, str, lambda data, _: Card.parse(expect(data, str)))
 _register(records.Seed, str, _read_seed)
-_register(Variant, plain_options, _read_variant)
+_register(Variant, _write_variant, _read_variant)
 _register(Event, _write_event, _read_event)
 _register(
     SideScore,

@@ -8,11 +8,12 @@ from typing import Any
 
 from queens._model.arguments import instance
 from queens._model.errors import InvalidVariantError, ParseError, QueensError, shown, suggestion
-from queens._variant.options import FLAGS, NAMES, NUMBERS, JokerRule
+from queens._variant.kinds import Flag, Number, Ranks, Values
+from queens._variant.options import OPTIONS, JokerRule, settings
 from queens._variant.presets import PRESETS, preset_options
 from queens._variant.values import changed
 from queens._variant.variant import Variant, nearest_preset
-from queens.formats._converter import expect, prefixed
+from queens.formats._converter import MAYBE_NEWER, expect, prefixed
 from queens.formats._documents import from_dict
 from queens.formats._text import decoded, read_json
 from queens.formats._toml import read_toml
@@ -88,7 +89,7 @@ def format_house_rules(variant: Variant) -> str:
     values = changes.pop("values", {})
     lines = [
         _line("base", base),
-        *(_line(name, changes[name]) for name in NAMES if name in changes),
+        *(_line(name, changes[name]) for name in OPTIONS if name in changes),
     ]
     if values:
         lines += ["", "[values]", *(_line(key, value) for key, value in values.items())]
@@ -104,7 +105,7 @@ def _read(text: str | bytes) -> dict[str, Any]:
     data = expect(read_json(text), dict) if text.lstrip().startswith("{") else read_toml(text)
     if "kind" in data or "version" in data:
         saved = from_dict(data, Variant)
-        return {"base": "partnership"} | {name: getattr(saved, name) for name in NAMES}
+        return {"base": "partnership"} | settings(saved)
     return _options(data)
 
 
@@ -112,9 +113,9 @@ def _options(data: dict[str, Any]) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, value in data.items():
         name = _word(key)
-        if name not in (*NAMES, "base"):
-            hint = suggestion(name, (*NAMES, "base"))
-            raise InvalidVariantError(f"There is no option {shown(key)}. {hint}")
+        if name not in (*OPTIONS, "base"):
+            hint = suggestion(name, (*OPTIONS, "base"))
+            raise InvalidVariantError(f"There is no option {shown(key)}. {hint} {MAYBE_NEWER}")
         if name in options:
             raise InvalidVariantError(f"{name} is set twice. Keep one of them.")
         options[name] = _value(name, value)
@@ -123,19 +124,20 @@ def _options(data: dict[str, Any]) -> dict[str, Any]:
 
 def _value(name: str, value: object) -> object:
     """What a person meant. Anything doubtful is passed on as it is, for `Variant` to refuse."""
-    if name in NUMBERS:
+    kind = OPTIONS[name].kind if name in OPTIONS else None
+    if isinstance(kind, Number):
         return _number(value)
-    if name in FLAGS:
+    if isinstance(kind, Flag):
         flag = _YES_OR_NO.get(_word(value), value)
         if not isinstance(flag, bool):
             raise InvalidVariantError(f'{name} must be "yes" or "no", not {shown(value)}.')
         return flag
-    if name == "wild_ranks":
+    if isinstance(kind, Ranks):
         only = value[0] if isinstance(value, list) and len(value) == 1 else value
         if value is None or _word(only) == "none":
             return []
         return [value] if isinstance(value, int) else value
-    if name == "values":
+    if isinstance(kind, Values):
         return _values(value) if isinstance(value, dict) else value
     return _word(value) or value
 
@@ -143,7 +145,7 @@ def _value(name: str, value: object) -> object:
 def _values(table: dict[str, object]) -> dict[str, object]:
     for key, value in table.items():
         # "jokers" is both an option and a rank.
-        if _word(key) in NAMES and (_word(key) != "jokers" or _word(value) in list(JokerRule)):
+        if _word(key) in OPTIONS and (_word(key) != "jokers" or _word(value) in list(JokerRule)):
             raise InvalidVariantError(f"{_word(key)} is under [values]. Move it above that line.")
     return {key: _number(value) for key, value in table.items()}
 

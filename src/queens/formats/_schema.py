@@ -13,11 +13,12 @@ from queens._play.events import Event
 from queens._play.game import Game
 from queens._play.state import GameState
 from queens._play.view import PlayerView
-from queens._variant.options import CHOICES, FLAGS, NAMES, NUMBERS
+from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Values
+from queens._variant.options import OPTIONS
 from queens._variant.values import MAX_VALUE
 from queens._variant.variant import Variant
 from queens.formats import _records as records
-from queens.formats._converter import EVENT_TYPES
+from queens.formats._converter import EVENT_TYPES, required_keys
 from queens.formats._documents import LAYOUTS, VERSION, kind_of
 
 Schema = dict[str, Any]
@@ -46,8 +47,8 @@ def json_schema(cls: object) -> dict[str, Any]:
     body = _shape(LAYOUTS[kind], definitions)
     for choice in body.get("oneOf", [body]):
         header = {"kind": {"const": kind}, "version": {"const": VERSION}}
-        choice.update(_object(header | choice["properties"]))
-        choice["properties"]["meta"] = {"type": "object"}
+        properties = header | choice["properties"] | {"meta": {"type": "object"}}
+        choice.update(_object(properties, [*header, *choice["required"]]))
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"queens {kind}, format version {VERSION}",
@@ -80,10 +81,12 @@ def _shape(cls: Any, definitions: dict[str, Schema]) -> Schema:
     if cls in (Rank, Phase):
         return {"enum": list(map(str, cls))}
     if cls is Variant:
-        return _object({name: _option(name, definitions) for name in NAMES})
+        options = {name: _option(option.kind, definitions) for name, option in OPTIONS.items()}
+        return _object(options, required_keys(Variant))
     if cls is Event:
         return {"oneOf": [_event(name, kind, definitions) for name, kind in EVENT_TYPES.items()]}
-    return _object(_fields(_RECORDS.get(cls, cls), definitions))
+    layout = _RECORDS.get(cls, cls)
+    return _object(_fields(layout, definitions), required_keys(layout))
 
 
 def _fields(cls: type, definitions: dict[str, Schema]) -> dict[str, Schema]:
@@ -91,33 +94,36 @@ def _fields(cls: type, definitions: dict[str, Schema]) -> dict[str, Schema]:
 
 
 def _event(name: str, kind: type, definitions: dict[str, Schema]) -> Schema:
-    fields = _fields(kind, definitions)
-    return _object({"type": {"const": name}, **fields, "text": {"type": "string"}})
+    fields = {"type": {"const": name}, **_fields(kind, definitions), "text": {"type": "string"}}
+    return _object(fields, ["type", *required_keys(kind), "text"])
 
 
-def _option(name: str, definitions: dict[str, Schema]) -> Schema:
-    if name in FLAGS:
-        return {"type": "boolean"}
-    if name in CHOICES:
-        return {"enum": list(map(str, CHOICES[name]))}
-    if name in NUMBERS:
-        low, high, or_none = NUMBERS[name]
-        return _or_null(_integer(low, high)) if or_none else _integer(low, high)
-    if name == "wild_ranks":
-        return _reference(tuple[Rank, ...], definitions)
-    return {
-        "type": "object",
-        "propertyNames": {"pattern": f"^({_RANK}|{_CARD})$"},
-        "additionalProperties": _integer(0, MAX_VALUE),
-        "required": list(map(str, Rank)),
-    }
+def _option(kind: Kind, definitions: dict[str, Schema]) -> Schema:
+    match kind:
+        case Flag():
+            return {"type": "boolean"}
+        case Choice():
+            return {"enum": list(kind.choices)}
+        case Number():
+            number = _integer(kind.low, kind.high)
+            return _or_null(number) if kind.or_none else number
+        case Ranks():
+            return _reference(tuple[Rank, ...], definitions)
+        case Values():
+            return {
+                "type": "object",
+                "propertyNames": {"pattern": f"^({_RANK}|{_CARD})$"},
+                "additionalProperties": _integer(0, MAX_VALUE),
+                "required": list(map(str, Rank)),
+            }
+    raise NotImplementedError(kind)
 
 
-def _object(properties: dict[str, Any]) -> Schema:
+def _object(properties: dict[str, Any], required: list[str]) -> Schema:
     return {
         "type": "object",
         "properties": properties,
-        "required": list(properties),
+        "required": required,
         "additionalProperties": False,
     }
 

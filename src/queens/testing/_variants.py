@@ -8,56 +8,44 @@ from hypothesis import strategies as st
 from queens._model.arguments import instance
 from queens._model.cards import CARDS, Rank
 from queens._model.errors import InvalidVariantError
-from queens._variant.options import CHOICES, FLAGS, NAMES, NUMBERS, checked
+from queens._variant.clashes import clashes
+from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Values
+from queens._variant.options import OPTIONS, checked, settings
 from queens._variant.presets import PRESETS
 from queens._variant.values import MAX_VALUE, CardValues, changed
 from queens._variant.variant import Variant
-
-# Most of an option's range plays alike, so most draws stay at or below these.
-_USUALLY_AT_MOST = {
-    "players": 6,
-    "teams": 3,
-    "decks": 3,
-    "hand_size": 13,
-    "cut_bonus": 100,
-    "cut_spread": 2,
-    "max_wilds": 3,
-    "reshuffles": 2,
-    "turn_limit": 30,
-    "going_out_bonus": 100,
-    "target": 300,
-    "max_rounds": 3,
-}
 
 
 def _numbers(low: int, usual: int, high: int) -> st.SearchStrategy[int]:
     return st.sampled_from([usual, usual, usual, high]).flatmap(lambda top: st.integers(low, top))
 
 
-def _option(name: str) -> st.SearchStrategy[Any]:
-    if name in FLAGS:
-        return st.booleans()
-    if name in CHOICES:
-        return st.sampled_from(CHOICES[name])
-    if name in NUMBERS:
-        low, high, or_none = NUMBERS[name]
-        numbers = _numbers(low, _USUALLY_AT_MOST.get(name, high), high)
-        return (
-            st.sampled_from([numbers, numbers, st.none()]).flatmap(lambda s: s)
-            if or_none
-            else numbers
-        )
-    if name == "wild_ranks":
-        ranks = st.sampled_from(list(reversed(Rank)))
-        return st.frozensets(ranks, max_size=3) | st.frozensets(ranks, max_size=12)
-    keys = [*map(str, Rank), *map(str, CARDS[:-1])]
-    return st.dictionaries(st.sampled_from(keys), _numbers(0, 100, MAX_VALUE), max_size=4)
+def _values_of(kind: Kind) -> st.SearchStrategy[Any]:
+    match kind:
+        case Flag():
+            return st.booleans()
+        case Choice():
+            return st.sampled_from(list(kind.choices.values()))
+        case Number():
+            numbers = _numbers(kind.low, kind.usually, kind.high)
+            if kind.or_none:
+                return st.sampled_from([numbers, numbers, st.none()]).flatmap(lambda s: s)
+            return numbers
+        case Ranks():
+            ranks = st.sampled_from(list(reversed(Rank)))
+            return st.frozensets(ranks, max_size=3) | st.frozensets(ranks, max_size=12)
+        case Values():
+            keys = st.sampled_from([*map(str, Rank), *map(str, CARDS[:-1])])
+            return st.dictionaries(keys, _numbers(0, 100, MAX_VALUE), max_size=4)
+    return st.nothing()
 
 
 _PRESETS = st.sampled_from(
     sorted(map(Variant.preset, PRESETS), key=lambda preset: preset != Variant())
 )
-_CHANGE = st.one_of([st.tuples(st.just(name), _option(name)) for name in NAMES])
+_CHANGE = st.one_of(
+    [st.tuples(st.just(name), _values_of(option.kind)) for name, option in OPTIONS.items()]
+)
 # A list shrinks by losing entries, which leads back to the preset.
 _CHANGES = st.lists(_CHANGE, max_size=40).map(dict)
 # Some corners need several options at once: a tie is likely only if little can be scored.
@@ -80,7 +68,7 @@ def variants(base: Variant | None = None, **options: Any) -> st.SearchStrategy[V
     if base is not None:
         instance("base", base, Variant, InvalidVariantError)
     for name, value in options.items():
-        if name not in NAMES or not isinstance(value, st.SearchStrategy):
+        if name not in OPTIONS or not isinstance(value, st.SearchStrategy):
             checked(name, value)
     return _variants(base, options)
 
@@ -90,10 +78,10 @@ def _variants(draw: st.DrawFn, base: Variant | None, options: dict[str, Any]) ->
     start, changes = (base, {}) if base else (draw(_PRESETS), draw(_THEMES) | draw(_CHANGES))
     drawn = {name for name, value in options.items() if isinstance(value, st.SearchStrategy)}
     named = {name: draw(value) if name in drawn else value for name, value in options.items()}
-    chosen = {name: getattr(start, name) for name in NAMES}
+    chosen = settings(start)
     chosen |= {name: checked(name, value) for name, value in (changes | named).items()}
     chosen["values"] = changed(start.values, chosen["values"])
-    _give_way(chosen, free=set(NAMES) - named.keys())
+    _give_way(chosen, free=OPTIONS.keys() - named.keys())
     try:
         return Variant(**chosen)
     except InvalidVariantError:
@@ -105,27 +93,23 @@ def _variants(draw: st.DrawFn, base: Variant | None, options: dict[str, Any]) ->
 def _give_way(chosen: dict[str, Any], free: set[str]) -> None:
     """Change the free options, as little as it takes, to make the variant valid."""
     teams = chosen["teams"]
-    fewest = 2
-    if teams and "teams" not in free and "players" in free:
-        fewest = 2 * teams if 2 * teams <= NUMBERS["players"].high else teams
-        chosen["players"] = max(fewest, chosen["players"] // teams * teams)
+    # As many teams as players would mean None, and so lose a number of teams that was asked for.
+    fewest = 2 * teams if teams and "teams" not in free else 0
+    if "players" in free and _in_range("players", fewest):
+        chosen["players"] = max(chosen["players"], fewest)
+    while clash := next(clashes(chosen), None):
+        for name, value in clash.ways_out.items():
+            too_few = name == "players" and value < min(fewest, chosen[name])
+            if name in free and value != chosen[name] and _in_range(name, value) and not too_few:
+                chosen[name] = value
+                break
+        else:
+            return
 
-    def cards_short() -> bool:
-        deck = chosen["decks"] * (52 + chosen["jokers_per_deck"])
-        return bool(chosen["players"] * chosen["hand_size"] + 2 > deck)
 
-    for name, step, limit in [
-        ("decks", 1, NUMBERS["decks"].high),
-        ("hand_size", -1, NUMBERS["hand_size"].low),
-        ("players", -1 if fewest == 2 else -teams, fewest),
-        ("jokers_per_deck", 1, NUMBERS["jokers_per_deck"].high),
-    ]:
-        while name in free and chosen[name] != limit and cards_short():
-            chosen[name] += step
-    if teams and chosen["players"] % teams and "teams" in free:
-        chosen["teams"] = None
-    if Rank.JOKER in chosen["wild_ranks"] and chosen["jokers"] != "sets":
-        if "jokers" in free:
-            chosen["jokers"] = "sets"
-        elif "wild_ranks" in free:
-            chosen["wild_ranks"] -= {Rank.JOKER}
+def _in_range(name: str, value: object) -> bool:
+    try:
+        checked(name, value)
+    except InvalidVariantError:
+        return False
+    return True

@@ -1,0 +1,92 @@
+"""The kinds of value that an option can take, each with its check and its plain form."""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import Any
+
+from queens._model.arguments import whole_number
+from queens._model.cards import Rank, words
+from queens._model.errors import InvalidVariantError, ParseError, shown, suggestion
+from queens._variant.values import CardValues, as_text
+
+# The largest whole number that JavaScript reads exactly.
+MAX_NUMBER = 2**53 - 1
+
+
+class Kind:
+    allowed: str  # The values, in the manual's words.
+
+    def checked(self, name: str, value: object) -> object:
+        """The value in its stored form."""
+        return value
+
+    def plain(self, value: Any) -> object:
+        """A stored value as the numbers, text, lists and dicts that `checked` reads back."""
+        return value
+
+
+class Flag(Kind):
+    allowed = "yes, no"
+
+    def checked(self, name: str, value: object) -> bool:
+        if not isinstance(value, bool):
+            raise InvalidVariantError(f"{name} must be True or False, not {shown(value)}.")
+        return value
+
+
+class Number(Kind):
+    def __init__(
+        self, low: int, high: int = MAX_NUMBER, *, or_none: bool = False, usually: int | None = None
+    ) -> None:
+        self.low, self.high, self.or_none = low, high, or_none
+        # Above this the range plays much alike, so random variants seldom go there.
+        self.usually = high if usually is None else usually
+        span = f"{low} or more" if high == MAX_NUMBER else f"{low} to {high:,}"
+        self.allowed = f"{span}, or None" if or_none else span
+
+    def checked(self, name: str, value: object) -> int | None:
+        if value is None and self.or_none:
+            return None
+        label = f"{name}, unless it is None," if self.or_none else name
+        return whole_number(label, value, self.low, self.high, InvalidVariantError)
+
+
+class Choice(Kind):
+    def __init__(self, choices: type[StrEnum]) -> None:
+        self.choices = {choice.value: choice for choice in choices}
+        self.allowed = ", ".join(f"`{choice}`" for choice in choices)
+
+    def checked(self, name: str, value: object) -> StrEnum:
+        if not isinstance(value, str) or value not in self.choices:
+            hint = suggestion(value, self.choices)
+            raise InvalidVariantError(f"{name} cannot be {shown(value)}. {hint}")
+        return self.choices[value]
+
+    def plain(self, value: StrEnum) -> str:
+        return value.value
+
+
+class Ranks(Kind):
+    allowed = "any ranks"
+
+    def checked(self, name: str, value: object) -> frozenset[Rank]:
+        if isinstance(value, bytes | Mapping) or not isinstance(value, Iterable):
+            raise InvalidVariantError(
+                f"{name} must list ranks, as in ['A', '2'], or [] for none; not {shown(value)}."
+            )
+        try:
+            return frozenset(map(Rank, words(value) if isinstance(value, str) else value))
+        except ParseError as error:
+            raise InvalidVariantError(f"{name}: {error}") from None
+
+    def plain(self, value: frozenset[Rank]) -> list[str]:
+        return [str(rank) for rank in sorted(value)]
+
+
+class Values(Kind):
+    """A mapping changes only some entries, so it is checked when it meets the table it changes."""
+
+    allowed = "points for each rank, and for single cards"
+
+    def plain(self, value: CardValues) -> dict[str, int]:
+        return as_text(value)
