@@ -38,21 +38,7 @@ class Statistics:
 
     def rows(self) -> dict[str, Estimate]:
         """Every figure under a label for a table, with shares as percentages."""
-        positions = ["First dealer", *(f"Dealer + {n}" for n in range(1, len(self.scores)))]
-        shares = {f"Side {side} wins": wins for side, wins in enumerate(self.wins_by_side)}
-        shares |= {
-            f"{name} wins": wins
-            for name, wins in zip(positions, self.wins_by_position, strict=False)
-        }
-        shares |= {"Matches cut off": self.cut_off_share, "Rounds blocked": self.blocked_share}
-        return {
-            **{f"{label} (%)": _percent(share) for label, share in shares.items()},
-            "Rounds a match": self.rounds_per_match,
-            "Turns a round": self.turns_per_round,
-            "Piles taken a round": self.piles_per_round,
-            **{f"Side {side} score": score for side, score in enumerate(self.scores)},
-            "Score spread": self.score_spread,
-        }
+        return {label: figure for panel in _panels(self) for label, figure in panel.items()}
 
     def __str__(self) -> str:
         return "\n".join(f"{label:24}{estimate}" for label, estimate in self.rows().items())
@@ -71,9 +57,7 @@ class Report(Statistics):
 
     def plot(self) -> Figure:
         """A matplotlib chart of the figures. It needs the extra `plot`."""
-        from queens.simulation._charts import chart
-
-        return chart([self])
+        return _chart([self])
 
 
 @final
@@ -88,12 +72,36 @@ class Comparison:
 
     def plot(self) -> Figure:
         """A matplotlib chart of the two reports side by side. It needs the extra `plot`."""
-        from queens.simulation._charts import chart
-
-        return chart([self.first, self.second])
+        return _chart([self.first, self.second])
 
     def __str__(self) -> str:
         return str(self.difference)
+
+
+def _panels(figures: Statistics) -> list[dict[str, Estimate]]:
+    """The rows, in groups that share a scale."""
+    positions = ["First dealer", *(f"Dealer + {n}" for n in range(1, len(figures.scores)))]
+    shares = {f"Side {side} wins": wins for side, wins in enumerate(figures.wins_by_side)}
+    shares |= {
+        f"{name} wins": wins
+        for name, wins in zip(positions, figures.wins_by_position, strict=False)
+    }
+    shares |= {"Matches cut off": figures.cut_off_share, "Rounds blocked": figures.blocked_share}
+    scores = {f"Side {side} score": score for side, score in enumerate(figures.scores)}
+    return [
+        {f"{label} (%)": _percent(share) for label, share in shares.items()},
+        {"Rounds a match": figures.rounds_per_match},
+        {"Turns a round": figures.turns_per_round},
+        {"Piles taken a round": figures.piles_per_round},
+        scores | {"Score spread": figures.score_spread},
+    ]
+
+
+def _chart(reports: list[Report]) -> Figure:
+    from queens.simulation._charts import chart  # Only a chart needs matplotlib.
+
+    title = f"{reports[0].matches:,} matches, with 95% intervals"
+    return chart(title, [(repr(report.variant), _panels(report)) for report in reports])
 
 
 def _percent(share: Estimate) -> Estimate:
