@@ -1,3 +1,4 @@
+import contextlib
 import copy
 import inspect
 import pickle
@@ -156,6 +157,18 @@ def test_the_rest_can_go_under_the_pile():
 
 
 JUNK = [None, -1, 99, 1.5, True, "x", b"x", [], [None], ["x", "y"], [[5], [5]], {"a": 1}, object()]
+# What of that is good input for an argument.
+NO_JUNK_FOR = {
+    "new": {"seed": [None, -1, 99], "dealer": [None], "deck": [None], "cut": [None, 99]},
+    "arrange": {
+        name: [None] for name in ("sets", "pile", "scores", "dealer", "cut", "known", "taken")
+    }
+    | {"stock": [[]], "turn": [None, 99], "round_number": [99], "seed": [None, -1, 99]},
+    "score_round": {"went_out": [None], "exact_cut": [None]},
+    "match_winners": {"rounds_played": [99]},
+    "view": {"seat": [None]},
+    "plan_lay": {},
+}
 CALLS = [
     (GameState.new, {"variant": SOLO}, ["seed", "dealer", "deck", "cut"]),
     (
@@ -179,13 +192,12 @@ CALLS = [
     [(function, good, name) for function, good, more in CALLS for name in [*good, *more]],
 )
 def test_junk_gets_a_clear_error_and_never_one_from_inside(function, good, name):
-    refused = 0
+    accepted = []
     for junk in JUNK:
-        try:
+        with contextlib.suppress(QueensError):
             function(**good | {name: junk})
-        except QueensError:
-            refused += 1
-    assert refused >= len(JUNK) - 3
+            accepted.append(junk)
+    assert accepted == NO_JUNK_FOR[function.__name__].get(name, [])
 
 
 @pytest.mark.parametrize(
