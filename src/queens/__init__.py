@@ -13,14 +13,7 @@ import typing
 
 from queens._engine.board import Phase
 from queens._model.cards import Card, Rank, Suit, parse_cards
-from queens._model.errors import (
-    IllegalMoveError,
-    InvalidStateError,
-    InvalidVariantError,
-    ParseError,
-    QueensError,
-    Reason,
-)
+from queens._model.errors import InvalidStateError, InvalidVariantError, ParseError, QueensError
 from queens._model.moves import (
     Deal,
     Discard,
@@ -32,11 +25,11 @@ from queens._model.moves import (
     TakeTop,
     parse_move,
 )
+from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult, SideScore
+from queens._model.sets import CardSet
+from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import match_winners, score_round
-from queens._play.sets import CardSet
-from queens._play.state import GameState
-from queens._play.view import PlayerView
 from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant

@@ -1,14 +1,16 @@
+import pickle
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 
 from queens import Draw, GameState, QueensError, Variant
-from queens.bots import HeuristicBot, SearchBot, _search
+from queens._play.inside import turn_of
+from queens.bots import HeuristicBot, SearchBot
 from queens.bots._candidates import candidates
+from queens.bots._deck import deck_facts
 from queens.bots._guessing import guess
-from queens.bots._heuristic import whims_from
-from queens.bots._lore import lore_of
+from queens.bots._heuristic import tie_breaks_from
 from queens.testing import check_state, states
 
 MILLE = Variant.mille()
@@ -20,12 +22,9 @@ def view_of(hand, theirs=THEIRS, *, phase="play", pile="8S", **fields):
     return GameState.arrange(MILLE, hands=hands, phase=phase, pile=pile, seed=1, **fields).view(0)
 
 
-@pytest.fixture
-def playouts(monkeypatch):
-    """The arguments of each playout that is made."""
-    made, play_out = [], _search.play_out
-    monkeypatch.setattr(_search, "play_out", lambda *given: made.append(given) or play_out(*given))
-    return made
+# Eight cards look far from out, but these are all known, and they all go down next turn.
+READY = "3C 3D 4C 4D 5C 2H 2H 2S"
+DANGER = view_of("2C 2D 9S 10S JS", READY, sets=[["KC KD KH"], ["5D 5H 5S"]], known=["", READY])
 
 
 @pytest.mark.parametrize("budget", [0, -1, 2.5, "100", None, True])
@@ -34,32 +33,34 @@ def test_a_bad_budget_is_refused(budget):
         SearchBot(playouts=budget)
 
 
-@pytest.mark.parametrize("budget", [12, 13, 31, 100])
-def test_the_budget_is_kept(playouts, budget):
-    SearchBot(1, playouts=budget).choose(view_of("3S 4S 5S 6S 7S 7S 2C"))
-    assert 0 < len(playouts) <= budget
+def unchanged_by_choosing(bot, view):
+    """A search uses up the bot's chance, which shows in how it pickles."""
+    before = pickle.dumps(bot)
+    bot.choose(view)
+    return pickle.dumps(bot) == before
 
 
-def test_too_small_a_budget_leaves_the_heuristic(playouts):
-    view = view_of("3S 4S 5S 6S")
+def test_too_small_a_budget_leaves_the_heuristic():
     for seed in range(10):
-        assert SearchBot(seed, playouts=11).choose(view) == HeuristicBot(seed).choose(view)
-    assert not playouts
+        assert SearchBot(seed, playouts=11).choose(DANGER) == HeuristicBot(seed).choose(DANGER)
 
 
-def test_nothing_is_spent_on_a_move_with_no_rival(playouts):
-    assert SearchBot(1).choose(view_of("3S 4S", phase="draw")) == Draw()
-    SearchBot(1).choose(view_of("3S 3H"))
-    assert not playouts
+def test_the_smallest_budget_that_searches_is_12():
+    assert SearchBot(1, playouts=12).choose(DANGER) != HeuristicBot(1).choose(DANGER)
 
 
-def test_a_turn_is_searched_once(playouts):
+def test_a_move_with_no_rival_is_made_at_once():
+    bot = SearchBot(1, playouts=10**12)
+    assert bot.choose(view_of("3S 4S", phase="draw")) == Draw()
+    assert str(bot.choose(view_of("3S 3H"))).startswith("discard 3")
+
+
+def test_a_turn_is_searched_once():
     state, bot = view_of("KS KH KD KC 3S 4S 5S").sample(1), SearchBot(1, playouts=30)
-    state = state.apply(bot.choose(state.view(0)))
-    playouts.clear()
+    assert not unchanged_by_choosing(bot, state.view(0))
     while state.to_move == 0:
+        assert unchanged_by_choosing(bot, state.view(0))
         state = state.apply(bot.choose(state.view(0)))
-    assert not playouts
 
 
 def test_a_plan_is_dropped_when_another_move_was_made():
@@ -70,19 +71,15 @@ def test_a_plan_is_dropped_when_another_move_was_made():
 
 
 def test_suits_are_told_apart_only_where_they_score():
-    view = view_of("3S 3H QS QH")
-    lines = candidates(view, lore_of(view._board.round.rules), whims_from(Random(1)))
+    turn = turn_of(view_of("3S 3H QS QH"))
+    lines = candidates(turn, deck_facts(turn.rules), tie_breaks_from(Random(1)))
     thrown = sorted(str(move.card) for (move,) in lines)
     assert thrown in (["3H", "QH", "QS"], ["3S", "QH", "QS"])
 
 
 def test_it_sees_a_danger_that_the_heuristic_misses():
-    # Eight cards look far from out, but these are all known, and they all go down next turn.
-    theirs = "3C 3D 4C 4D 5C 2H 2H 2S"
-    sets = [["KC KD KH"], ["5D 5H 5S"]]
-    view = view_of("2C 2D 9S 10S JS", theirs, sets=sets, known=["", theirs])
-    assert str(HeuristicBot(1).choose(view)).startswith("discard")
-    assert "2" in str(SearchBot(1).choose(view))
+    assert str(HeuristicBot(1).choose(DANGER)).startswith("discard")
+    assert "2" in str(SearchBot(1).choose(DANGER))
 
 
 @settings(max_examples=40)

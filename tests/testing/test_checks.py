@@ -5,9 +5,10 @@ import itertools
 import attrs
 import pytest
 
-from queens import Discard, Draw, GameState, PlayerView, formats, parse_move
-from queens._engine import effects as turn
-from queens._play import state as _state
+from queens import Discard, Draw, GameState, IllegalMoveError, PlayerView, formats, parse_move
+from queens._engine import effects
+from queens._engine.turn import Turn
+from queens._model.refusals import Fault
 from queens.testing import _battery, check_state, check_transition, check_variant
 from tests.helpers import MILLE, laying, play, position
 
@@ -35,7 +36,7 @@ def test_an_impossible_position():
     ],
 )
 def test_a_wrong_list_of_moves(monkeypatch, moves, broken):
-    monkeypatch.setattr(_state, "legal_moves", lambda board, hand: moves)
+    monkeypatch.setattr(Turn, "legal_moves", lambda turn: moves)
     with pytest.raises(AssertionError, match=f"^{broken}"):
         check_state(STATE)
 
@@ -69,16 +70,16 @@ def leaky_view(state, seat, view=GameState.view):
     return attrs.evolve(seen, stock_size=seen.stock_size + state._seed)
 
 
-def leaky_refusal(reason, board, hand, move, refusal=_state.refusal):
-    return type(refusal(reason, board, hand, move))(str(next(TELLTALE)), reason, move)
+def leaky_refusal(fault, move):
+    return IllegalMoveError(str(next(TELLTALE)), fault.reason, move)
 
 
 @pytest.mark.parametrize(
     ("owner", "name", "fault", "broken"),
     [
-        (turn, "is_blocked", lambda board, stock: False, "rounds end"),
+        (effects, "is_blocked", lambda board, stock: False, "rounds end"),
         (GameState, "view", leaky_view, "views keep secrets: the view"),
-        (_state, "refusal", leaky_refusal, "views keep secrets: refusing"),
+        (Fault, "error", leaky_refusal, "views keep secrets: refusing"),
         (
             PlayerView,
             "sample",
@@ -97,7 +98,7 @@ def test_the_battery_finds_a_planted_fault(monkeypatch, owner, name, fault, brok
 
 
 def test_a_failure_comes_with_python_that_reproduces_it(monkeypatch):
-    monkeypatch.setattr(turn, "is_blocked", lambda board, stock: False)
+    monkeypatch.setattr(effects, "is_blocked", lambda board, stock: False)
     with pytest.raises(AssertionError) as caught:
         check_variant(MILLE.replace(turn_limit=2))
     names = {}

@@ -23,7 +23,10 @@ class Phase(StrEnum):
 
 
 # Looking a member up on its class is slow on Python 3.11.
-DRAW, PLAY, ROUND_OVER, GAME_OVER = Phase
+DRAW = Phase.DRAW
+PLAY = Phase.PLAY
+ROUND_OVER = Phase.ROUND_OVER
+GAME_OVER = Phase.GAME_OVER
 
 
 class Round(NamedTuple):
@@ -49,12 +52,18 @@ class Board(NamedTuple):
     taken: int | None
     known: tuple[bytes, ...]  # by seat
 
+    @property
+    def in_play(self) -> bool:
+        """Whether the round has yet to be scored."""
+        return self.phase is DRAW or self.phase is PLAY
+
+    def table_of(self, seat: int) -> Table:
+        return self.tables[self.round.rules.side_of[seat]]
+
+    def face_up(self) -> bytes:
+        return b"".join([self.pile, *[b"".join(table.sets) for table in self.tables]])
+
 
 Hands: TypeAlias = tuple[bytes, ...]
 # The board, the hands, the stock (top first) and the seed.
 Position: TypeAlias = tuple[Board, Hands, bytes, int]
-
-
-def movers_table(board: Board) -> Table:
-    tables = board.tables
-    return tables[board.to_move % len(tables)]

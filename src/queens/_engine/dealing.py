@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from queens._engine.board import DRAW, Board, Position, Round
 from queens._engine.rulebook import Rulebook
-from queens._engine.table import NO_SETS, table_of
+from queens._engine.table import NO_SETS, table_with
 from queens._model.cards import Rank
 from queens._model.chance import below, shuffled, stream
 from queens._model.codes import JOKER, in_order
@@ -60,7 +60,7 @@ def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, bytes]:
     dealt = players * rules.variant.hand_size
     hands = [in_order(deck[(seat - first) % players : dealt : players]) for seat in range(players)]
     buried, upcard, stock = _turn_upcard(round, deck[dealt:], seed)
-    tables = (table_of(rules, NO_SETS),) * rules.side_count
+    tables = (table_with(rules, NO_SETS),) * rules.side_count
     board = Board(round, DRAW, first, 0, tables, upcard, None, (b"",) * players)
     return (board, tuple(hands), stock, seed), buried
 

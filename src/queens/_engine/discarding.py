@@ -1,44 +1,62 @@
 """The discard that ends a turn."""
 
-import re
-
-from queens._engine.board import Board
-from queens._engine.rulebook import Rulebook
+from queens._engine.laying import lays
+from queens._engine.mover import Mover, placing
+from queens._engine.restrictions import restricted
 from queens._model.cards import CARDS, Rank
-from queens._model.codes import RANK_OF, RANKS, SINGLE, distinct
-from queens._model.errors import Reason
+from queens._model.codes import SINGLE, in_order, rank_groups
 from queens._model.moves import Discard
+from queens._model.refusals import Fault, Reason
 
 _DISCARDS = tuple(Discard(card) for card in CARDS)
-_THREE_ALIKE = re.compile(rb"(.)\1\1", re.DOTALL)
 
 
-def discards(board: Board, hand: bytes) -> list[Discard]:
-    free = _free_cards(board.round.rules, board.taken, hand)
-    return [_DISCARDS[card] for card in distinct(free)]
+def discards(mover: Mover, may_lay: bool = True) -> list[Discard]:
+    """A caller who knows that no lay is possible saves looking for a forced one."""
+    hand, variant = mover.hand, mover.rules.variant
+    if may_lay and variant.forced_sets and _forced_rank(mover):
+        return []
+    if not variant.discard_taken:
+        hand = _less_taken(mover)
+    moves, last = [], -1
+    for card in hand:
+        if card != last:
+            moves.append(_DISCARDS[card])
+        last = card
+    return moves
 
 
-def discard_fault(board: Board, hand: bytes, move: Discard) -> Reason | None:
-    card = move.card._code
-    if card not in hand:
-        return Reason.NOT_IN_HAND
-    free = _free_cards(board.round.rules, board.taken, hand)
-    if card in free:
-        return None
-    return Reason.CANNOT_DISCARD_TAKEN if free else Reason.MUST_LAY_SET
+def discard_fault(mover: Mover, move: Discard) -> Fault | None:
+    card, variant = move.card._code, mover.rules.variant
+    if card not in mover.hand:
+        return mover.lacks(SINGLE[card])
+    if variant.forced_sets and (rank := _forced_rank(mover)):
+        return Fault(Reason.MUST_LAY_SET, rank=rank)
+    if not variant.discard_taken and card not in _less_taken(mover):
+        return Fault(Reason.CANNOT_DISCARD_TAKEN, card=move.card)
+    return None
 
 
-def three_of_a_kind(rules: Rulebook, hand: bytes) -> Rank | None:
-    """The lowest rank of which the hand holds three naturals."""
-    three = _THREE_ALIKE.search(hand.translate(RANK_OF, rules.wilds))
-    return RANKS[three[0][0]] if three else None
+def _less_taken(mover: Mover) -> bytes:
+    """The hand without the card just taken and its twins, unless it holds nothing else."""
+    hand, taken = mover.hand, mover.board.taken
+    return hand if taken is None else hand.replace(SINGLE[taken], b"") or hand
 
 
-def _free_cards(rules: Rulebook, taken: int | None, hand: bytes) -> bytes:
-    """The cards of the hand that may be discarded."""
-    variant = rules.variant
-    if variant.forced_sets and three_of_a_kind(rules, hand):
-        return b""
-    if taken is None or variant.discard_taken:
-        return hand
-    return hand.replace(SINGLE[taken], b"") or hand
+def _forced_rank(mover: Mover) -> Rank | None:
+    """The lowest rank of which the hand holds three naturals, and may lay one."""
+    rules = mover.rules
+    for three in rank_groups(mover.hand, 3):
+        # Only a restriction can keep three naturals off the table.
+        if three[0] not in rules.wilds and (not rules.restrictions or _may_lay_one(mover, three)):
+            return CARDS[three[0]].rank
+    return None
+
+
+def _may_lay_one(mover: Mover, naturals: bytes) -> bool:
+    rules = mover.rules
+    offered = in_order(naturals + rules.wilds_in(mover.hand))
+    return any(
+        rules.naturals_in(placing(mover.board, move)[1]) and not restricted(mover, move)
+        for move in lays(rules, mover.table.wants, offered)
+    )

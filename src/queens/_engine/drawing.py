@@ -1,46 +1,76 @@
 """The three ways to start a turn."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
+from typing import NamedTuple
 
-from queens._engine.board import Board, movers_table
-from queens._engine.rulebook import WILD_SET, Rulebook
+from queens._engine.board import Board
+from queens._engine.mover import Mover
+from queens._engine.rulebook import Rulebook
 from queens._engine.table import Table, new_set_fault, wild_card_fault
-from queens._model.codes import decode, holds
-from queens._model.errors import Reason
+from queens._model.cards import CARDS
+from queens._model.codes import SINGLE, decode
 from queens._model.moves import Draw, Move, TakePile, TakeTop
-from queens._variant.options import TakePileRule, TakeTopRule
+from queens._model.refusals import Fault, Reason
 
-_NO_TOP, _ANY_TOP, _LONE_CARD, _WILD_UPCARD = TakeTopRule
-_NO_PILE, _NATURAL_PAIR, _PAIR_OR_WILD = TakePileRule
 _DRAW: tuple[Move, ...] = (Draw(),)
 _DRAW_OR_TAKE: tuple[Move, ...] = (Draw(), TakeTop())
+_NOT_WILD_UPCARD = Fault(Reason.NOT_WILD_UPCARD)  # Made once, as nearly every turn meets it.
 
 
-def draws(board: Board, hand: bytes) -> tuple[Move, ...]:
-    rules, top = board.round.rules, board.pile[-1]
-    moves = _DRAW if _top_fault(rules, board) else _DRAW_OR_TAKE
-    matching = hand.translate(None, rules.strangers_to[rules.slot_of[top]])
-    if len(matching) >= 2 and not _pile_fault(rules, board):
-        table = movers_table(board)
-        for pair in dict.fromkeys(combinations(matching, 2)):
-            move = _take_pile(pair)
-            if not _pair_fault(rules, table, top, move._codes):
-                moves += (move,)
+def draws(mover: Mover) -> tuple[Move, ...]:
+    rules, board = mover.rules, mover.board
+    moves = _DRAW_OR_TAKE if rules.has_take_top and not take_top_fault(mover) else _DRAW
+    if rules.has_take_pile:
+        top = board.pile[-1]
+        useful = mover.hand.translate(None, rules.no_use_for_pile[rules.slot_of[top]])
+        if len(useful) >= 2 and not _pile_fault(mover):
+            for pair in map(bytes, dict.fromkeys(combinations(useful, 2))):
+                if _matches(rules, top, pair) and not _three_fault(rules, mover.table, top, pair):
+                    moves += (_take_pile(pair),)
     return moves
 
 
-def take_top_fault(board: Board, hand: bytes, move: TakeTop) -> Reason | None:
-    return _top_fault(board.round.rules, board)
+def take_top_fault(mover: Mover, move: TakeTop | None = None) -> Fault | None:
+    rules, board = mover.rules, mover.board
+    variant = rules.variant
+    if not rules.has_take_top:
+        return Fault(Reason.TAKE_TOP_NOT_ALLOWED)
+    if variant.first_turn_from_stock and board.turn < variant.players:
+        return Fault(Reason.FIRST_TURN_FROM_STOCK)
+    if rules.always_gives_top:
+        return None
+    if rules.gives_lone_card:
+        return Fault(Reason.NOT_LONE_CARD) if len(board.pile) > 1 else None
+    is_wild_upcard = board.turn == 0 and board.pile[-1] in rules.wilds
+    return None if is_wild_upcard else _NOT_WILD_UPCARD
 
 
-def take_pile_fault(board: Board, hand: bytes, move: TakePile) -> Reason | None:
-    rules = board.round.rules
-    if reason := _pile_fault(rules, board):
-        return reason
-    if not holds(hand, move._codes):
-        return Reason.NOT_IN_HAND
-    return _pair_fault(rules, movers_table(board), board.pile[-1], move._codes)
+def take_pile_fault(mover: Mover, move: TakePile) -> Fault | None:
+    rules, top, pair = mover.rules, mover.board.pile[-1], move._codes
+    if fault := _pile_fault(mover) or mover.lacks(pair):
+        return fault
+    if not _matches(rules, top, pair):
+        needed = "two_wilds" if top in rules.wilds else rules.variant.take_pile
+        return Fault(Reason.PILE_NEEDS_PAIR, card=CARDS[top], pair=str(needed))
+    return _three_fault(rules, mover.table, top, pair)
+
+
+class Claim(NamedTuple):
+    """Whether a side could take a pile that has a natural on top."""
+
+    by_pair: bool
+    by_wild: bool  # Whether a wild would do for one of that pair.
+
+
+@lru_cache(maxsize=1 << 12)
+def claim_on_pile(rules: Rulebook, laid: bytes, opened: bool) -> Claim:
+    """The claim of a side whose set of that natural's rank holds `laid`."""
+    may_take = rules.has_take_pile and not _opening_fault(rules, opened)
+    return Claim(
+        by_pair=may_take and not _set_fault(rules, laid, 0, opened),
+        by_wild=rules.wild_takes_pile and not _set_fault(rules, laid, 1, opened),
+    )
 
 
 def can_restock(board: Board) -> bool:
@@ -48,44 +78,46 @@ def can_restock(board: Board) -> bool:
     return round.reshuffled < round.rules.variant.reshuffles and len(board.pile) >= 2
 
 
-def _top_fault(rules: Rulebook, board: Board) -> Reason | None:
-    variant = rules.variant
-    if variant.take_top is _NO_TOP:
-        return Reason.TAKE_TOP_NOT_ALLOWED
-    if variant.first_turn_from_stock and board.turn < variant.players:
-        return Reason.FIRST_TURN_FROM_STOCK
-    if variant.take_top is _LONE_CARD and len(board.pile) > 1:
-        return Reason.NOT_LONE_CARD
-    if variant.take_top is _WILD_UPCARD and (board.turn or board.pile[-1] not in rules.wilds):
-        return Reason.NOT_WILD_UPCARD
+def turns_left(mover: Mover) -> int:
+    """How many more turns the round can be counted on to last, if nobody goes out."""
+    turns = mover.rules.variant.turn_limit - mover.board.turn - 1
+    return turns if can_restock(mover.board) else min(turns, mover.stock_size)
+
+
+def _pile_fault(mover: Mover) -> Fault | None:
+    rules = mover.rules
+    if not rules.has_take_pile:
+        return Fault(Reason.TAKE_PILE_NOT_ALLOWED)
+    if rules.variant.first_turn_from_stock and mover.board.turn < rules.variant.players:
+        return Fault(Reason.FIRST_TURN_FROM_STOCK)
+    return _opening_fault(rules, mover.table.wants.opened)
+
+
+def _opening_fault(rules: Rulebook, opened: bool) -> Fault | None:
+    if rules.variant.take_pile_needs_opening and not opened:
+        return Fault(Reason.PILE_NEEDS_OPENING)
     return None
 
 
-def _pile_fault(rules: Rulebook, board: Board) -> Reason | None:
-    variant = rules.variant
-    if variant.take_pile is _NO_PILE:
-        return Reason.TAKE_PILE_NOT_ALLOWED
-    if variant.first_turn_from_stock and board.turn < variant.players:
-        return Reason.FIRST_TURN_FROM_STOCK
-    if variant.take_pile_needs_opening and not movers_table(board).wants.opened:
-        return Reason.PILE_NEEDS_OPENING
-    return None
-
-
-def _pair_fault(rules: Rulebook, table: Table, top: int, pair: bytes) -> Reason | None:
-    slot = rules.slot_of[top]
-    laid, opened = table.sets[slot], table.wants.opened
-    others = pair.translate(None, rules.cards_of[slot])
+def _matches(rules: Rulebook, top: int, pair: bytes) -> bool:
+    others = pair.translate(None, rules.cards_of[rules.slot_of[top]])
     # In place of one natural of the top card's rank, some variants take one wild.
-    if others and not (
-        rules.variant.take_pile is _PAIR_OR_WILD and len(others) == 1 and others in rules.wilds
-    ):
-        return Reason.PILE_NEEDS_PAIR
+    return not others or (rules.wild_takes_pile and len(others) == 1 and others in rules.wilds)
+
+
+def _three_fault(rules: Rulebook, table: Table, top: int, pair: bytes) -> Fault | None:
+    three = pair + SINGLE[top]
+    laid = table.sets[rules.slot_for(three)]
+    return _set_fault(rules, laid, len(rules.wilds_in(three)), table.wants.opened)
+
+
+def _set_fault(rules: Rulebook, laid: bytes, wilds: int, opened: bool) -> Fault | None:
+    """May the top card and a pair, `wilds` of them wild, go where `laid` lies?"""
     if len(laid) < 3:
-        return new_set_fault(rules, 3 if slot == WILD_SET else len(others), opened)
-    return wild_card_fault(rules, laid, opened) if others else None
+        return new_set_fault(rules, wilds, opened)
+    return wild_card_fault(rules, laid, opened) if wilds == 1 else None
 
 
 @cache  # There are only 1,431 pairs.
-def _take_pile(pair: tuple[int, int]) -> TakePile:
+def _take_pile(pair: bytes) -> TakePile:
     return TakePile(decode(pair))

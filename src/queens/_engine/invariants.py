@@ -1,19 +1,20 @@
 """What holds for every position, whether it was played, arranged or loaded."""
 
-from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands, movers_table
+from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands
 from queens._engine.effects import is_blocked
+from queens._engine.mover import to_bank
 from queens._engine.rulebook import JOKERS, WILD_SET, Rulebook
 from queens._engine.scoring import result_of, winners
 from queens._model.arguments import whole_number
 from queens._model.cards import CARDS, plural, spell
-from queens._model.codes import JOKER, RANKS, decode, holds, in_order, without
+from queens._model.codes import RANKS, decode, holds, in_order, without
 from queens._model.errors import InvalidStateError
 from queens._variant.kinds import MAX_NUMBER
 
 
 def check_position(board: Board, hands: Hands, stock: bytes) -> None:
     rules = board.round.rules
-    if missing := spare_cards(rules, b"".join([*hands, stock, face_up(board)])):
+    if missing := spare_cards(rules, b"".join([*hands, stock, board.face_up()])):
         raise InvalidStateError(f"Cards are missing from the position: {_some(missing)}.")
     _check_counters(board)
     for side, table in enumerate(board.tables):
@@ -23,17 +24,14 @@ def check_position(board: Board, hands: Hands, stock: bytes) -> None:
     if board.taken is not None:
         require(board.phase is PLAY, "taken is set only in the play phase.")
         require(
-            board.taken in b"".join([board.known[board.to_move], *movers_table(board).sets]),
+            board.taken
+            in b"".join([board.known[board.to_move], *board.table_of(board.to_move).sets]),
             "taken must be known to be in the mover's hand, or lie among its side's sets.",
         )
-    if board.phase in (DRAW, PLAY):
+    if board.in_play:
         _check_in_play(board, hands, stock)
     else:
         _check_scored(board, hands, stock)
-
-
-def face_up(board: Board) -> bytes:
-    return b"".join([board.pile, *[b"".join(table.sets) for table in board.tables]])
 
 
 def spare_cards(rules: Rulebook, named: bytes) -> bytes:
@@ -59,7 +57,7 @@ def require(condition: object, message: str) -> None:
 
 def _set_flaw(rules: Rulebook, slot: int, cards: bytes, opened: bool) -> str | None:
     variant, wilds = rules.variant, len(rules.wilds_in(cards))
-    if cards.translate(None, rules.strangers_to[slot]) != cards:
+    if cards.translate(None, rules.other_naturals[slot]) != cards:
         return f"a set of {plural(RANKS[slot])} cannot hold naturals of another rank"
     if len(cards) < 3:
         if slot != JOKERS or wilds or not (rules.banks_jokers or rules.lays_single_jokers):
@@ -77,7 +75,7 @@ def _set_flaw(rules: Rulebook, slot: int, cards: bytes, opened: bool) -> str | N
 def _check_counters(board: Board) -> None:
     round = board.round
     variant = round.rules.variant
-    in_play = board.phase in (DRAW, PLAY)
+    in_play = board.in_play
     for name, value, low, high in [
         ("to_move", board.to_move, 0, variant.players - 1),
         ("dealer", round.dealer, 0, variant.players - 1),
@@ -110,9 +108,9 @@ def _check_in_play(board: Board, hands: Hands, stock: bytes) -> None:
             not is_blocked(board, stock),
             "stock is empty and cannot be refilled, which would have ended the round.",
         )
-    elif board.round.rules.banks_jokers:
+    else:
         require(
-            JOKER not in hands[board.to_move],
+            not to_bank(board.round.rules, hands[board.to_move]),
             f"hands[{board.to_move}] holds a joker after the draw, which would have been banked.",
         )
 

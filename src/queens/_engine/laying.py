@@ -3,22 +3,22 @@
 from functools import cache, lru_cache
 from itertools import combinations
 
-from queens._engine.board import Board, movers_table
-from queens._engine.rulebook import WILD_SET, Rulebook
-from queens._engine.table import Wants, new_set_fault, own_card_fault, wild_card_fault
+from queens._engine.mover import Lay, Mover
+from queens._engine.rulebook import Rulebook
+from queens._engine.table import Wants, first_card_fault, new_set_fault, wild_card_fault
 from queens._model.cards import CARDS
-from queens._model.codes import RANKS, decode, distinct, holds, in_order, rank_groups
-from queens._model.errors import Reason
+from queens._model.codes import RANKS, SINGLE, decode, in_order, rank_groups
 from queens._model.moves import LayOff, Meld
+from queens._model.refusals import Fault, Reason
 
 _LAY_OFFS = tuple(LayOff(card) for card in CARDS)
 # Beyond this many wilds a list of melds is too long, and too rare, to be worth keeping.
 _MOST_WILDS_CACHED = 6
 
 
-def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Meld | LayOff]:
+def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Lay]:
     _, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted = wants
-    moves: list[Meld | LayOff] = []
+    moves: list[Lay] = []
     wilds = rules.wilds_in(hand)
     if len(wilds) < most_wilds:
         most_wilds = len(wilds)
@@ -27,46 +27,40 @@ def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Meld | LayOff]:
         moves += melds(naturals, wilds, 0, most_wilds)
     if new_wild_set and len(wilds) >= 3:
         moves += melds(b"", wilds, 3, 3)
-    if wanted := hand.translate(None, unwanted):
-        for card in distinct(wanted):
+    last = -1
+    for card in hand.translate(None, unwanted):
+        if card != last:
             if card in fitting:
                 moves.append(_LAY_OFFS[card])
             if card in wilds:
                 moves += _wild_lay_offs(card, wild_room)
+        last = card
     return moves
 
 
-def meld_fault(board: Board, hand: bytes, move: Meld) -> Reason | None:
-    rules, table, cards = board.round.rules, movers_table(board), move._codes
-    if not holds(hand, cards):
-        return Reason.NOT_IN_HAND
-    slot = meld_slot(rules, cards)
-    if cards.translate(None, rules.strangers_to[slot]) != cards:
-        return Reason.MIXED_RANKS
+def meld_fault(mover: Mover, move: Meld) -> Fault | None:
+    rules, table, cards = mover.rules, mover.table, move._codes
+    if fault := mover.lacks(cards):
+        return fault
+    slot = rules.slot_for(cards)
+    if cards.translate(None, rules.other_naturals[slot]) != cards:
+        return Fault(Reason.MIXED_RANKS)
     if len(table.sets[slot]) >= 3:
-        return Reason.SET_EXISTS
+        return Fault(Reason.SET_EXISTS)
     return new_set_fault(rules, len(rules.wilds_in(cards)), table.wants.opened)
 
 
-def lay_off_fault(board: Board, hand: bytes, move: LayOff) -> Reason | None:
-    rules, table, card = board.round.rules, movers_table(board), move.card._code
-    if card not in hand:
-        return Reason.NOT_IN_HAND
-    slot = lay_off_slot(rules, move)
+def lay_off_fault(mover: Mover, move: LayOff) -> Fault | None:
+    rules, (sets, wants), card = mover.rules, mover.table, move.card._code
+    if card not in mover.hand:
+        return mover.lacks(SINGLE[card])
     if move.onto is None:
-        return own_card_fault(rules, slot, table.sets[slot], table.wants.opened)
+        return None if sets[rules.slot_of[card]] else first_card_fault(rules, card, wants.opened)
     if card not in rules.wilds:
-        return Reason.NOT_WILD
-    return wild_card_fault(rules, table.sets[slot], table.wants.opened)
-
-
-def meld_slot(rules: Rulebook, cards: bytes) -> int:
-    naturals = rules.naturals_in(cards)
-    return rules.slot_of[naturals[0]] if naturals else WILD_SET
-
-
-def lay_off_slot(rules: Rulebook, move: LayOff) -> int:
-    return rules.slot_of[move.card._code] if move.onto is None else move.onto._place
+        return Fault(Reason.NOT_WILD, card=move.card, rank=move.onto)
+    if laid := sets[move.onto._place]:
+        return wild_card_fault(rules, laid, wants.opened)
+    return Fault(Reason.NO_SUCH_SET, card=move.card, rank=move.onto)
 
 
 def _find_melds(naturals: bytes, wilds: bytes, fewest: int, most: int) -> tuple[Meld, ...]:

@@ -1,36 +1,34 @@
 """From a selection of cards to the moves that lay them all."""
 
-from queens._engine.board import PLAY, Board, movers_table
-from queens._engine.effects import laid
-from queens._engine.laying import lay_off_slot, meld_slot
-from queens._engine.refusals import not_held, refusal
-from queens._engine.rulebook import JOKERS, WILD_SET
-from queens._engine.turn import fault, phase_fault
+from queens._engine.board import PLAY
+from queens._engine.mover import Lay, placing
+from queens._engine.rulebook import JOKERS, WILD_SET, rank_of
+from queens._engine.turn import Turn
 from queens._model.cards import CARDS, Rank
-from queens._model.codes import RANKS, decode, holds, in_order, rank_groups
-from queens._model.errors import IllegalMoveError, Reason
+from queens._model.codes import decode, in_order, rank_groups, without
 from queens._model.moves import LayOff, Meld
+from queens._model.refusals import Fault, IllegalMoveError, Reason
+
+# How many positions are tried for an order that the usual ones miss.
+_MOST_TRIED = 2_000
 
 
-def plan_lay(
-    board: Board, hand: bytes, cards: bytes, onto: Rank | None
-) -> tuple[Meld | LayOff, ...]:
+def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
     """Try each of the few ways that can differ in their outcome, the most natural first.
 
     Naturals have no choice of set, and a set is best started with as few wilds as possible. That
     leaves two questions: whether to start the wild set, and whether jokers go down singly.
     """
-    rules, cards = board.round.rules, in_order(cards)
-    if board.phase is not PLAY:
-        raise refusal(phase_fault(board, PLAY), board, hand, None)
-    if not cards:
-        raise IllegalMoveError("Choose the cards to lay.", Reason.TOO_FEW_CARDS, None)
-    if not holds(hand, cards):
-        raise IllegalMoveError(not_held(hand, cards), Reason.NOT_IN_HAND, None)
+    rules, cards = turn.rules, in_order(cards)
+    if turn.board.phase is not PLAY:
+        raise turn.phase_fault(PLAY).error(None)
+    if fault := turn.lacks(cards) if cards else Fault(Reason.TOO_FEW_CARDS, count=0):
+        raise fault.error(None)
     naturals = rules.naturals_in(cards)
     target = None if onto is None else rules.slot_of[4 * onto._place]
     if target is not None and (strays := naturals.translate(None, rules.cards_of[target])):
-        raise refusal(Reason.NOT_WILD, board, hand, LayOff(CARDS[strays[0]], onto))
+        stray = CARDS[strays[0]]
+        raise Fault(Reason.NOT_WILD, card=stray, rank=onto).error(LayOff(stray, onto))
 
     wild_set_choices = [False]
     if len(cards) - len(naturals) >= 3 and target in (None, WILD_SET):
@@ -39,26 +37,44 @@ def plan_lay(
     for start_wild_set in wild_set_choices:
         for meld_jokers in (True, False):
             try:
-                return _Attempt(board, cards).run(target, start_wild_set, meld_jokers)
+                return _Attempt(turn, cards).run(target, start_wild_set, meld_jokers)
             except IllegalMoveError as error:
                 errors.append(error)
+    if rules.restrictions and (moves := _any_order(turn, cards, target)):
+        return moves
     # "Too few cards" says the least, as it is also what a detour runs into.
     raise min(errors, key=lambda error: error.reason is Reason.TOO_FEW_CARDS)
 
 
+def _any_order(turn: Turn, cards: bytes, target: int | None) -> tuple[Lay, ...]:
+    """Search, for a rule beyond the basic ones may care about the order or the choice of set."""
+    waiting: list[tuple[Turn, bytes, tuple[Lay, ...]]] = [(turn, cards, ())]
+    tried: set[tuple[bytes, ...]] = set()
+    while waiting and len(tried) < _MOST_TRIED:
+        turn, left, moves = waiting.pop()
+        if moves:
+            turn = turn.after(moves[-1])
+        if not left:
+            return moves
+        if turn.table.sets not in tried:
+            tried.add(turn.table.sets)
+            for move in reversed(turn.lays(left)):
+                slot, laid = placing(turn.board, move)
+                if target in (None, slot):
+                    waiting.append((turn, without(left, laid), (*moves, move)))
+    return ()
+
+
 class _Attempt:
-    """Plays the selection on a private copy of the board, under the real rules."""
+    """Lays the selection one way, move by move."""
 
-    def __init__(self, board: Board, cards: bytes) -> None:
-        self.rules = board.round.rules
-        self.board = board
+    def __init__(self, turn: Turn, cards: bytes) -> None:
+        self.turn = turn
         self.left = cards
-        self.moves: list[Meld | LayOff] = []
+        self.moves: list[Lay] = []
 
-    def run(
-        self, target: int | None, start_wild_set: bool, meld_jokers: bool
-    ) -> tuple[Meld | LayOff, ...]:
-        rules, sets = self.rules, movers_table(self.board).sets
+    def run(self, target: int | None, start_wild_set: bool, meld_jokers: bool) -> tuple[Lay, ...]:
+        rules, sets = self.turn.rules, self.turn.table.sets
         # The largest group goes first, because it may have to open for the others.
         groups = sorted(rank_groups(rules.naturals_in(self.left), 1), key=len, reverse=True)
         slots = [rules.slot_of[group[0]] for group in groups]
@@ -81,24 +97,20 @@ class _Attempt:
         return tuple(self.moves)
 
     def meld(self, naturals: bytes) -> None:
-        cards = (naturals + self.rules.wilds_in(self.left))[:3]
+        cards = (naturals + self.turn.rules.wilds_in(self.left))[:3]
         if len(cards) < 3:
-            raise refusal(Reason.TOO_FEW_CARDS, self.board, self.left, None)
+            raise Fault(Reason.TOO_FEW_CARDS, count=len(self.left)).error(None)
         self.play(Meld(decode(cards)))
 
     def lay_wild(self, wild: int, slots: list[int]) -> None:
         if not slots:
-            message = f"Your side has no set for {CARDS[wild]} to go on."
-            raise IllegalMoveError(message, Reason.NO_SUCH_SET, None)
-        moves = [LayOff(CARDS[wild], None if slot == WILD_SET else RANKS[slot]) for slot in slots]
-        self.play(next((m for m in moves if not fault(self.board, self.left, m)), moves[0]))
+            raise Fault(Reason.NO_SUCH_SET, card=CARDS[wild]).error(None)
+        moves = [LayOff(CARDS[wild], rank_of(slot)) for slot in slots]
+        self.play(next((move for move in moves if not self.turn.fault(move)), moves[0]))
 
-    def play(self, move: Meld | LayOff) -> None:
-        if reason := fault(self.board, self.left, move):
-            raise refusal(reason, self.board, self.left, move)
-        if isinstance(move, Meld):
-            slot, cards = meld_slot(self.rules, move._codes), move._codes
-        else:
-            slot, cards = lay_off_slot(self.rules, move), bytes([move.card._code])
-        self.board, self.left = laid(self.board, self.left, slot, cards)
+    def play(self, move: Lay) -> None:
+        if fault := self.turn.fault(move):
+            raise fault.error(move)
+        _, cards = placing(self.turn.board, move)
+        self.turn, self.left = self.turn.after(move), without(self.left, cards)
         self.moves.append(move)

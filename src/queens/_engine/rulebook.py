@@ -1,12 +1,16 @@
 """A variant, worked out once into tables over card codes."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any, TypeAlias
 
 import attrs
 
 from queens._model.cards import CARDS, Rank
-from queens._model.codes import encode, rank_groups
-from queens._variant.options import JokerRule
+from queens._model.codes import RANKS, all_but, encode, rank_groups
+from queens._model.moves import Move
+from queens._model.refusals import Fault
+from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
 from queens._variant.variant import Variant
 
 # A side has a slot for the set of each rank, in the ranks' order, and a last one for the wild set.
@@ -14,23 +18,41 @@ JOKERS = Rank.JOKER._place
 WILD_SET = JOKERS + 1
 SLOTS = range(WILD_SET + 1)
 
+# Given the `Mover` and a move, it may forbid the move. See `restrictions`.
+Restriction: TypeAlias = Callable[[Any, Move], Fault | None]
 
-@attrs.frozen(cache_hash=True)
+
+def rank_of(slot: int) -> Rank | None:
+    return None if slot == WILD_SET else RANKS[slot]
+
+
+@attrs.frozen(eq=False)
 class Rulebook:
     variant: Variant
-    side_count: int = attrs.field(eq=False)
-    banks_jokers: bool = attrs.field(eq=False)
-    lays_single_jokers: bool = attrs.field(eq=False)
-    deck: bytes = attrs.field(eq=False)
-    full_sets: frozenset[bytes] = attrs.field(eq=False)
-    wilds: bytes = attrs.field(eq=False)
-    naturals: bytes = attrs.field(eq=False)
+    restrictions: tuple[Restriction, ...]
+    side_count: int
+    side_of: tuple[int, ...]  # by seat
+    # The options that are choices, as plain answers.
+    has_take_top: bool
+    always_gives_top: bool
+    gives_lone_card: bool
+    has_take_pile: bool
+    wild_takes_pile: bool
+    banks_jokers: bool
+    lays_single_jokers: bool
+    deck: bytes
+    full_sets: frozenset[bytes]
+    wilds: bytes
+    naturals: bytes
     # By card: its value, and the slot that it goes to unless it is played as a wild.
-    values: tuple[int, ...] = attrs.field(eq=False)
-    slot_of: bytes = attrs.field(eq=False)
-    # By slot: the cards that go there, and the naturals that never can.
-    cards_of: tuple[bytes, ...] = attrs.field(eq=False)
-    strangers_to: tuple[bytes, ...] = attrs.field(eq=False)
+    values: tuple[int, ...]
+    slot_of: bytes
+    # By slot: the cards that go there, the naturals that never can, and the cards that cannot
+    # help to take a pile with one of its own on top.
+    cards_of: tuple[bytes, ...]
+    other_naturals: tuple[bytes, ...]
+    no_use_for_pile: tuple[bytes, ...]
+    _hash: int  # Kept, as rulebooks are the keys of many caches.
 
     def wilds_in(self, cards: bytes) -> bytes:
         return cards.translate(None, self.naturals)
@@ -38,22 +60,43 @@ class Rulebook:
     def naturals_in(self, cards: bytes) -> bytes:
         return cards.translate(None, self.wilds)
 
+    def slot_for(self, cards: bytes) -> int:
+        """Where cards that are laid together go: with their naturals, if they have any."""
+        naturals = cards.translate(None, self.wilds)
+        return self.slot_of[naturals[0]] if naturals else WILD_SET
+
     def value(self, cards: bytes) -> int:
-        return sum(map(self.values.__getitem__, cards))
+        values = self.values
+        return sum([values[card] for card in cards])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rulebook) and self.variant == other.variant
+
+    def __hash__(self) -> int:
+        return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
-        return rulebook, (self.variant,)
+        return rulebook, (self.variant, self.restrictions)
 
 
 @lru_cache(maxsize=64)
-def rulebook(variant: Variant) -> Rulebook:
+def rulebook(variant: Variant, restrictions: tuple[Restriction, ...]) -> Rulebook:
     slot_of = bytes(WILD_SET if variant.is_wild(card) else card.rank._place for card in CARDS)
     cards_of = tuple(bytes(card for card, home in enumerate(slot_of) if home == s) for s in SLOTS)
     naturals = b"".join(cards_of[:WILD_SET])
+    wild_takes_pile = variant.take_pile is TakePileRule.PAIR_OR_WILD
+    helpers = cards_of[WILD_SET] if wild_takes_pile else b""
     deck = encode(variant.deck())
     return Rulebook(
         variant=variant,
+        restrictions=restrictions,
         side_count=variant.side_count,
+        side_of=tuple(map(variant.side_of, range(variant.players))),
+        has_take_top=variant.take_top is not TakeTopRule.NEVER,
+        always_gives_top=variant.take_top is TakeTopRule.ALWAYS,
+        gives_lone_card=variant.take_top is TakeTopRule.LONE_CARD,
+        has_take_pile=variant.take_pile is not TakePileRule.NEVER,
+        wild_takes_pile=wild_takes_pile,
         banks_jokers=variant.jokers is JokerRule.BANKED,
         lays_single_jokers=variant.jokers is JokerRule.SINGLY,
         deck=deck,
@@ -63,5 +106,7 @@ def rulebook(variant: Variant) -> Rulebook:
         values=tuple(map(variant.value, CARDS)),
         slot_of=slot_of,
         cards_of=cards_of,
-        strangers_to=tuple(naturals.translate(None, own) for own in cards_of),
+        other_naturals=tuple(naturals.translate(None, own) for own in cards_of),
+        no_use_for_pile=tuple(all_but(own + helpers) for own in cards_of),
+        hash=hash(variant),
     )

@@ -1,7 +1,6 @@
 """Dealing the cards that one seat has not seen."""
 
 from queens._engine.board import PLAY, Board, Position
-from queens._engine.invariants import face_up
 from queens._model.chance import derived_seed, shuffled
 from queens._model.codes import JOKER, SINGLE, in_order, swapped, without
 
@@ -11,7 +10,7 @@ def sample(
 ) -> Position:
     rules, mover = board.round.rules, board.to_move
     seen = board.known if seat is None else swapped(board.known, seat, hand)
-    unseen = _unseen(rules.deck, face_up(board) + b"".join(seen))
+    unseen = _unseen(rules.deck, board.face_up() + b"".join(seen))
     if rules.banks_jokers and board.phase is PLAY and seat != mover:
         # The mover has drawn, so any jokers that it held are banked.
         others = shuffled(unseen.replace(SINGLE[JOKER], b""), seed, "sample/mover")

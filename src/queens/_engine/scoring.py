@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from queens._engine.board import GAME_OVER, ROUND_OVER, Board, Hands
 from queens._engine.dealing import cards_needed
-from queens._engine.rulebook import WILD_SET, Rulebook
+from queens._engine.rulebook import Rulebook
+from queens._engine.table import is_natural
 from queens._model.results import RoundResult, SideScore
 from queens._variant.variant import Variant
 
@@ -19,8 +20,8 @@ def score(
     variant, count = rules.variant, rules.side_count
     sides = []
     for side in range(count):
-        out = went_out is not None and went_out % count == side
-        cut_exactly = exact_cut is not None and exact_cut % count == side
+        out = went_out is not None and rules.side_of[went_out] == side
+        cut_exactly = exact_cut is not None and rules.side_of[exact_cut] == side
         sets_count = out or went_out is None or variant.losers_score_sets
         charged = not out or variant.charge_partners
         sides.append(
@@ -68,6 +69,6 @@ def _sets_value(rules: Rulebook, sets: tuple[bytes, ...], went_out: bool) -> int
     variant = rules.variant
     full = b"".join(rules.full_sets.intersection(sets))
     total = rules.value(b"".join(sets)) + rules.value(full) * (variant.full_set_multiplier - 1)
-    if went_out and not rules.wilds_in(b"".join(sets[:WILD_SET])):
+    if went_out and is_natural(rules, sets):
         return total * variant.natural_out_multiplier
     return total

@@ -3,9 +3,11 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook
-from queens._model.codes import SINGLE, all_but, distinct, in_order, swapped
-from queens._model.errors import Reason
+from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook, rank_of
+from queens._model.cards import CARDS
+from queens._model.codes import SINGLE, all_but, decode, distinct, in_order, inserted, swapped
+from queens._model.refusals import Fault, Reason
+from queens._model.sets import CardSet
 
 NO_SETS = (b"",) * len(SLOTS)
 
@@ -27,43 +29,55 @@ class Table(NamedTuple):
     wants: Wants
 
 
-def new_set_fault(rules: Rulebook, wilds: int, opened: bool) -> Reason | None:
+def new_set_fault(rules: Rulebook, wilds: int, opened: bool) -> Fault | None:
     """May three cards, of which `wilds` are wild, start a set?"""
     variant = rules.variant
     if wilds == 3:
-        return None if variant.wild_sets else Reason.WILD_SETS_NOT_ALLOWED
+        return None if variant.wild_sets else Fault(Reason.WILD_SETS_NOT_ALLOWED)
     if 3 - wilds < variant.min_naturals:
-        return Reason.TOO_FEW_NATURALS
+        return Fault(Reason.TOO_FEW_NATURALS, limit=variant.min_naturals)
     if variant.max_wilds is not None and wilds > variant.max_wilds:
-        return Reason.TOO_MANY_WILDS
+        return Fault(Reason.TOO_MANY_WILDS, limit=variant.max_wilds)
     if wilds and variant.natural_opening and not opened:
-        return Reason.OPENING_MUST_BE_NATURAL
+        return Fault(Reason.OPENING_MUST_BE_NATURAL)
     return None
 
 
-def own_card_fault(rules: Rulebook, slot: int, laid: bytes, opened: bool) -> Reason | None:
-    """Does a slot, which holds `laid`, take one more of its own cards?"""
-    if laid:
-        return None
-    if slot == JOKERS and rules.lays_single_jokers:
-        return None if opened else Reason.JOKER_NEEDS_OPENING
-    return Reason.NO_SUCH_SET
+def first_card_fault(rules: Rulebook, card: int, opened: bool) -> Fault | None:
+    """May one card, laid off, start its set?"""
+    slot = rules.slot_of[card]
+    if slot != JOKERS or not rules.lays_single_jokers:
+        return Fault(Reason.NO_SUCH_SET, card=CARDS[card], rank=rank_of(slot))
+    return None if opened else Fault(Reason.JOKER_NEEDS_OPENING)
 
 
-def wild_card_fault(rules: Rulebook, laid: bytes, opened: bool) -> Reason | None:
-    """Does the set of a rank take one more wild?"""
+def wild_card_fault(rules: Rulebook, laid: bytes, opened: bool) -> Fault | None:
+    """Does the set of a rank, which holds `laid`, take one more wild?"""
     if len(laid) >= 3:
         most = rules.variant.max_wilds
         if most is not None and len(rules.wilds_in(laid)) >= most:
-            return Reason.TOO_MANY_WILDS
+            return Fault(Reason.TOO_MANY_WILDS, limit=most)
         return None
-    if len(laid) == 2:
-        return new_set_fault(rules, 1, opened)
-    return Reason.LONE_JOKER if laid else Reason.NO_SUCH_SET
+    return new_set_fault(rules, 1, opened) if len(laid) == 2 else Fault(Reason.LONE_JOKER)
 
 
-def table_of(rules: Rulebook, sets: tuple[bytes, ...]) -> Table:
-    wants = _wants_of_no_set(rules, opened=max(map(len, sets)) >= 3)
+def takes_wilds(rules: Rulebook) -> bool:
+    """Whether a wild can ever be laid off on the set of a rank."""
+    return not wild_card_fault(rules, rules.naturals[:1] * 3, opened=True)
+
+
+def is_natural(rules: Rulebook, sets: tuple[bytes, ...]) -> bool:
+    """Whether no set of a rank holds a wild."""
+    return not rules.wilds_in(b"".join(sets[:WILD_SET]))
+
+
+@lru_cache(maxsize=256)
+def card_sets(sets: tuple[bytes, ...]) -> tuple[CardSet, ...]:
+    return tuple(CardSet(rank_of(slot), decode(cards)) for slot, cards in enumerate(sets) if cards)
+
+
+def table_with(rules: Rulebook, sets: tuple[bytes, ...]) -> Table:
+    wants = wants_of_no_set(rules, opened=max(map(len, sets)) >= 3)
     for slot, laid in enumerate(sets):
         if laid:
             wants = _wants_with(rules, wants, slot, laid)
@@ -73,21 +87,21 @@ def table_of(rules: Rulebook, sets: tuple[bytes, ...]) -> Table:
 def lay(rules: Rulebook, table: Table, slot: int, cards: bytes) -> Table:
     sets, wants = table
     before = sets[slot]
-    sets = swapped(sets, slot, in_order(before + cards))
-    if not wants.opened:
-        return table_of(rules, sets)
+    sets = swapped(
+        sets, slot, in_order(before + cards) if cards[1:] else inserted(before, cards[0])
+    )
+    if not wants.opened and len(sets[slot]) >= 3:
+        return table_with(rules, sets)
     if len(before) < 3 or (rules.variant.max_wilds is not None and rules.wilds_in(cards)):
         wants = _wants_with(rules, wants, slot, sets[slot])
     return Table(sets, wants)
 
 
 @lru_cache(maxsize=128)
-def _wants_of_no_set(rules: Rulebook, opened: bool) -> Wants:
+def wants_of_no_set(rules: Rulebook, opened: bool) -> Wants:
     most_wilds = max(wilds for wilds in range(3) if not new_set_fault(rules, wilds, opened))
     new_wild_set = not new_set_fault(rules, 3, opened)
-    fitting = b"".join(
-        rules.cards_of[s] for s in SLOTS if not own_card_fault(rules, s, b"", opened)
-    )
+    fitting = bytes(card for card in range(len(CARDS)) if not first_card_fault(rules, card, opened))
     return Wants(opened, most_wilds, new_wild_set, rules.wilds, fitting, b"", all_but(fitting))
 
 
@@ -95,22 +109,24 @@ def _wants_with(rules: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wants:
     """`wants` once the set in one slot has grown to `laid`."""
     opened, most_wilds, new_wild_set, settled, fitting, wild_room, _ = wants
     own = rules.cards_of[slot]
-    if len(laid) >= 3 and own[0] not in settled:
-        settled = distinct(settled + own)
-    if own[0] not in fitting and not own_card_fault(rules, slot, laid, opened):
-        fitting = distinct(fitting + own)
-    if slot == WILD_SET:
-        new_wild_set = False
-    elif wild_card_fault(rules, laid, opened):
-        wild_room = wild_room.replace(SINGLE[slot], b"")
+    if len(laid) >= 3:
+        settled = _joined(settled, own)
+    fitting = _joined(fitting, own)
+    if slot != WILD_SET and not wild_card_fault(rules, laid, opened):
+        wild_room = _joined(wild_room, SINGLE[slot])
     else:
-        wild_room = distinct(wild_room + SINGLE[slot])
-    unwanted = all_but(fitting + rules.wilds if wild_room else fitting)
-    groups = map(_shared, (settled, fitting, wild_room, unwanted))
-    return Wants(opened, most_wilds, new_wild_set, *groups)
+        wild_room = wild_room.replace(SINGLE[slot], b"")
+    unwanted = _neither(fitting, rules.wilds if wild_room else b"")
+    new_wild_set = new_wild_set and slot != WILD_SET
+    return Wants(opened, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted)
+
+
+# Besides saving time, these caches let a long history share the values that they give.
+@lru_cache(maxsize=1 << 14)
+def _joined(some: bytes, more: bytes) -> bytes:
+    return distinct(some + more)
 
 
 @lru_cache(maxsize=1 << 13)
-def _shared(cards: bytes) -> bytes:
-    """One copy of each of these oft-repeated values, which keeps a long history small."""
-    return cards
+def _neither(some: bytes, more: bytes) -> bytes:
+    return all_but(some + more)

@@ -1,17 +1,22 @@
-"""Which moves are legal, and which rule each of the others breaks."""
+"""`Turn`: the one judge of what is legal."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
-from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Board, Phase, movers_table
+from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Board, Phase
 from queens._engine.discarding import discard_fault, discards
 from queens._engine.drawing import draws, take_pile_fault, take_top_fault
 from queens._engine.laying import lay_off_fault, lays, meld_fault
-from queens._model.errors import Reason
+from queens._engine.mover import Lay, Mover
+from queens._engine.restrictions import restricted
+from queens._model.errors import shown
 from queens._model.moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
+from queens._model.refusals import Fault, Reason
+
+M = TypeVar("M", bound=Move)
 
 # For each kind of move: its phase, and what else can be wrong with it.
-_RULES: dict[type, tuple[Phase, Callable[[Board, bytes, Any], Reason | None] | None]] = {
+_BASIC_RULES: dict[type, tuple[Phase, Callable[[Mover, Any], Fault | None] | None]] = {
     Draw: (DRAW, None),
     TakeTop: (DRAW, take_top_fault),
     TakePile: (DRAW, take_pile_fault),
@@ -22,30 +27,70 @@ _RULES: dict[type, tuple[Phase, Callable[[Board, bytes, Any], Reason | None] | N
 }
 
 
-def legal_moves(board: Board, hand: bytes) -> tuple[Move, ...]:
-    phase = board.phase
-    if phase is PLAY:
-        return (*lays(board.round.rules, movers_table(board).wants, hand), *discards(board, hand))
-    if phase is DRAW:
-        return draws(board, hand)
-    return (Deal(),) if phase is ROUND_OVER else ()
+class Turn(Mover):
+    """A seat in its turn. It gives its legal moves, the fault of a move, and itself `after` one.
+
+    Under the basic rules the moves are generated, which is much faster than trying each. That
+    the generators agree with the faults is held by the tests. Restrictions sift what they give.
+    """
+
+    __slots__ = ()
+
+    def legal_moves(self) -> tuple[Move, ...]:
+        phase = self.board.phase
+        moves: tuple[Move, ...]
+        if phase is PLAY:
+            laying = lays(self.rules, self.table.wants, self.hand)
+            moves = (*laying, *discards(self, bool(laying)))
+        elif phase is DRAW:
+            moves = draws(self)
+        else:
+            return (Deal(),) if phase is ROUND_OVER else ()
+        if self.rules.restrictions:
+            return tuple([move for move in moves if not restricted(self, move)])
+        return moves
+
+    def fault(self, move: Any) -> Fault | None:
+        """The first rule that a move breaks, or None if it is legal."""
+        if (rule := _BASIC_RULES.get(type(move))) is None:
+            return Fault(Reason.NOT_A_MOVE, given=shown(move))
+        phase, basic_fault = rule
+        if self.board.phase is not phase:
+            return self.phase_fault(phase)
+        if basic_fault and (fault := basic_fault(self, move)):
+            return fault
+        return restricted(self, move) if self.rules.restrictions and self.board.in_play else None
+
+    def phase_fault(self, needed: Phase) -> Fault:
+        """Why a move that belongs to another phase cannot be made now."""
+        if self.board.phase is GAME_OVER:
+            return Fault(Reason.GAME_OVER)
+        if self.board.phase is ROUND_OVER:
+            return Fault(Reason.ROUND_OVER)
+        if needed is ROUND_OVER:
+            return Fault(Reason.ROUND_NOT_OVER)
+        return Fault(Reason.MUST_DRAW_FIRST if needed is PLAY else Reason.ALREADY_DREW)
+
+    def lays(self, cards: bytes) -> list[Lay]:
+        """After the draw, the legal lays that use only `cards`, a sorted part of the hand."""
+        return self._sifted(lays(self.rules, self.table.wants, cards))
+
+    def discards(self) -> list[Discard]:
+        """After the draw, the legal discards."""
+        return self._sifted(discards(self))
+
+    def goes_out(self) -> bool:
+        """Whether the hand is empty, or one legal discard from it."""
+        return not self.hand or (len(self.hand) == 1 and bool(self.discards()))
+
+    def _sifted(self, moves: list[M]) -> list[M]:
+        if not self.rules.restrictions:
+            return moves
+        return [move for move in moves if not restricted(self, move)]
 
 
-def fault(board: Board, hand: bytes, move: object) -> Reason | None:
-    if (rule := _RULES.get(type(move))) is None:
-        return Reason.NOT_A_MOVE
-    phase, other_fault = rule
-    if board.phase is not phase:
-        return phase_fault(board, phase)
-    return other_fault(board, hand, move) if other_fault else None
-
-
-def phase_fault(board: Board, needed: Phase) -> Reason:
-    """Why a move that belongs to another phase cannot be made now."""
-    if board.phase is GAME_OVER:
-        return Reason.GAME_OVER
-    if board.phase is ROUND_OVER:
-        return Reason.ROUND_OVER
-    if needed is ROUND_OVER:
-        return Reason.ROUND_NOT_OVER
-    return Reason.MUST_DRAW_FIRST if needed is PLAY else Reason.ALREADY_DREW
+def supposed(turn: Turn, seat: int, hand: bytes) -> Turn:
+    """The turn that a seat would have at this table, had it just drawn and did it hold `hand`."""
+    round, _, _, count, tables, pile, _, known = turn.board
+    board = Board(round, PLAY, seat, count, tables, pile, None, known)
+    return Turn(board, hand, turn.hand_sizes, turn.stock_size)

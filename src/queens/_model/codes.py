@@ -4,7 +4,9 @@ A card's code is its place in the sort order: four times its rank's place, plus 
 is a sorted `bytes`, which is immutable, small, and searched and filtered at the speed of C.
 """
 
-from collections.abc import Iterable
+from bisect import bisect
+from collections.abc import Callable, Iterable
+from operator import attrgetter
 from typing import TypeVar
 
 from queens._model.cards import CARDS, Card, Rank
@@ -17,6 +19,8 @@ SINGLE = tuple(bytes([code]) for code in range(len(CARDS)))
 _EVERY_CARD = b"".join(SINGLE)
 RANK_OF = bytes(code // 4 for code in range(256))
 
+code_of: Callable[[Card], int] = attrgetter("_code")
+
 
 def encode(cards: Iterable[Card]) -> bytes:
     return bytes([card._code for card in cards])
@@ -28,6 +32,12 @@ def decode(codes: Iterable[int]) -> tuple[Card, ...]:
 
 def in_order(cards: bytes) -> bytes:
     return bytes(sorted(cards))
+
+
+def inserted(cards: bytes, card: int) -> bytes:
+    """The sorted `cards` with one more."""
+    place = bisect(cards, card)
+    return cards[:place] + SINGLE[card] + cards[place:]
 
 
 def without(cards: bytes, gone: bytes) -> bytes:
@@ -61,13 +71,12 @@ def rank_groups(cards: bytes, at_least: int) -> list[bytes]:
     """The runs of one rank in the sorted `cards` that are `at_least` cards long."""
     ranks = cards.translate(RANK_OF)
     groups = []
-    start, last = 0, len(ranks) - at_least
-    while start <= last:
-        rank = ranks[start]
-        if ranks[start + at_least - 1] == rank:
-            end = ranks.rindex(rank) + 1
-            groups.append(cards[start:end])
-            start = end
+    last = count = -1
+    for rank in ranks:
+        if rank == last:
+            count += 1
         else:
-            start += 1
+            last, count = rank, 1
+        if count == at_least:
+            groups.append(cards[ranks.index(rank) : ranks.rindex(rank) + 1])
     return groups

@@ -1,17 +1,136 @@
-"""The sentence that a player reads for each `Reason`."""
+"""Why a move is refused: the reasons, and the sentence that a player reads for each."""
 
+from enum import StrEnum, auto
 from typing import Any
 
-from queens._engine.board import Board
-from queens._engine.discarding import three_of_a_kind
-from queens._model.arguments import as_int
-from queens._model.cards import CARDS, plural, spell
-from queens._model.codes import decode, encode, without
-from queens._model.errors import IllegalMoveError, Reason, shown
-from queens._model.moves import Discard, LayOff, Meld, TakePile
-from queens._variant.options import TakePileRule
+from queens._model.cards import plural, spell
+from queens._model.errors import QueensError
 
+
+class Reason(StrEnum):
+    """Why a move is refused, to branch on or translate. Later releases may add reasons."""
+
+    NOT_A_MOVE = auto()
+    """The value is not one of the seven kinds of move."""
+    NOT_YOUR_TURN = auto()
+    """Another seat is to move."""
+    GAME_OVER = auto()
+    """The match has ended."""
+    ROUND_OVER = auto()
+    """The round has been scored, and only a deal can follow."""
+    ROUND_NOT_OVER = auto()
+    """A deal was asked for during a round."""
+    MUST_DRAW_FIRST = auto()
+    """A lay or a discard came before the draw."""
+    ALREADY_DREW = auto()
+    """A turn has only one draw."""
+    NOT_IN_HAND = auto()
+    """The hand does not hold the cards."""
+    FIRST_TURN_FROM_STOCK = auto()
+    """A seat's first draw of the round must come from the stock."""
+    TAKE_TOP_NOT_ALLOWED = auto()
+    """This variant never gives the top of the pile alone."""
+    NOT_LONE_CARD = auto()
+    """The top of the pile may be taken only when it is the pile's only card."""
+    NOT_WILD_UPCARD = auto()
+    """The top of the pile may be taken only when it is a wild upcard."""
+    TAKE_PILE_NOT_ALLOWED = auto()
+    """This variant never gives the whole pile."""
+    PILE_NEEDS_OPENING = auto()
+    """The side must open before it takes the pile."""
+    PILE_NEEDS_PAIR = auto()
+    """The two cards do not match the top of the pile."""
+    MIXED_RANKS = auto()
+    """The naturals are not all of one rank."""
+    SET_EXISTS = auto()
+    """The side already has that set, so the cards must be laid off."""
+    WILD_SETS_NOT_ALLOWED = auto()
+    """This variant has no sets of wilds only."""
+    TOO_FEW_NATURALS = auto()
+    """A new set needs more naturals."""
+    TOO_MANY_WILDS = auto()
+    """The set would hold more wilds than the variant allows."""
+    OPENING_MUST_BE_NATURAL = auto()
+    """A side's first set may not mix naturals and wilds."""
+    NO_SUCH_SET = auto()
+    """The side has no set to lay that card on."""
+    NOT_WILD = auto()
+    """Only a wild can go on the set of another rank."""
+    JOKER_NEEDS_OPENING = auto()
+    """The side must open before it lays a single joker."""
+    LONE_JOKER = auto()
+    """A lone joker takes no wild."""
+    TOO_FEW_CARDS = auto()
+    """A selection is too small to be laid."""
+    MUST_LAY_SET = auto()
+    """Three naturals of one rank must go down before the discard."""
+    CANNOT_DISCARD_TAKEN = auto()
+    """The card just taken may not go straight back."""
+
+
+class IllegalMoveError(QueensError):
+    """The rules refuse a move. The message is a sentence to show to the player.
+
+    Attributes:
+        reason: The rule that the move breaks.
+        move: What was refused; None if `PlayerView.plan_lay` refused cards that make no one move.
+    """
+
+    __module__ = "queens"
+
+    def __init__(self, message: str, reason: Reason, move: object) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.move: Any = move
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (str(self), self.reason, self.move), self.__dict__
+
+
+class Fault:
+    """A rule that a move breaks, with all the facts that are needed to say so."""
+
+    __slots__ = ("facts", "reason")
+
+    def __init__(self, reason: Reason, **facts: object) -> None:
+        self.reason = reason
+        self.facts = facts
+
+    def error(self, move: object) -> IllegalMoveError:
+        return IllegalMoveError(_sentence(self.reason, self.facts), self.reason, move)
+
+
+def _sentence(reason: Reason, facts: dict[str, Any]) -> str:
+    match reason, facts:
+        case Reason.NOT_YOUR_TURN, {"given": given}:
+            return f"{given} is not a seat. Seats are whole numbers."
+        case Reason.NOT_IN_HAND, {"cards": cards, "some_held": some_held}:
+            return f"You do not hold {'enough of ' if some_held else ''}{spell(cards)}."
+        case Reason.PILE_NEEDS_PAIR, {"card": top, "pair": pair}:
+            needed = _PAIRS[pair].format(plural(top.rank))
+            return f"To take the pile with {top} on top you need {needed}."
+        case Reason.TOO_MANY_WILDS, {"limit": 0}:
+            return "In this game the set of a rank cannot hold a wild."
+        case Reason.TOO_MANY_WILDS, {"limit": 1}:
+            return "A set can hold at most one wild."
+        case Reason.NO_SUCH_SET, {"card": card, "rank": None}:
+            return f"Your side has no wild set: choose the set that {card} should go on."
+        case Reason.NO_SUCH_SET, {"card": card} if "rank" not in facts:
+            return f"Your side has no set for {card} to go on."
+        case Reason.TOO_FEW_CARDS, {"count": 0}:
+            return "Choose the cards to lay."
+    rank = facts.get("rank")
+    return _SENTENCES[reason].format(**facts, ranks=rank and plural(rank))
+
+
+_PAIRS = {
+    "natural_pair": "two {}",
+    "pair_or_wild": "two {}, or one and a wild",
+    "two_wilds": "two wilds",
+}
 _SENTENCES = {
+    Reason.NOT_A_MOVE: "{given} is not a move. Pass one like Draw(), or parse_move(text).",
+    Reason.NOT_YOUR_TURN: "It is not your turn.",
     Reason.GAME_OVER: "The match is over.",
     Reason.ROUND_OVER: "The round is over, and the next one must be dealt first.",
     Reason.ROUND_NOT_OVER: "The next round cannot be dealt until this one is over.",
@@ -33,59 +152,10 @@ _SENTENCES = {
     Reason.JOKER_NEEDS_OPENING: "Your side must lay a set before it can lay a single joker.",
     Reason.LONE_JOKER: "A wild cannot be laid on a lone joker.",
     Reason.TOO_FEW_CARDS: "A new set needs three cards of one rank, wilds included.",
+    Reason.TOO_FEW_NATURALS: "A new set needs at least {limit} natural cards.",
+    Reason.TOO_MANY_WILDS: "A set can hold at most {limit} wilds.",
+    Reason.NO_SUCH_SET: "Your side has no set of {ranks}.",
+    Reason.NOT_WILD: "{card} is not wild, so it cannot go on {ranks}.",
+    Reason.MUST_LAY_SET: "You cannot discard while you hold three {ranks}: lay them first.",
+    Reason.CANNOT_DISCARD_TAKEN: "You have just taken {card}, so you must discard another card.",
 }
-
-
-def refusal(reason: Reason, board: Board, hand: bytes, move: object) -> IllegalMoveError:
-    return IllegalMoveError(_sentence(reason, board, hand, move), reason, move)
-
-
-def wrong_seat(seat: object, move: object) -> IllegalMoveError:
-    sentence = "It is not your turn."
-    if seat is not None and as_int(seat) is None:
-        sentence = f"{shown(seat)} is not a seat. Seats are whole numbers."
-    return IllegalMoveError(sentence, Reason.NOT_YOUR_TURN, move)
-
-
-def not_held(hand: bytes, cards: bytes) -> str:
-    missing = without(cards, hand)
-    more = "enough of " if any(card in hand for card in missing) else ""
-    return f"You do not hold {more}{spell(decode(dict.fromkeys(missing)))}."
-
-
-def _sentence(reason: Reason, board: Board, hand: bytes, move: Any) -> str:
-    rules = board.round.rules
-    variant = rules.variant
-    match reason:
-        case Reason.NOT_A_MOVE:
-            return f"{shown(move)} is not a move. Pass one like Draw(), or parse_move(text)."
-        case Reason.NOT_IN_HAND:
-            return not_held(hand, _cards_played(move))
-        case Reason.PILE_NEEDS_PAIR:
-            top = CARDS[board.pile[-1]]
-            pair = "two wilds" if variant.is_wild(top) else f"two {plural(top.rank)}"
-            if variant.take_pile is TakePileRule.PAIR_OR_WILD and not variant.is_wild(top):
-                pair += ", or one and a wild"
-            return f"To take the pile with {top} on top you need {pair}."
-        case Reason.TOO_FEW_NATURALS:
-            return f"A new set needs at least {variant.min_naturals} natural cards."
-        case Reason.TOO_MANY_WILDS if not variant.max_wilds:
-            return "In this game the set of a rank cannot hold a wild."
-        case Reason.TOO_MANY_WILDS:
-            wilds = "one wild" if variant.max_wilds == 1 else f"{variant.max_wilds} wilds"
-            return f"A set can hold at most {wilds}."
-        case Reason.NO_SUCH_SET if move.onto is None and variant.is_wild(move.card):
-            return f"Your side has no wild set: choose the set that {move.card} should go on."
-        case Reason.NO_SUCH_SET:
-            return f"Your side has no set of {plural(move.onto or move.card.rank)}."
-        case Reason.NOT_WILD:
-            return f"{move.card} is not wild, so it cannot go on {plural(move.onto)}."
-        case Reason.MUST_LAY_SET if rank := three_of_a_kind(rules, hand):
-            return f"You cannot discard while you hold three {plural(rank)}: lay them first."
-        case Reason.CANNOT_DISCARD_TAKEN:
-            return f"You have just taken {move.card}, so you must discard another card."
-    return _SENTENCES[reason]
-
-
-def _cards_played(move: TakePile | Meld | LayOff | Discard) -> bytes:
-    return encode(move.cards if isinstance(move, TakePile | Meld) else [move.card])

@@ -15,7 +15,7 @@ from queens._model.moves import Deal, Draw, Move
 from queens._model.printing import PrintsAsRepr
 from queens._play.events import Event
 from queens._play.narration import move_events, start_events
-from queens._play.state import ANY_SEAT, GameState, Unchecked
+from queens._play.positions import ANY_SEAT, GameState, Unchecked
 from queens._variant.variant import Variant
 
 

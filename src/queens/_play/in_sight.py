@@ -3,16 +3,17 @@
 import attrs
 
 from queens._engine.board import GAME_OVER, Board, Phase
+from queens._engine.table import card_sets
 from queens._model.cards import CARDS, Card
 from queens._model.codes import decode
 from queens._model.printing import PrintsAsRepr
 from queens._model.results import RoundResult
-from queens._play.sets import CardSet, card_sets
+from queens._model.sets import CardSet
 from queens._variant.variant import Variant
 
 
 @attrs.frozen(repr=False, match_args=False, weakref_slot=False)
-class PublicFields(PrintsAsRepr):
+class InSight(PrintsAsRepr):
     _board: Board = attrs.field(repr=False)
 
     @property

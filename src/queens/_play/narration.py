@@ -1,16 +1,16 @@
 """Working out the events of a move from the states before and after it."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
-from queens._engine.board import GAME_OVER, ROUND_OVER
 from queens._engine.dealing import cards_needed, deal_next
-from queens._engine.laying import lay_off_slot, meld_slot
-from queens._engine.rulebook import WILD_SET
+from queens._engine.mover import placing
+from queens._engine.rulebook import rank_of
 from queens._model.cards import CARDS, Rank
-from queens._model.codes import JOKER, RANKS, decode, without
-from queens._model.moves import Deal, Draw, LayOff, Meld, Move, TakePile, TakeTop
+from queens._model.codes import JOKER, decode, without
+from queens._model.moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._play import events
-from queens._play.state import GameState
+from queens._play.positions import GameState
 
 
 def start_events(start: GameState, told: int | None) -> Iterator[events.Event]:
@@ -25,7 +25,7 @@ def start_events(start: GameState, told: int | None) -> Iterator[events.Event]:
 def move_events(
     number: int, before: GameState, move: Move, after: GameState, told: int | None
 ) -> Iterator[events.Event]:
-    seat, rules = before.to_move, before._board.round.rules
+    seat = before.to_move
     match move:
         case Deal():
             _, buried = deal_next(before._board.round, before._seed)
@@ -33,14 +33,15 @@ def move_events(
         case Draw() | TakeTop() | TakePile():
             yield from _draw_events(number, before, move, after, told)
         case Meld(cards):
-            onto = _rank(meld_slot(rules, move._codes))
+            onto = _onto(before, move)
             yield events.Melded(move_number=number, seat=seat, cards=cards, onto=onto)
         case LayOff(card):
-            onto = _rank(lay_off_slot(rules, move))
-            yield events.LaidOff(move_number=number, seat=seat, card=card, onto=onto)
+            yield events.LaidOff(move_number=number, seat=seat, card=card, onto=_onto(before, move))
+        case Discard(card):
+            yield events.Discarded(move_number=number, seat=seat, card=card)
         case _:
-            yield events.Discarded(move_number=number, seat=seat, card=move.card)
-    if after.phase in (ROUND_OVER, GAME_OVER):
+            assert_never(move)
+    if not after._board.in_play:
         yield from _ending_events(number, after)
 
 
@@ -68,7 +69,7 @@ def _draw_events(
     after: GameState,
     told: int | None,
 ) -> Iterator[events.Event]:
-    seat, rules, pile = before.to_move, before._board.round.rules, before._board.pile
+    seat, pile = before.to_move, before._board.pile
     hand = before._hands[seat]
     if isinstance(move, TakePile):
         hand = without(hand, move._codes) + pile[:-1]
@@ -77,16 +78,16 @@ def _draw_events(
             seat=seat,
             cards=move.cards,
             top=CARDS[pile[-1]],
-            onto=_rank(rules.slot_of[pile[-1]]),
+            onto=_onto(before, move),
             picked_up=decode(pile[:-1]),
         )
     elif isinstance(move, TakeTop):
         hand += pile[-1:]
         yield events.TookTop(move_number=number, seat=seat, card=CARDS[pile[-1]])
     else:
-        if not before._stock:
-            yield events.Reshuffled(move_number=number, stock_size=len(pile) - 1)
-        drawn = without(before._stock or pile[:-1], after._stock)
+        if after.reshuffled > before.reshuffled:
+            yield events.Reshuffled(move_number=number, stock_size=len(after._stock) + 1)
+        drawn = without(before._stock + pile, after._stock + after._board.pile)
         hand += drawn
         yield events.Drew(
             move_number=number, seat=seat, card=CARDS[drawn[0]] if told == seat else None
@@ -112,5 +113,6 @@ def _ending_events(number: int, scored: GameState) -> Iterator[events.Event]:
         yield events.MatchWon(move_number=number, winners=winners, seats=seats)
 
 
-def _rank(slot: int) -> Rank | None:
-    return None if slot == WILD_SET else RANKS[slot]
+def _onto(before: GameState, move: Meld | LayOff | TakePile) -> Rank | None:
+    slot, _ = placing(before._board, move)
+    return rank_of(slot)

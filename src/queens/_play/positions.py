@@ -1,4 +1,4 @@
-"""`GameState`: a whole position, hidden cards included."""
+"""A position as it is, `GameState`, and as one seat sees it, `PlayerView`. Each gives the other."""
 
 from __future__ import annotations
 
@@ -11,16 +11,19 @@ import attrs
 from queens._engine.board import Hands, Phase
 from queens._engine.dealing import Prelude
 from queens._engine.effects import EFFECTS
-from queens._engine.refusals import refusal, wrong_seat
-from queens._engine.turn import fault, legal_moves
+from queens._engine.planning import plan_lay
+from queens._engine.sampling import sample
+from queens._engine.turn import Turn
 from queens._model.arguments import as_int, seat_number
-from queens._model.cards import Card, CardsLike
-from queens._model.codes import decode
-from queens._model.moves import Move
-from queens._play import setup as _setup
-from queens._play import view as _view
-from queens._play.in_sight import PublicFields
-from queens._play.sets import SetsLike
+from queens._model.cards import Card, CardsLike, Rank, to_cards
+from queens._model.chance import to_seed
+from queens._model.codes import decode, encode
+from queens._model.errors import shown
+from queens._model.moves import LayOff, Meld, Move
+from queens._model.refusals import Fault, IllegalMoveError, Reason
+from queens._model.sets import SetsLike
+from queens._play import setup
+from queens._play.in_sight import InSight
 from queens._variant.variant import Variant
 
 
@@ -38,7 +41,7 @@ ANY_SEAT = Unchecked.SEAT
 
 @final
 @attrs.frozen(repr=False, match_args=False, weakref_slot=False)
-class GameState(PublicFields):
+class GameState(InSight):
     """One moment of a match. Make one with `new` or `arrange`; `apply` gives the next.
 
     A state holds every hidden card and the seed. Give players a `view` of it, never the state.
@@ -75,7 +78,7 @@ class GameState(PublicFields):
             deck: The whole deck, top first, in place of this round's shuffle.
             cut: How many cards the dealer cuts in this round.
         """
-        position, prelude = _setup.first_deal(variant, seed, dealer, deck, cut)
+        position, prelude = setup.first_deal(variant, seed, dealer, deck, cut)
         return GameState(*position, prelude)
 
     @staticmethod
@@ -115,7 +118,7 @@ class GameState(PublicFields):
         >>> [str(move) for move in state.legal_moves()]
         ['draw', 'pile QH QS']
         """
-        position = _setup.arranged(
+        position = setup.arranged(
             variant,
             hands=hands,
             sets=sets,
@@ -153,12 +156,11 @@ class GameState(PublicFields):
         by its set's rank (the wild set last) and its cards, each `LayOff` by its card and `onto`
         (None first), then each `Discard` by its card.
         """
-        board = self._board
-        return legal_moves(board, self._hands[board.to_move])
+        return self._turn().legal_moves()
 
     def is_legal(self, move: Move) -> bool:
         """Whether `move` is among the legal moves."""
-        return fault(self._board, self._hands[self._board.to_move], move) is None
+        return self._turn().fault(move) is None
 
     def apply(self, move: Move, *, seat: int | Unchecked | None = ANY_SEAT) -> GameState:
         """The state after `move`.
@@ -171,20 +173,105 @@ class GameState(PublicFields):
         Raises:
             IllegalMoveError: The move is not legal.
         """
-        board, hands = self._board, self._hands
+        board = self._board
         if seat is not ANY_SEAT and as_int(seat) != board.to_move:
-            raise wrong_seat(seat, move)
-        if reason := fault(board, hands[board.to_move], move):
-            raise refusal(reason, board, hands[board.to_move], move)
-        return GameState(*EFFECTS[type(move)](board, hands, self._stock, self._seed, move))
+            raise _wrong_seat(seat).error(move)
+        if fault := self._turn().fault(move):
+            raise fault.error(move)
+        return GameState(*EFFECTS[type(move)](board, self._hands, self._stock, self._seed, move))
 
-    def view(self, seat: int | None) -> _view.PlayerView:
+    def view(self, seat: int | None) -> PlayerView:
         """What a seat can see, or for None what a spectator can."""
         hands = self._hands
         if seat is not None:
             seat = seat_number(seat, len(hands))
         hand = b"" if seat is None else hands[seat]
-        return _view.PlayerView(self._board, seat, hand, tuple(map(len, hands)), len(self._stock))
+        return PlayerView(self._board, seat, hand, tuple(map(len, hands)), len(self._stock))
+
+    def _turn(self) -> Turn:
+        board, hands = self._board, self._hands
+        return Turn(board, hands[board.to_move], map(len, hands), len(self._stock))
 
     def __repr__(self) -> str:
         return f"<GameState: {self._summary()}>"
+
+
+@final
+@attrs.frozen(repr=False, match_args=False, weakref_slot=False)
+class PlayerView(InSight):
+    """What one seat can see, from `GameState.view`. It holds no hidden card and no seed."""
+
+    seat: int | None
+    """Whose view this is; None for a spectator's."""
+    _hand: bytes = attrs.field(repr=False)
+    hand_sizes: tuple[int, ...]
+    """By seat, how many cards it holds."""
+    stock_size: int
+    """How many cards the stock holds."""
+
+    @property
+    def hand(self) -> tuple[Card, ...]:
+        """This seat's cards, sorted; none for a spectator."""
+        return decode(self._hand)
+
+    def legal_moves(self) -> tuple[Move, ...]:
+        """The state's legal moves if this seat is to move, and otherwise none."""
+        return self._turn().legal_moves() if self.seat == self._board.to_move else ()
+
+    def why_not(self, move: Move) -> IllegalMoveError | None:
+        """None for a legal move, or the error that ``apply(move, seat=view.seat)`` would raise."""
+        on_turn = self.seat == self._board.to_move
+        fault = self._turn().fault(move) if on_turn else _wrong_seat(self.seat)
+        return fault.error(move) if fault else None
+
+    def plan_lay(
+        self, cards: CardsLike, onto: Rank | str | None = None
+    ) -> tuple[Meld | LayOff, ...]:
+        """The legal moves, in order, that lay a whole selection of cards.
+
+        Args:
+            cards: Cards of the hand, of one rank or several. Wilds go with the naturals selected
+                if they can, and otherwise wherever there is room.
+            onto: The rank of the one set that all the cards must go on. A wild rank stands for
+                the wild set.
+
+        Raises:
+            IllegalMoveError: The cards cannot all go down.
+
+        >>> from queens import GameState, Variant
+        >>> state = GameState.arrange(Variant.mille(), hands=["7C 7D 7H 7S 2C", "5D"], phase="play")
+        >>> [str(move) for move in state.view(0).plan_lay("7C 7D 7H 7S 2C")]
+        ['meld 7C 7D 7H', 'layoff 7S', 'layoff 2C on 7']
+        """
+        selection, rank = encode(to_cards(cards)), None if onto is None else Rank(onto)
+        if self.seat != self._board.to_move:
+            raise _wrong_seat(self.seat).error(None)
+        return plan_lay(self._turn(), selection, rank)
+
+    def sample(self, seed: int) -> GameState:
+        """A playable state that gives this same view, with the unseen cards dealt at random.
+
+        It takes no account of what earlier play implies. Its own seed is derived from `seed`, so
+        it does not foresee the deals of ``GameState.new(variant, seed=seed)``.
+        """
+        position = sample(self._board, self.seat, self._hand, self.hand_sizes, to_seed(seed))
+        return GameState(*position)
+
+    def _turn(self) -> Turn:
+        return Turn(self._board, self._hand, self.hand_sizes, self.stock_size)
+
+    def __repr__(self) -> str:
+        whose = "a spectator" if self.seat is None else f"seat {self.seat}"
+        return f"<PlayerView of {whose}: {self._summary()}>"
+
+    def _repr_svg_(self) -> str:
+        # The one upward import: a notebook asks the view itself for its picture.
+        from queens.render import svg
+
+        return svg(self)
+
+
+def _wrong_seat(seat: object) -> Fault:
+    if seat is not None and as_int(seat) is None:
+        return Fault(Reason.NOT_YOUR_TURN, given=shown(seat))
+    return Fault(Reason.NOT_YOUR_TURN)

@@ -7,8 +7,8 @@ from queens._engine.scoring import score, winners
 from queens._model.arguments import seat_number, whole_number
 from queens._model.cards import CardsLike
 from queens._model.results import RoundResult
-from queens._play.sets import SetsLike, read_sets
-from queens._play.setup import read_hands, read_scores, rules_for
+from queens._model.sets import SetsLike
+from queens._play.reading import read_hands, read_scores, read_sets, rules_for
 from queens._variant.variant import Variant
 
 

@@ -3,35 +3,18 @@
 from collections.abc import Iterable
 
 from queens._engine import dealing
-from queens._engine.board import DRAW, PLAY, Board, Hands, Position, Round
+from queens._engine.board import DRAW, PLAY, Board, Position, Round
 from queens._engine.invariants import check_cut, check_position, require, spare_cards
-from queens._engine.rulebook import Rulebook, rulebook
-from queens._engine.table import NO_SETS, table_of
-from queens._model.arguments import instance, one_each, whole_number
+from queens._engine.table import NO_SETS, table_with
+from queens._model.arguments import whole_number
 from queens._model.cards import Card, CardsLike, to_card, to_cards
 from queens._model.chain import Chain
 from queens._model.chance import shuffled, to_seed
-from queens._model.codes import SINGLE, encode, in_order
-from queens._model.errors import InvalidStateError, InvalidVariantError, shown
-from queens._play.sets import SetsLike, read_sets
+from queens._model.codes import SINGLE, encode
+from queens._model.errors import InvalidStateError, shown
+from queens._model.sets import SetsLike
+from queens._play.reading import read_hands, read_scores, read_sets, rules_for
 from queens._variant.variant import Variant
-
-# Low enough that no play can take a score past what a saved state can hold.
-_MAX_SCORE = 10**12
-
-
-def rules_for(variant: Variant) -> Rulebook:
-    return rulebook(instance("variant", variant, Variant, InvalidVariantError))
-
-
-def read_hands(rules: Rulebook, name: str, hands: Iterable[CardsLike]) -> Hands:
-    given = one_each(name, hands, rules.variant.players, "seat", InvalidStateError)
-    return tuple(in_order(encode(to_cards(hand))) for hand in given)
-
-
-def read_scores(rules: Rulebook, scores: Iterable[int]) -> tuple[int, ...]:
-    given = one_each("scores", scores, rules.side_count, "side", InvalidStateError)
-    return tuple(_number("scores: a score", score, -_MAX_SCORE, _MAX_SCORE) for score in given)
 
 
 def first_deal(
@@ -118,7 +101,7 @@ def arranged(
         phase=DRAW if phase == DRAW else PLAY,
         to_move=to_move,
         turn=turn,
-        tables=tuple(table_of(rules, side) for side in laid),
+        tables=tuple(table_with(rules, side) for side in laid),
         pile=face_up,
         taken=top,
         known=seen,

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from queens._engine.board import DRAW, PLAY, movers_table
-from queens._model.moves import Draw, TakePile, TakeTop
-from queens._play.view import PlayerView
-from queens.bots._drawing import best_pile, would_lay_top
-from queens.bots._heuristic import Line, Whims, advice, ranked_discards
-from queens.bots._laying import Plan, everything, first_plan, loose_groups, mixed_set, naturals
-from queens.bots._lore import Lore
+from queens._engine.board import DRAW, PLAY
+from queens._engine.turn import Turn
+from queens._model.codes import code_of
+from queens._model.moves import Discard, Draw, TakeTop
+from queens.bots._deck import DeckFacts
+from queens.bots._drawing import best_pile, with_top, would_lay_top
+from queens.bots._heuristic import Line, TieBreaks, advice, endings
+from queens.bots._laying import Plan, everything, loose_groups, mixed_set, naturals
 from queens.bots._pace import pace_of
 from queens.bots._playing import lays_for, staying_in
 
@@ -16,46 +17,47 @@ from queens.bots._playing import lays_for, staying_in
 _DISCARDS = 4
 
 
-def candidates(view: PlayerView, lore: Lore, whims: Whims) -> list[Line]:
+def candidates(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> list[Line]:
     """The heuristic's line, and then its rivals. No two differ only in suits that do not score."""
-    lines = [advice(view, lore, whims)]
-    if view.phase is DRAW:
-        lines += _draws(view, lore)
-    elif view.phase is PLAY:
-        lines += _plays(view, lore, whims)
+    lines = [advice(turn, deck, ties)]
+    if turn.board.phase is DRAW:
+        lines += _draws(turn, deck)
+    elif turn.board.phase is PLAY:
+        lines += _plays(turn, deck, ties)
     return list(dict.fromkeys(lines))
 
 
-def _draws(view: PlayerView, lore: Lore) -> Iterator[Line]:
-    moves = view.legal_moves()
-    yield (Draw(),)
-    if piles := [move for move in moves if isinstance(move, TakePile)]:
-        yield (best_pile(view, piles),)
-    if TakeTop() in moves and would_lay_top(view, lore):
+def _draws(turn: Turn, deck: DeckFacts) -> Iterator[Line]:
+    moves = turn.legal_moves()
+    if Draw() in moves:
+        yield (Draw(),)
+    if pile := best_pile(turn, moves):
+        yield (pile,)
+    if TakeTop() in moves and would_lay_top(turn, deck, with_top(turn)):
         yield (TakeTop(),)
 
 
-def _plays(view: PlayerView, lore: Lore, whims: Whims) -> Iterator[Line]:
-    rules, pace = view._board.round.rules, pace_of(view, lore)
-    first = first_plan(rules, movers_table(view._board), view._hand)
-    plan = lays_for(view, lore, first, pace)
+def _plays(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> Iterator[Line]:
+    pace, first = pace_of(turn, deck), naturals(Plan(turn))
+    plan = lays_for(first, deck, pace)
 
-    def endings(plan: Plan, count: int) -> list[Line]:
-        if not plan.hand:
-            return [plan.moves]
+    def best_endings(plan: Plan, count: int) -> list[Line]:
         lines: dict[tuple[int, int], Line] = {}
-        for move in ranked_discards(view, lore, plan, pace, whims):
-            if move.card._code not in rules.wilds or not lines:
-                lines.setdefault(lore.kind[move.card._code], (*plan.moves, move))
+        for line in endings(plan, deck, pace, ties):
+            if not isinstance(line[-1], Discard):
+                return [line]
+            card = code_of(line[-1].card)
+            if card not in turn.rules.wilds or not lines:
+                lines.setdefault(deck.kind[card], line)
         return list(lines.values())[:count]
 
-    if plan.goes_out:
-        yield from endings(staying_in(view, plan), 1)
+    if plan.turn.goes_out():
+        yield from best_endings(staying_in(plan), 1)
         return
     rivals = [first, everything(first, 0)]
     rivals += [naturals(mixed_set(plan, pair)) for pair in loose_groups(plan, 2)[:1]]
     # Lays that leave the same hand are as good as one another.
-    by_hand = {rival.hand: rival for rival in rivals if rival.hand != plan.hand}
+    by_hand = {rival.turn.hand: rival for rival in rivals if rival.turn.hand != plan.turn.hand}
     for rival in by_hand.values():
-        yield from endings(rival, 1)
-    yield from endings(plan, _DISCARDS)
+        yield from best_endings(rival, 1)
+    yield from best_endings(plan, _DISCARDS)

@@ -1,20 +1,16 @@
-"""What a player knows of a variant before the deal."""
+"""What a player knows of the deck before the deal."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
 from queens._engine.rulebook import SLOTS, Rulebook
 from queens._model.codes import distinct
-from queens._variant.options import TakePileRule, TakeTopRule
 
 
-class Lore(NamedTuple):
+class DeckFacts(NamedTuple):
     average: float  # a card's value: the unit in which the bots judge points
     typical: int  # the card whose value is nearest to that
     wild_share: float  # of the deck
-    gives_top: bool  # in the ordinary run of play
-    gives_pile: bool
-    wild_takes_pile: bool
     to_slots: bytes  # for `bytes.translate`
     # By slot: how many cards go there, and the value of the dearest.
     copies: tuple[int, ...]
@@ -24,19 +20,16 @@ class Lore(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def lore_of(rules: Rulebook) -> Lore:
-    variant, deck = rules.variant, rules.deck
+def deck_facts(rules: Rulebook) -> DeckFacts:
+    deck = rules.deck
     to_slots = rules.slot_of.ljust(256, b"\0")
     in_play = [[card for card in distinct(deck) if rules.slot_of[card] == slot] for slot in SLOTS]
     # With no values at all there is still a round to win, so the unit is never 0.
     average = rules.value(deck) / len(deck) or 1.0
-    return Lore(
+    return DeckFacts(
         average=average,
         typical=min(deck, key=lambda card: abs(rules.values[card] - average)),
         wild_share=len(rules.wilds_in(deck)) / len(deck),
-        gives_top=variant.take_top is TakeTopRule.ALWAYS,
-        gives_pile=variant.take_pile is not TakePileRule.NEVER,
-        wild_takes_pile=variant.take_pile is TakePileRule.PAIR_OR_WILD,
         to_slots=to_slots,
         copies=tuple(map(deck.translate(to_slots).count, SLOTS)),
         dearest=tuple(max((rules.values[card] for card in own), default=0) for own in in_play),

@@ -3,12 +3,12 @@
 from functools import lru_cache
 from math import comb
 
-from queens._engine.discarding import discards
+from queens._engine.drawing import claim_on_pile
 from queens._engine.rulebook import WILD_SET
+from queens._engine.turn import Turn
+from queens._model.codes import code_of
 from queens._model.moves import Discard
-from queens._play.view import PlayerView
-from queens.bots._laying import Plan
-from queens.bots._lore import Lore
+from queens.bots._deck import DeckFacts
 from queens.bots._pace import URGENT
 
 # What a card is worth keeping for, in average cards.
@@ -28,47 +28,46 @@ _HAS_WILD = 0.4
 _HELD_BACK = 0.15
 
 
-def discard_costs(
-    view: PlayerView, lore: Lore, plan: Plan, pace: int
-) -> list[tuple[float, Discard]]:
-    """Each legal discard after `plan`, with what parting with the card and feeding it cost."""
-    board, rules, table, hand = view._board, plan.rules, plan.table, plan.hand
-    seat, tables, average = board.to_move, board.tables, lore.average
+def discard_costs(turn: Turn, deck: DeckFacts, pace: int) -> list[tuple[float, Discard]]:
+    """Each legal discard, with what parting with the card and feeding it cost."""
+    board, rules, hand, average = turn.board, turn.rules, turn.hand, deck.average
+    seat, gives_top = board.to_move, rules.always_gives_top
     after = (seat + 1) % len(board.known)
-    theirs = tables[after % len(tables)].wants
+    their_sets, theirs = board.table_of(after)
 
-    places = [hand, board.pile, *board.known[:seat], *board.known[seat + 1 :], *table.sets]
-    for side, other in enumerate(tables):
-        if side != seat % len(tables):
-            places += other.sets
-    seen = b"".join(places).translate(lore.to_slots)
-    held, known = hand.translate(lore.to_slots), board.known[after].translate(lore.to_slots)
-    unseen, hidden = len(rules.deck) - len(seen), view.hand_sizes[after] - len(known)
+    places = [hand, board.face_up(), *board.known[:seat], *board.known[seat + 1 :]]
+    seen = b"".join(places).translate(deck.to_slots)
+    held, known = hand.translate(deck.to_slots), board.known[after].translate(deck.to_slots)
+    unseen, hidden = len(rules.deck) - len(seen), turn.hand_sizes[after] - len(known)
+    whole_pile = _PILE_GIVEN * rules.value(board.pile)
+    claim_with_no_set = claim_on_pile(rules, b"", theirs.opened)
 
-    pile_open = lore.gives_pile and (theirs.opened or not rules.variant.take_pile_needs_opening)
-    pile = _PILE_GIVEN * rules.value(board.pile) if pile_open else 0.0
-    with_wild = _HAS_WILD if lore.wild_takes_pile else 0.0
-
-    costs = []
-    for move in discards(board, hand):
-        card = move.card._code
-        slot, value = rules.slot_of[card], rules.values[card]
+    costs: list[tuple[float, Discard]] = []
+    last_kind = None
+    for move in turn.discards():
+        card = code_of(move.card)
+        if deck.kind[card] == last_kind:
+            costs.append((costs[-1][0], move))
+            continue
+        last_kind, slot, value = deck.kind[card], rules.slot_of[card], rules.values[card]
         if slot == WILD_SET:
             costs.append((_WILD * average + value, move))
             continue
-        live = lore.copies[slot] - seen.count(slot)
+        live = deck.copies[slot] - seen.count(slot)
         excess = value - average if value > average else 0.0
         cost = _EACH_UNSEEN * average * live
         if live and held.count(slot) > 1:
             cost += _PAIR * average + (0 if pace == URGENT else value)
         cost += -_CAUGHT * value if pace == URGENT else _KEPT * excess
 
-        shown = known.count(slot)
-        chance = _chance_to_use(shown, live, hidden, unseen, with_wild)
+        laid, shown = their_sets[slot], known.count(slot)
+        by_pair, by_wild = claim_on_pile(rules, laid, theirs.opened) if laid else claim_with_no_set
+        pile = whole_pile if by_pair else 0.0
+        chance = _chance_to_use(shown, live, hidden, unseen, _HAS_WILD if by_wild else 0.0)
         if card in theirs.fitting:
-            cost += chance * pile * (1 if shown > 1 else _HELD_BACK) + lore.gives_top * excess
-        elif pile_open or lore.gives_top:
-            cost += chance * (pile + _SET_GIVEN * (value + lore.dearest[slot]))
+            cost += chance * pile * (1 if shown > 1 else _HELD_BACK) + gives_top * excess
+        elif by_pair or gives_top:
+            cost += chance * (pile + _SET_GIVEN * (value + deck.dearest[slot]))
         costs.append((cost, move))
     return costs
 

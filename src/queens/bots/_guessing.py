@@ -5,7 +5,8 @@ from random import Random
 from queens._engine.board import Board, Position
 from queens._engine.rulebook import SLOTS, WILD_SET
 from queens._model.codes import SINGLE, in_order, without
-from queens._play.view import PlayerView
+from queens._play.inside import position_of
+from queens._play.positions import PlayerView
 
 
 def guess(view: PlayerView, dice: Random) -> Position:
@@ -14,8 +15,8 @@ def guess(view: PlayerView, dice: Random) -> Position:
     A plain sample deals cards that their holder would long since have laid or thrown away, and too
     few of the pairs and wilds that players save.
     """
-    state = view.sample(dice.getrandbits(64))
-    board, hands, stock = state._board, list(state._hands), state._stock
+    board, dealt, stock, seed = position_of(view.sample(dice.getrandbits(64)))
+    hands = list(dealt)
     for turns_ago in range(1, min(board.turn + 1, len(hands))):
         seat = (board.to_move - turns_ago) % len(hands)
         known = board.known[seat]
@@ -23,14 +24,14 @@ def guess(view: PlayerView, dice: Random) -> Position:
             offered = _mixed(without(hands[seat], known) + stock, dice)
             kept = _kept(board, turns_ago, offered, count)
             hands[seat], stock = in_order(known + kept), without(offered, kept)
-    return board, tuple(hands), _mixed(stock, dice), state._seed
+    return board, tuple(hands), _mixed(stock, dice), seed
 
 
 def _kept(board: Board, turns_ago: int, offered: bytes, count: int) -> bytes:
     """The `count` cards that a seat would have kept, had they come to it in the order offered."""
     rules, seats = board.round.rules, len(board.known)
     seat, slot_of = (board.to_move - turns_ago) % seats, rules.slot_of
-    fitting = board.tables[seat % len(board.tables)].wants.fitting
+    fitting = board.table_of(seat).wants.fitting
     # It has had the choice of one card more for each of its turns.
     choice = count + (board.turn - turns_ago) // seats + 1
     # Its own discards, and those that it let lie, are of ranks in which it has no pair.

@@ -5,10 +5,11 @@ The weights are rounded from a least-squares fit to rounds of `HeuristicBot` aga
 
 from math import exp, sqrt
 
-from queens._engine.board import Board, Hands
+from queens._engine.board import Hands
+from queens._engine.turn import Turn, supposed
 from queens._model.codes import rank_groups
-from queens.bots._laying import first_plan
-from queens.bots._lore import Lore
+from queens.bots._deck import DeckFacts
+from queens.bots._laying import Plan, naturals
 
 # The log of a seat's odds of going out first: for each wild that it holds, for the root of the
 # number of cards that it lacks, and for waiting a whole circuit for its turn.
@@ -22,22 +23,22 @@ _SINGLE = (-0.6, 0.2)
 _WILD = (0.45, 1.9)
 
 
-def outlook(board: Board, hands: Hands, lore: Lore) -> list[float]:
+def outlook(turn: Turn, hands: Hands, deck: DeckFacts) -> list[float]:
     """By side, the points that it can expect for the round."""
-    rules, tables, seats = board.round.rules, board.tables, len(hands)
+    rules, tables, seats = turn.rules, turn.board.tables, len(hands)
     variant, value = rules.variant, rules.value
     laid = [value(b"".join(table.sets)) for table in tables]
-    if_out = [float(points + variant.going_out_bonus) + lore.average for points in laid]
+    if_out = [float(points + variant.going_out_bonus) + deck.average for points in laid]
     if_not = [float(points * variant.losers_score_sets) for points in laid]
     odds = [0.0] * len(tables)
     for seat, hand in enumerate(hands):
-        side = seat % len(tables)
-        left = first_plan(rules, tables[side], hand).hand
+        side = rules.side_of[seat]
+        left = naturals(Plan(supposed(turn, seat, hand))).turn.hand
         loose, wilds = rules.naturals_in(left), rules.wilds_in(left)
         pairs = rank_groups(loose, 2)
         # A pair lacks one card and a single card two.
         lack = max(0, 2 * len(loose) - 3 * len(pairs) - len(wilds))
-        wait = (seat - board.to_move) % seats / seats
+        wait = (seat - turn.board.to_move) % seats / seats
         odds[side] += exp(_PER_WILD * len(wilds) + _PER_LACK * sqrt(lack) + _PER_WAIT * wait)
 
         paired, natural, wild = value(b"".join(pairs)), value(loose), value(wilds)

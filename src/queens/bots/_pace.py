@@ -1,8 +1,8 @@
 """How soon the round may end."""
 
-from queens._engine.drawing import can_restock
-from queens._play.view import PlayerView
-from queens.bots._lore import Lore
+from queens._engine.drawing import turns_left
+from queens._engine.turn import Turn
+from queens.bots._deck import DeckFacts
 
 CALM, WARY, URGENT = range(3)
 
@@ -12,15 +12,10 @@ _FEW_CARDS = 2
 _REACH_OF_WILDS = 30
 
 
-def pace_of(view: PlayerView, lore: Lore) -> int:
-    board, sizes = view._board, view.hand_sizes
-    variant = board.round.rules.variant
-    turns_left = variant.turn_limit - board.turn - 1
-    if not can_restock(board):
-        turns_left = min(turns_left, view.stock_size)
-    theirs = list(sizes)
-    del theirs[board.to_move % len(board.tables) :: len(board.tables)]
+def pace_of(turn: Turn, deck: DeckFacts) -> int:
+    theirs = list(turn.hand_sizes)
+    del theirs[turn.side :: turn.rules.side_count]
     fewest = min(theirs)
-    if fewest <= _FEW_CARDS or turns_left < len(sizes):
+    if fewest <= _FEW_CARDS or turns_left(turn) < len(turn.hand_sizes):
         return URGENT
-    return WARY if fewest <= _FEW_CARDS + _REACH_OF_WILDS * lore.wild_share else CALM
+    return WARY if fewest <= _FEW_CARDS + _REACH_OF_WILDS * deck.wild_share else CALM

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from queens._engine.board import DRAW, PLAY, Position
+from queens._engine.board import Position
 from queens._engine.effects import EFFECTS
 from queens._model.moves import Draw, TakePile, TakeTop
-from queens._play.view import PlayerView
-from queens.bots._heuristic import Line, Whims, advice
-from queens.bots._lore import Lore
+from queens._play.inside import turn_of
+from queens._play.positions import GameState
+from queens.bots._deck import DeckFacts
+from queens.bots._heuristic import Line, TieBreaks, advice
 from queens.bots._outlook import outlook
 
 # A playout goes once round the table, within these bounds: later turns add more luck than insight.
@@ -16,10 +17,10 @@ _FEWEST_TURNS, _MOST_TURNS = 3, 4
 _MATCH = 20
 
 
-def play_out(position: Position, line: Line, lore: Lore, whims: Whims) -> float:
+def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -> float:
     """The mover's lead for the round, after `line` and a few turns of the heuristic's play."""
     board, hands, stock, seed = position
-    side, before = board.to_move % len(board.tables), board.round.scores
+    side, before = board.round.rules.side_of[board.to_move], board.round.scores
     last_turn = board.turn + min(max(len(hands), _FEWEST_TURNS), _MOST_TURNS)
     while True:
         for move in line:
@@ -27,18 +28,17 @@ def play_out(position: Position, line: Line, lore: Lore, whims: Whims) -> float:
         if isinstance(line[0], TakeTop | TakePile):
             # Skip the card not drawn, so that every line gives each later turn the same card.
             stock = stock[1:] + stock[:1]
-        if board.phase is not DRAW and board.phase is not PLAY:
+        if not board.in_play:
             break
-        seat = board.to_move
-        view = PlayerView(board, seat, hands[seat], tuple(map(len, hands)), len(stock))
-        line = advice(view, lore, whims)
+        turn = turn_of(GameState(board, hands, stock, seed))
+        line = advice(turn, deck, ties)
         # The outlook takes no account of the pile, so it waits until nobody is about to take it.
         if board.turn >= last_turn and isinstance(line[0], Draw):
-            return _lead(outlook(board, hands, lore), side)
+            return _lead(outlook(turn, hands, deck), side)
     round = board.round
     lead = _lead([new - old for new, old in zip(round.scores, before, strict=True)], side)
     if round.winners:
-        lead += _MATCH * lore.average * (1 if side in round.winners else -1)
+        lead += _MATCH * deck.average * (1 if side in round.winners else -1)
     return lead
 
 

@@ -6,12 +6,13 @@ from typing import final
 
 from queens._model.arguments import whole_number
 from queens._model.moves import Move
-from queens._play.view import PlayerView
+from queens._play.inside import turn_of
+from queens._play.positions import PlayerView
 from queens.bots._bot import check_on_turn, dice
 from queens.bots._candidates import candidates
+from queens.bots._deck import DeckFacts, deck_facts
 from queens.bots._guessing import guess
-from queens.bots._heuristic import Line, whims_from
-from queens.bots._lore import Lore, lore_of
+from queens.bots._heuristic import Line, tie_breaks_from
 from queens.bots._playout import play_out
 
 # A line is judged on no fewer guesses than this.
@@ -42,7 +43,7 @@ class SearchBot:
     def __init__(self, seed: int | None = None, *, playouts: int = 300) -> None:
         self._playouts = whole_number("playouts", playouts, 1, None)
         self._dice = dice(seed)
-        self._whims = whims_from(self._dice)
+        self._ties = tie_breaks_from(self._dice)
         self._planned: dict[PlayerView, Move] = {}
 
     def choose(self, view: PlayerView) -> Move:
@@ -53,15 +54,16 @@ class SearchBot:
         return self._planned[view]
 
     def _best_line(self, view: PlayerView) -> Line:
-        lore, budget = lore_of(view._board.round.rules), self._playouts
-        usual, *others = candidates(view, lore, self._whims)
-        rivals = [_Rival(line, lore) for line in others[: max(0, budget // _FEWEST_GUESSES - 1)]]
+        turn = turn_of(view)
+        deck, budget = deck_facts(turn.rules), self._playouts
+        usual, *others = candidates(turn, deck, self._ties)
+        rivals = [_Rival(line, deck) for line in others[: max(0, budget // _FEWEST_GUESSES - 1)]]
         while rivals and budget > len(rivals):
             budget -= 1 + len(rivals)
             position = guess(view, self._dice)
-            par = play_out(position, usual, lore, self._whims)
+            par = play_out(position, usual, deck, self._ties)
             for rival in rivals:
-                rival.record(play_out(position, rival.line, lore, self._whims) - par)
+                rival.record(play_out(position, rival.line, deck, self._ties) - par)
             if rivals[0].count >= _FEWEST_GUESSES:
                 bar = max(0.0, *(rival.gain(-_CLEAR) for rival in rivals))
                 rivals = [rival for rival in rivals if rival.gain(_HOPELESS) > bar]
@@ -74,11 +76,11 @@ class SearchBot:
 class _Rival:
     """A line, and what it has gained on the heuristic's line so far."""
 
-    def __init__(self, line: Line, lore: Lore) -> None:
+    def __init__(self, line: Line, deck: DeckFacts) -> None:
         self.line = line
         self.count = 0
         self._sum = 0.0
-        self._squares = (_DOUBT * lore.average) ** 2
+        self._squares = (_DOUBT * deck.average) ** 2
 
     def record(self, gain: float) -> None:
         self.count += 1

@@ -12,13 +12,13 @@ from queens._engine.board import Phase
 from queens._engine.invariants import require
 from queens._model.cards import Card, Rank
 from queens._model.chance import to_seed
-from queens._model.errors import IllegalMoveError, ParseError, QueensError, shown, suggestion
+from queens._model.errors import ParseError, QueensError, shown, suggestion
 from queens._model.moves import Move, parse_move
+from queens._model.refusals import IllegalMoveError
 from queens._model.results import SideScore
 from queens._play.events import KINDS, Event, RoundScored
 from queens._play.game import Game
-from queens._play.state import GameState
-from queens._play.view import PlayerView
+from queens._play.positions import GameState, PlayerView
 from queens._variant.kinds import MAX_NUMBER
 from queens._variant.options import OPTIONS, plain_settings
 from queens._variant.values import CardValues

@@ -11,8 +11,7 @@ from queens._model.errors import ParseError, QueensError, shown
 from queens._model.moves import Move
 from queens._play.events import Event
 from queens._play.game import Game
-from queens._play.state import GameState
-from queens._play.view import PlayerView
+from queens._play.positions import GameState, PlayerView
 from queens._variant.variant import Variant
 from queens.formats._converter import expect, structure, unstructure
 from queens.formats._text import MAX_SIZE, decoded, read_json

@@ -7,21 +7,22 @@ import attrs
 
 from queens._engine.board import Board, Phase, Round
 from queens._engine.dealing import Prelude
-from queens._engine.invariants import check_position, face_up, require, spare_cards
-from queens._engine.table import table_of
+from queens._engine.invariants import check_position, require, spare_cards
+from queens._engine.table import table_with
 from queens._model.arguments import one_each, whole_number
 from queens._model.cards import Card
 from queens._model.chain import Chain
-from queens._model.codes import decode, encode
-from queens._model.errors import IllegalMoveError, InvalidStateError, ParseError
+from queens._model.codes import code_of, decode, encode
+from queens._model.errors import InvalidStateError, ParseError
 from queens._model.moves import Move
+from queens._model.refusals import IllegalMoveError
 from queens._model.results import RoundResult
+from queens._model.sets import CardSet
 from queens._play.game import Game
-from queens._play.in_sight import PublicFields
-from queens._play.sets import CardSet, read_sets
-from queens._play.setup import read_hands, rules_for
-from queens._play.state import GameState
-from queens._play.view import PlayerView
+from queens._play.in_sight import InSight
+from queens._play.inside import position_of, prelude_of
+from queens._play.positions import GameState, PlayerView
+from queens._play.reading import read_hands, read_sets, rules_for
 from queens._variant.variant import Variant
 
 MAX_MOVES = 250_000
@@ -102,11 +103,12 @@ def copied(source: object, into: Callable[..., T], **others: object) -> T:
 
 
 def record_state(state: GameState) -> StateRecord:
-    prelude = None
-    if state._prelude is not None:
-        cuts = tuple(CutRecord(seat, *decode([card])) for seat, card in state._prelude.cuts)
-        prelude = PreludeRecord(cuts, decode(state._prelude.buried))
-    return copied(state, StateRecord, seed=state._seed, prelude=prelude)
+    *_, seed = position_of(state)
+    record = None
+    if prelude := prelude_of(state):
+        cuts = tuple(CutRecord(seat, *decode([card])) for seat, card in prelude.cuts)
+        record = PreludeRecord(cuts, decode(prelude.buried))
+    return copied(state, StateRecord, seed=seed, prelude=record)
 
 
 def record_view(view: PlayerView) -> ViewRecord:
@@ -145,16 +147,16 @@ def restore_view(record: ViewRecord) -> PlayerView:
         require(sizes[seat] == len(hand), f"hand_sizes[{seat}] is not the size of hand.")
     for place, (size, cards) in enumerate(zip(sizes, seen, strict=True)):
         require(size >= len(cards), f"hand_sizes[{place}] is less than the cards known there.")
-    spare_cards(rules, face_up(board) + b"".join(seen))
+    spare_cards(rules, board.face_up() + b"".join(seen))
     require(
-        0 <= record.stock_size == len(rules.deck) - len(face_up(board)) - sum(sizes),
+        0 <= record.stock_size == len(rules.deck) - len(board.face_up()) - sum(sizes),
         "stock_size, hand_sizes and the cards in sight do not add up to the deck.",
     )
     whole_number("to_move", record.to_move, 0, players - 1, InvalidStateError)
     view = PlayerView(board, seat, hand, sizes, record.stock_size)
     # A view is possible if a state behind it is.
-    behind = view.sample(0)
-    check_position(board, behind._hands, behind._stock)
+    _, hands, stock, _ = position_of(view.sample(0))
+    check_position(board, hands, stock)
     require(record.legal_moves == view.legal_moves(), "legal_moves are not those of this view.")
     return view
 
@@ -195,12 +197,12 @@ def _board(record: PublicRecord) -> Board:
         phase=record.phase,
         to_move=record.to_move,
         turn=record.turn,
-        tables=tuple(table_of(rules, sets) for sets in read_sets(rules, record.sets)),
+        tables=tuple(table_with(rules, sets) for sets in read_sets(rules, record.sets)),
         pile=encode(record.pile),
-        taken=None if record.taken is None else record.taken._code,
+        taken=None if record.taken is None else code_of(record.taken),
         known=read_hands(rules, "known", record.known),
     )
-    require(record.is_over == PublicFields(board).is_over, "is_over and phase disagree.")
+    require(record.is_over == InSight(board).is_over, "is_over and phase disagree.")
     return board
 
 
@@ -218,4 +220,6 @@ def _prelude(record: PreludeRecord, state: GameState) -> Prelude:
         "prelude.cuts names a seat that is not at the table.",
     )
     require(all(map(variant.is_wild, record.buried)), "prelude.buried holds a natural card.")
-    return Prelude(tuple((cut.seat, cut.card._code) for cut in record.cuts), encode(record.buried))
+    return Prelude(
+        tuple((cut.seat, code_of(cut.card)) for cut in record.cuts), encode(record.buried)
+    )

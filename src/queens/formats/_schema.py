@@ -11,8 +11,7 @@ from queens._model.moves import Move
 from queens._model.results import SideScore
 from queens._play.events import Event
 from queens._play.game import Game
-from queens._play.state import GameState
-from queens._play.view import PlayerView
+from queens._play.positions import GameState, PlayerView
 from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Values
 from queens._variant.options import OPTIONS
 from queens._variant.values import MAX_VALUE

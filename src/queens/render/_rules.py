@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from queens._engine.dealing import cards_needed
+from queens._engine.table import takes_wilds, wants_of_no_set
 from queens._model.arguments import instance
 from queens._model.cards import Rank, card_name, plural
 from queens._model.errors import InvalidVariantError
 from queens._model.names import joined
+from queens._play.reading import rules_for
 from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
 from queens._variant.variant import Variant
 
@@ -130,13 +132,14 @@ def _draw(v: Variant) -> Iterator[str]:
 
 def _lay(v: Variant) -> Iterator[str]:
     wilds = bool(_wild_ranks(v))
-    mixing = wilds and v.max_wilds != 0
-    most = min(3 - v.min_naturals, 2 if v.max_wilds is None else v.max_wilds) if wilds else 0
+    book = rules_for(v)
+    mixing = wilds and takes_wilds(book)
+    most = wants_of_no_set(book, opened=True).most_wilds if wilds else 0
     mix = ["all natural", "of which one may be a wild", "of which one or two may be wilds"][most]
     yield f"Start a set with three cards of one rank{f', {mix}' if wilds else ''}."
     if wilds and v.wild_sets:
         yield "Any three wilds may start your side's one wild set. More wilds may join it."
-    if v.natural_opening and most:
+    if most > wants_of_no_set(book, opened=False).most_wilds:
         yield "Your side's first set of three in a round may not mix natural cards and wilds."
     yield "Add any card to your side's set of its rank. A side has only one set of each rank."
     if mixing:

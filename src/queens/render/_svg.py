@@ -6,7 +6,7 @@ from html import escape
 from queens._model.arguments import instance
 from queens._model.cards import Card, Suit
 from queens._model.names import Names
-from queens._play.view import PlayerView
+from queens._play.positions import PlayerView
 from queens._variant.variant import Variant
 from queens.render._labels import SIGNS, clipped, seat_names, side_names, status
 

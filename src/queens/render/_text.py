@@ -4,13 +4,12 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 
-from queens._engine.board import Phase
 from queens._model.arguments import instance
 from queens._model.cards import Card
 from queens._model.errors import QueensError, shown
 from queens._model.names import Names
-from queens._play.state import GameState
-from queens._play.view import PlayerView
+from queens._play.inside import board_of
+from queens._play.positions import GameState, PlayerView
 from queens.render._labels import clipped, outcome, pretty, seat_names, side_names, status, width
 
 _COLUMNS = 79
@@ -68,7 +67,7 @@ def score_sheet(source: GameState | PlayerView, *, names: Names = None) -> str:
     seats = seat_names(source, names)
     sides = [clipped(side, _NAME_COLUMNS) for side in side_names(source, names)]
     rounds = source.rounds
-    first = source.round_number - len(rounds) + (source.phase not in (Phase.DRAW, Phase.PLAY))
+    first = source.round_number - len(rounds) + (not board_of(source).in_play)
     # An arranged position may start with scores that no round here explains.
     totals = [
         score - sum(result.sides[side].total for result in rounds)

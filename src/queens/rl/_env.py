@@ -12,7 +12,7 @@ from queens._model.arguments import whole_number
 from queens._model.chance import derived_seed, to_seed
 from queens._model.errors import QueensError, shown
 from queens._model.moves import Deal, Move
-from queens._play.state import GameState
+from queens._play.positions import GameState
 from queens._variant.variant import Variant
 from queens.rl._actions import all_moves
 from queens.rl._observation import LIMIT, observation

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from queens._engine.board import Phase
 from queens._engine.dealing import cards_needed
 from queens._model.cards import CARDS, Card, Rank
-from queens._play.view import PlayerView
+from queens._model.codes import code_of
+from queens._play.positions import PlayerView
 
 # The largest whole number below which float32 is exact.
 LIMIT = 2**24
@@ -45,5 +46,5 @@ def observation(view: PlayerView, seat: int) -> NDArray[np.float32]:
 def _counts(cards: Iterable[Card]) -> list[int]:
     counts = [0] * len(CARDS)
     for card in cards:
-        counts[card._code] += 1
+        counts[code_of(card)] += 1
     return counts

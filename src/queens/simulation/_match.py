@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 import attrs
 
-from queens._engine.board import DRAW, PLAY
+from queens._engine.board import DRAW, ROUND_OVER
 from queens._model.chance import derived_seed
 from queens._model.errors import QueensError
 from queens._model.moves import TakePile
-from queens._play.state import GameState
+from queens._play.positions import GameState
 from queens._variant.variant import Variant
 from queens.bots import Bot
 
@@ -65,9 +65,9 @@ class Lineup:
     def _play(self, state: GameState, seed: int) -> tuple[GameState, int, int]:
         turns = piles = 0
         bots: dict[int, Bot] = {}
-        while state.phase in (DRAW, PLAY) or not (
-            state.is_over or state.round_number >= self.round_limit
-        ):
+        while not state.is_over:
+            if state.phase is ROUND_OVER and state.round_number >= self.round_limit:
+                break
             seat = state.to_move
             turns += state.phase is DRAW
             try:

@@ -6,14 +6,14 @@ from itertools import islice
 import attrs
 
 from queens import formats
-from queens._engine.board import DRAW, PLAY
 from queens._model.arguments import instance
 from queens._model.codes import in_order, without
-from queens._model.errors import IllegalMoveError, InvalidVariantError
+from queens._model.errors import InvalidVariantError
 from queens._model.moves import Deal, Move
+from queens._model.refusals import IllegalMoveError
 from queens._play.game import Game
-from queens._play.state import GameState
-from queens._play.view import PlayerView
+from queens._play.inside import board_of, last_move_of, position_of
+from queens._play.positions import GameState, PlayerView
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, play_on
 from queens.testing._invariants import check_state, check_transition, insist
@@ -44,8 +44,8 @@ def check_variant(variant: Variant) -> None:
             check_state(game.state)
             before = game.state
             for number, game in enumerate(play_on(game, style, seed)):  # noqa: B020
-                move, state = game._history.last()
-                ended = state.phase not in (DRAW, PLAY)
+                move, state = last_move_of(game), game.state
+                ended = not board_of(state).in_play
                 insist(ended or state.turn < variant.turn_limit, "rounds end", "turn_limit is past")
                 if ended or isinstance(move, Deal) or number < _MOVES_CHECKED:
                     check_transition(before, move, state)
@@ -62,16 +62,17 @@ def check_variant(variant: Variant) -> None:
 
 def disguised(state: GameState, seat: int | None, rng: random.Random) -> GameState:
     """A state with another seed, and all the cards that `seat` has not seen moved about."""
+    board, hands, stock, _ = position_of(state)
     seen = [
         hand if owner == seat else known
-        for owner, (hand, known) in enumerate(zip(state._hands, state._board.known, strict=True))
+        for owner, (hand, known) in enumerate(zip(hands, board.known, strict=True))
     ]
-    unseen = list(state._stock + b"".join(map(without, state._hands, seen)))
+    unseen = list(stock + b"".join(map(without, hands, seen)))
     rng.shuffle(unseen)
     deck = iter(unseen)
     hands = tuple(
         in_order(cards + bytes(islice(deck, len(hand) - len(cards))))
-        for hand, cards in zip(state._hands, seen, strict=True)
+        for hand, cards in zip(hands, seen, strict=True)
     )
     return attrs.evolve(state, hands=hands, stock=bytes(deck), seed=rng.getrandbits(128))
 

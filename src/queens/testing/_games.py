@@ -12,7 +12,8 @@ from queens._model.arguments import instance
 from queens._model.errors import InvalidVariantError, QueensError, shown
 from queens._model.moves import Meld, TakePile
 from queens._play.game import Game
-from queens._play.state import GameState
+from queens._play.inside import last_move_of
+from queens._play.positions import GameState
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, Style, eager, hoarding, holding_back, play_on
 from queens.testing._recipe import Recipe
@@ -32,7 +33,7 @@ def _round_ended(game: Game) -> bool:
 
 
 def _just_played(kind: type) -> Goal:
-    return lambda game: isinstance(game._history.last()[0], kind) or _round_ended(game)
+    return lambda game: isinstance(last_move_of(game), kind) or _round_ended(game)
 
 
 def _reshuffled(game: Game) -> bool:

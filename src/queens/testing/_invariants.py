@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from queens._engine.board import DRAW, PLAY
-from queens._engine.invariants import check_position, face_up
+from queens._engine.invariants import check_position
 from queens._model.arguments import instance
 from queens._model.codes import in_order
 from queens._model.errors import InvalidStateError
 from queens._model.moves import Deal, Discard, Move
-from queens._play.state import GameState
+from queens._play.inside import board_of, position_of
+from queens._play.positions import GameState
 
 
 def insist(holds: object, invariant: str, detail: str) -> None:
@@ -24,15 +24,15 @@ def check_state(state: GameState) -> None:
     scores obey the variant), *no dead end* and *legality* (each listed move is accepted, and is
     listed once).
     """
-    board = instance("state", state, GameState)._board
-    cards = b"".join([*state._hands, state._stock, face_up(board)])
+    board, hands, stock, _ = position_of(instance("state", state, GameState))
+    cards = b"".join([*hands, stock, board.face_up()])
     insist(
         in_order(cards) == board.round.rules.deck,
         "conservation",
         "the hands, sets, pile and stock are not exactly the deck",
     )
     try:
-        check_position(board, state._hands, state._stock)
+        check_position(board, hands, stock)
     except InvalidStateError as error:
         raise AssertionError(f"possible position: {error}") from None
     moves = state.legal_moves()
@@ -65,7 +65,7 @@ def _check_turn_order(before: GameState, move: Move, after: GameState) -> None:
         isinstance(move, Discard),
     )
     dealer = (before.dealer + deals) % players
-    if deals or after.phase not in (DRAW, PLAY):
+    if deals or not board_of(after).in_play:
         to_move = (dealer + 1) % players
     else:
         to_move = (before.to_move + discards) % players
@@ -85,14 +85,14 @@ def _check_turn_order(before: GameState, move: Move, after: GameState) -> None:
 
 def _check_cards_stay(before: GameState, after: GameState) -> None:
     insist(after.variant == before.variant, "same result", "the variant changed")
-    for seat, (old, new) in enumerate(zip(before._hands, after._hands, strict=True)):
+    for seat, (old, new) in enumerate(zip(before.hands, after.hands, strict=True)):
         insist(seat == before.to_move or old == new, "other hands stay", f"seat {seat}'s changed")
-    tables = zip(before._board.tables, after._board.tables, strict=True)
+    tables = zip(board_of(before).tables, board_of(after).tables, strict=True)
     for side, (old_table, new_table) in enumerate(tables):
-        for old, new in zip(old_table.sets, new_table.sets, strict=True):
-            if old != new:
+        for old_set, new_set in zip(old_table.sets, new_table.sets, strict=True):
+            if old_set != new_set:
                 insist(
-                    Counter(old) <= Counter(new),
+                    Counter(old_set) <= Counter(new_set),
                     "nothing leaves the table",
                     f"side {side} lost a card",
                 )
@@ -104,8 +104,8 @@ def _check_cards_stay(before: GameState, after: GameState) -> None:
 
 
 def _check_scores(before: GameState, after: GameState) -> None:
-    scored = after.phase not in (DRAW, PLAY)
-    old, new = before._board.round.results, after._board.round.results
+    scored = not board_of(after).in_play
+    old, new = board_of(before).round.results, board_of(after).round.results
     insist(len(new) == len(old) + scored, "scores add up", "a round is scored just when it ends")
     gains = [side.total for side in new.last().sides] if scored else [0] * len(before.scores)
     expected = tuple(map(sum, zip(before.scores, gains, strict=False)))

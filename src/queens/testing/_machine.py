@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from queens._play.game import Game
-from queens._play.state import GameState
+from queens._play.positions import GameState
 from queens.testing._autopilot import STYLES
 from queens.testing._battery import refusal_of
 from queens.testing._games import Variants, advance, as_strategy, unnoted_games

@@ -6,11 +6,11 @@ from itertools import combinations, islice
 
 from hypothesis import strategies as st
 
-from queens._engine.turn import fault
 from queens._model.arguments import instance
 from queens._model.cards import CARDS, Card, Rank
 from queens._model.moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
-from queens._play.state import GameState
+from queens._play.inside import turn_of
+from queens._play.positions import GameState
 
 
 def cards() -> st.SearchStrategy[Card]:
@@ -25,9 +25,9 @@ def legal_moves(state: GameState) -> st.SearchStrategy[Move]:
 
 def illegal_moves(state: GameState) -> st.SearchStrategy[Move]:
     """Moves that just miss being legal, with each `Reason` as likely as any other."""
-    board = instance("state", state, GameState)._board
-    misses = [move for move in dict.fromkeys(near_moves(state)) if not state.is_legal(move)]
-    return _evenly(misses, lambda move: fault(board, state._hands[board.to_move], move))
+    turn = turn_of(instance("state", state, GameState))
+    reasons = {move: fault.reason for move in near_moves(state) if (fault := turn.fault(move))}
+    return _evenly(reasons, reasons.get)
 
 
 def near_moves(state: GameState) -> Iterator[Move]:

@@ -7,7 +7,8 @@ import attrs
 from queens._model.cards import spell
 from queens._model.printing import PrintsAsRepr
 from queens._play.game import Game
-from queens._play.state import GameState
+from queens._play.inside import position_of
+from queens._play.positions import GameState
 
 _MOST_MOVES_TO_READ = 20
 
@@ -34,7 +35,7 @@ class Recipe(PrintsAsRepr):
 
 
 def _by_moves(game: Game) -> list[str]:
-    lines = [f"game = Game.new({game.start.variant!r}, seed={game.start._seed})"]
+    lines = [f"game = Game.new({game.start.variant!r}, seed={_seed(game.start)})"]
     if game.moves:
         # Each move is one word while the list is wrapped.
         moves = ", ".join(repr(move).replace(" ", "\0") for move in game.moves)
@@ -60,6 +61,11 @@ def _arranged(state: GameState) -> list[str]:
         f"    {state.variant!r},",
         *(f"    {name}={value!r}," for name, value in cards.items()),
         f"    {', '.join(f'{name}={value!r}' for name, value in counters.items())},",
-        f"    seed={state._seed},",
+        f"    seed={_seed(state)},",
         ")",
     ]
+
+
+def _seed(state: GameState) -> int:
+    *_, seed = position_of(state)
+    return seed

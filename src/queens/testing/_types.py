@@ -7,11 +7,10 @@ from hypothesis import strategies as st
 from queens._model.cards import CARDS, Card, Rank
 from queens._model.moves import Discard, LayOff, Meld, TakePile
 from queens._model.results import RoundResult, SideScore
+from queens._model.sets import CardSet
 from queens._play.events import KINDS, Event
 from queens._play.game import Game
-from queens._play.sets import CardSet
-from queens._play.state import GameState
-from queens._play.view import PlayerView
+from queens._play.positions import GameState, PlayerView
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES

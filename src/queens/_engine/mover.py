@@ -1,0 +1,115 @@
+"""The seat on turn: what it can see, and where the cards that it plays go."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Self, TypeAlias
+
+from queens._engine.board import PLAY, Board
+from queens._engine.rulebook import JOKERS, Rulebook
+from queens._engine.table import lay
+from queens._model.codes import JOKER, SINGLE, decode, in_order, inserted, swapped, without
+from queens._model.moves import LayOff, Meld, TakePile, TakeTop
+from queens._model.refusals import Fault, Reason
+
+Lay: TypeAlias = Meld | LayOff
+
+
+class Mover:
+    """It shows no hidden card, so nothing that is worked out from it can leak one."""
+
+    __slots__ = ("_hand_sizes", "board", "hand", "rules", "stock_size", "table")
+
+    def __init__(
+        self, board: Board, hand: bytes, hand_sizes: Iterable[int], stock_size: int
+    ) -> None:
+        self.board = board
+        self.hand = hand
+        self._hand_sizes = hand_sizes
+        self.stock_size = stock_size
+        self.rules = rules = board.round.rules
+        self.table = board.tables[rules.side_of[board.to_move]]  # its side's
+
+    @property
+    def hand_sizes(self) -> tuple[int, ...]:
+        # Few moves depend on them, so a state leaves them uncounted until somebody asks.
+        self._hand_sizes = tuple(self._hand_sizes)
+        return self._hand_sizes
+
+    @property
+    def side(self) -> int:
+        return self.rules.side_of[self.board.to_move]
+
+    def after(self, move: Lay | TakeTop | TakePile) -> Self:
+        """This seat after a legal move that shows it no new card. Its hand may then be empty."""
+        board, hand = FORESEEN[type(move)](self.board, self.hand, move)
+        sizes = swapped(self.hand_sizes, board.to_move, len(hand))
+        return type(self)(board, hand, sizes, self.stock_size)
+
+    def lacks(self, cards: bytes) -> Fault | None:
+        """The fault of playing `cards`, if the hand does not hold them."""
+        hand = self.hand
+        if len(without(hand, cards)) + len(cards) == len(hand):
+            return None
+        missing = dict.fromkeys(without(cards, hand))
+        some_held = any(card in hand for card in missing)
+        return Fault(Reason.NOT_IN_HAND, cards=decode(missing), some_held=some_held)
+
+
+def placing(board: Board, move: Lay | TakePile) -> tuple[int, bytes]:
+    """The slot that a move lays cards in, and the cards."""
+    rules = board.round.rules
+    if isinstance(move, LayOff):
+        card = move.card._code
+        return rules.slot_of[card] if move.onto is None else move.onto._place, SINGLE[card]
+    cards = move._codes if isinstance(move, Meld) else move._codes + board.pile[-1:]
+    return rules.slot_for(cards), cards
+
+
+def to_bank(rules: Rulebook, hand: bytes) -> bytes:
+    """The jokers that leave a hand by themselves once it has drawn."""
+    return SINGLE[JOKER] * hand.count(JOKER) if rules.banks_jokers else b""
+
+
+def drawn(board: Board, hand: bytes) -> tuple[Board, bytes]:
+    """Finish any way of drawing, which has left the mover with `hand`."""
+    if JOKER in hand and (jokers := to_bank(board.round.rules, hand)):
+        return _laid(board, hand, JOKERS, jokers)
+    return board, hand
+
+
+def _after_take_top(board: Board, hand: bytes, move: TakeTop) -> tuple[Board, bytes]:
+    round, _, seat, turn, tables, pile, _, known = board
+    known = swapped(known, seat, inserted(known[seat], pile[-1]))
+    board = Board(round, PLAY, seat, turn, tables, pile[:-1], pile[-1], known)
+    return drawn(board, inserted(hand, pile[-1]))
+
+
+def _after_take_pile(board: Board, hand: bytes, move: TakePile) -> tuple[Board, bytes]:
+    round, _, seat, turn, tables, pile, _, known = board
+    pair, rest, side = move._codes, pile[:-1], round.rules.side_of[seat]
+    tables = swapped(tables, side, lay(round.rules, tables[side], *placing(board, move)))
+    known = swapped(known, seat, in_order(without(known[seat], pair) + rest))
+    board = Board(round, PLAY, seat, turn, tables, b"", None, known)
+    return drawn(board, in_order(without(hand, pair) + rest))
+
+
+def _after_lay(board: Board, hand: bytes, move: Lay) -> tuple[Board, bytes]:
+    slot, cards = placing(board, move)
+    return _laid(board, hand, slot, cards)
+
+
+def _laid(board: Board, hand: bytes, slot: int, cards: bytes) -> tuple[Board, bytes]:
+    round, phase, seat, turn, tables, pile, taken, known = board
+    side = round.rules.side_of[seat]
+    tables = swapped(tables, side, lay(round.rules, tables[side], slot, cards))
+    if known[seat]:
+        known = swapped(known, seat, without(known[seat], cards))
+    return Board(round, phase, seat, turn, tables, pile, taken, known), without(hand, cards)
+
+
+# The board and the hand after each move whose outcome its maker can foresee.
+FORESEEN: dict[type, Callable[[Board, bytes, Any], tuple[Board, bytes]]] = {
+    TakeTop: _after_take_top,
+    TakePile: _after_take_pile,
+    Meld: _after_lay,
+    LayOff: _after_lay,
+}

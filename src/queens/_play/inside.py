@@ -1,0 +1,31 @@
+"""The way from users' values to the engine's, for the packages around the core."""
+
+from queens._engine.board import Board, Position
+from queens._engine.dealing import Prelude
+from queens._engine.turn import Turn
+from queens._model.moves import Move
+from queens._play.game import Game
+from queens._play.in_sight import InSight
+from queens._play.positions import GameState, PlayerView
+
+
+def turn_of(source: GameState | PlayerView) -> Turn:
+    """The turn of the seat to move. A view must be that seat's."""
+    return source._turn()
+
+
+def board_of(source: InSight) -> Board:
+    return source._board
+
+
+def position_of(state: GameState) -> Position:
+    """All that a state holds, secrets included. ``GameState(*position)`` is the way back."""
+    return state._board, state._hands, state._stock, state._seed
+
+
+def prelude_of(state: GameState) -> Prelude | None:
+    return state._prelude
+
+
+def last_move_of(game: Game) -> Move:
+    return game._history.last()[0]
