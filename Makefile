@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo test web check coverage docs browser package soak mutants bench strength
+.PHONY: demo records test web check coverage docs browser package soak mutants bench strength
 
 demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
@@ -24,6 +24,11 @@ check: $(VENV)/.dev
 coverage: $(VENV)/.test
 	$(BIN)/coverage report --fail-under=100 --include='*/queens/_engine/*'
 	$(BIN)/coverage report --fail-under=95
+
+# After a name, an option or a field is added. The diff should only add.
+records: $(VENV)/.test
+	$(BIN)/python -m tests.package.test_public_api
+	$(BIN)/python -m tests.formats.test_documents
 
 docs: $(VENV)/.dev
 	$(BIN)/sphinx-build -q -W --keep-going docs build/docs

@@ -119,6 +119,21 @@ def against_peers():
         print(f"{name:28}{rate:9,.0f} decisions/s {rate / rates['OpenSpiel gin_rummy']:6.2f}x")
 
 
+def bot_play(variant):
+    bot, seeds = HeuristicBot(0), itertools.count()
+    while True:
+        state = GameState.new(variant, seed=next(seeds))
+        while not state.is_over:
+            state = state.apply(bot.choose(state.view(state.to_move)))
+            yield 1
+
+
+def heuristic_bot():
+    rates = interleave({name: bot_play(variant) for name, variant in PRESETS.items()}, slices=30)
+    for name, rate in rates.items():
+        print(f"{name:12}{rate:9,.0f} decisions/s")
+
+
 def views_and_samples():
     for name, variant in PRESETS.items():
         states = history(variant, 5_000)
@@ -239,6 +254,7 @@ def importing():
 
 PARTS = [
     against_peers,
+    heuristic_bot,
     views_and_samples,
     memory_of_states,
     late_against_early,

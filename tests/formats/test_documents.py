@@ -1,3 +1,5 @@
+"""`python -m tests.formats.test_documents` writes the published schemas again."""
+
 import copy
 import json
 from pathlib import Path
@@ -75,9 +77,12 @@ def test_the_frozen_files_keep_their_future():
     assert (game.state, state.view(state.to_move)) == (state, from_dict(SAVED["view"], PlayerView))
 
 
+PUBLISHED = sorted(Path(__file__).parents[2].glob("docs/schemas/*.json"))
+
+
 @pytest.mark.parametrize("kind", ["variant", "view", "event"])
 def test_the_published_schemas_are_current(kind):
-    published = Path(__file__).parents[2] / "docs" / "schemas" / f"{kind}.json"
+    [published] = [path for path in PUBLISHED if path.stem == kind]
     jsonschema.Draft202012Validator.check_schema(json_schema(CLASSES[kind]))
     assert json.loads(published.read_text()) == json_schema(CLASSES[kind])
 
@@ -278,3 +283,8 @@ def test_a_damaged_document_loads_soundly_or_raises_a_queens_error(kind, place, 
 def test_noise_raises_a_queens_error(text, cls):
     with pytest.raises(QueensError):
         loads(text, cls)
+
+
+if __name__ == "__main__":
+    for path in PUBLISHED:
+        path.write_text(json.dumps(json_schema(CLASSES[path.stem]), indent=2) + "\n")

@@ -6,6 +6,7 @@ import random
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from enum import Enum
+from types import FunctionType
 
 import attrs
 import pytest
@@ -105,7 +106,7 @@ def assert_frozen(value):
         elif isinstance(value, tuple | frozenset):
             waiting += value
         else:
-            assert value is None or isinstance(value, int | str | bytes | Enum)
+            assert value is None or isinstance(value, int | str | bytes | Enum | FunctionType)
 
 
 @settings(max_examples=20)
