@@ -35,7 +35,7 @@ def recording(variant):
     yield repr(variant)
     yield f"{len(moves)} actions {digest(', '.join(moves).encode())}"
     yield ", ".join(f"{action} {moves[action]}" for action in range(0, len(moves), 97))
-    everything = b""
+    everything = bytearray()
     for step in range(STEPS):
         if env.game_state.is_over:
             env.reset()
