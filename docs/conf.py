@@ -39,7 +39,7 @@ class PresetTable(SphinxDirective):
         presets = [Variant.preset(name) for name in PRESETS]
         if self.arguments == ["options"]:
             rows = [["option", "may be", *PRESETS]]
-            for name in (name for name in OPTIONS if name != "values"):
+            for name in (name for name in OPTIONS if name not in ("values", "rules")):
                 link = f"{{attr}}`~queens.Variant.{name}`"
                 rows.append(
                     [

@@ -31,6 +31,7 @@ from queens._model.sets import CardSet
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import match_winners, score_round
 from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
+from queens._variant.rule import RoundEnd, Rule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 
@@ -104,8 +105,10 @@ __all__ = [
     "Reason",
     "Reshuffled",
     "Resumed",
+    "RoundEnd",
     "RoundResult",
     "RoundScored",
+    "Rule",
     "SideScore",
     "Suit",
     "TakePile",

@@ -17,8 +17,11 @@ import time
 import tracemalloc
 from importlib.metadata import version
 
+import attrs
+
 import queens
-from queens import Game, GameState, Phase, Rank, Variant, formats
+from examples.own_rules import CaughtQueen, NaturalFinish, NoEarlyQueens
+from queens import Game, GameState, Meld, Phase, Rank, Rule, TakeTop, Variant, formats
 from queens.bots import HeuristicBot
 from queens.simulation import simulate
 
@@ -117,6 +120,36 @@ def against_peers():
     rates["geometric mean of presets"] = statistics.geometric_mean(rates[n] for n in PRESETS)
     for name, rate in rates.items():
         print(f"{name:28}{rate:9,.0f} decisions/s {rate / rates['OpenSpiel gin_rummy']:6.2f}x")
+
+
+@attrs.frozen
+class NoJokerAlone(Rule):
+    def refuse(self, view, move):
+        if isinstance(move, TakeTop) and view.pile[-1].rank is Rank.JOKER:
+            return "A joker cannot be taken alone."
+        return None
+
+
+@attrs.frozen
+class NoFirstTurnMeld(Rule):
+    may_give_way = True
+
+    def refuse(self, view, move):
+        return "Not on the first turn." if isinstance(move, Meld) and view.turn == 0 else None
+
+
+THREE_RULES = {
+    "one for each method": [NoEarlyQueens(), CaughtQueen(), NaturalFinish()],
+    "all refuse": [NoEarlyQueens(), NoJokerAlone(), NoFirstTurnMeld()],
+}
+
+
+def with_rules():
+    for name, variant in PRESETS.items():
+        loops = {kind: matches(variant.replace(rules=rules)) for kind, rules in THREE_RULES.items()}
+        rates = interleave(loops | {"none": matches(variant)}, slices=40)
+        shares = [f"{kind} {rates[kind] / rates['none']:.2f}" for kind in THREE_RULES]
+        print(f"{name:12} rate with three rules / with none: {', '.join(shares)}")
 
 
 def bot_play(variant):
@@ -254,6 +287,7 @@ def importing():
 
 PARTS = [
     against_peers,
+    with_rules,
     heuristic_bot,
     views_and_samples,
     memory_of_states,

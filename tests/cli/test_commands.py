@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import re
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from queens import Game, Variant, cli, formats, render
+from queens import Game, Variant, formats, render
 from queens.__main__ import main
 from queens.bots import HeuristicBot
 from queens.cli import _saving
@@ -16,19 +15,6 @@ from queens.simulation import simulate
 from tests.helpers import MILLE
 
 EXAMPLE = str(Path(__file__).parents[2] / "examples" / "house_rules.toml")
-
-
-@pytest.fixture
-def run(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*words, typed="", status=0):
-        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
-        assert cli.main(words) == status
-        out, err = capsys.readouterr()
-        return err if status else out
-
-    return run
 
 
 def saved(name="game.json"):
@@ -89,13 +75,13 @@ def test_a_game_saved_by_a_program_resumes_and_replays(run):
 
 def test_bots_fills_only_the_seats_whose_kind_is_not_named(run):
     run("play", "--seats", "North,heuristic,bot", "--bots", "random", "--save", "game.json")
-    kinds = [seat.bot for seat in _saving.load(Path("game.json"))[1]]
+    kinds = [seat.bot for seat in _saving.load(Path("game.json"), [])[1]]
     assert kinds == [None, "heuristic", "random", "random"]
 
 
 def test_the_frozen_save_of_version_1_resumes_with_its_seats(run):
     frozen = Path(__file__).parents[1] / "formats" / "frozen" / "v1" / "game_with_seats.json"
-    assert _saving.load(frozen)[1] == [("North", None), ("Bot 1", "random")]
+    assert _saving.load(frozen, [])[1] == [("North", None), ("Bot 1", "random")]
 
 
 def test_an_interrupt_in_the_middle_of_a_save_leaves_a_whole_file(run, monkeypatch):

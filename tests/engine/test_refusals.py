@@ -2,6 +2,7 @@ import pickle
 
 import pytest
 
+from examples.own_rules import HOUSE
 from queens import Draw, IllegalMoveError, Reason
 from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, laying, play, position, refusal
 
@@ -74,6 +75,7 @@ CASES = [
      "You cannot discard while you hold three kings: lay them first."),
     (laying(SOLO, "5C 6C", taken="5C"), "discard 5C", "cannot_discard_taken",
      "You have just taken 5C, so you must discard another card."),
+    (laying(HOUSE, "5C QS"), "discard QS", "house_rule", "It is too early to discard a queen."),
 ]
 # fmt: on
 

@@ -75,6 +75,7 @@ def test_the_wheel_with_no_extras(wheel, tmp_path):
         "--python-executable",
         python,
         program,
+        shutil.copy(ROOT / "examples" / "own_rules.py", tmp_path),
         cwd=tmp_path,
     )
     chart = "from queens import *; from queens import bots, simulation as s; "

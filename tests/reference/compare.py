@@ -4,7 +4,6 @@ import argparse
 import random
 from collections import Counter
 
-import attrs
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
@@ -16,6 +15,7 @@ from queens.testing._moves import near_moves
 from tests.reference import naive_rules as naive
 
 PRESETS = [Variant.preset(name) for name in ("solo", "bank", "partnership", "mille")]
+SCORE = ("sets", "held", "cut_bonus", "going_out_bonus", "total")
 TEXT = {Card.parse(text): text for text in naive.ORDER}
 
 
@@ -32,7 +32,7 @@ def position_of(state):
     result = None
     if state.phase in ("round_over", "game_over"):
         last = state.rounds[-1]
-        sides = [attrs.asdict(side) | {"total": side.total} for side in last.sides]
+        sides = [{name: getattr(side, name) for name in SCORE} for side in last.sides]
         result = {"went_out": last.went_out, "sides": sides}
     return {
         "phase": str(state.phase),

@@ -1,9 +1,11 @@
 import xml.etree.ElementTree as ET
 
+import attrs
 import pytest
 from hypothesis import given, settings
 
-from queens import GameState, QueensError, Variant, render
+from examples.own_rules import HOUSE, CaughtQueen
+from queens import GameState, QueensError, Rule, Variant, render
 from queens._variant.options import OPTIONS
 from queens.testing import states, variants
 from tests.helpers import BANK, MILLE, PARTNERSHIP, laying, play, position
@@ -93,6 +95,7 @@ OTHER_VALUES = {
     "max_wilds": 2,
     "jokers": "singly",
     "max_rounds": 3,
+    "rules": [CaughtQueen()],
 }
 
 
@@ -112,6 +115,31 @@ def test_the_rules_are_plain_english(variant):
     text = render.rules(variant)
     assert text.isascii()
     assert not any(word in text for word in ("None", "_", "True", "False", "{"))
+
+
+def test_the_printed_rules_have_the_users_own():
+    text = " ".join(render.rules(HOUSE.replace(target=None, max_rounds=None)).split())
+    assert "- No queen may be discarded while the stock has more than 30 cards." in text
+    assert "no set end" not in text
+
+
+def test_a_rules_words_stay_text():
+    words = "1. <b>x</b> *y* [z](w) _v_ a_b &amp; R & R\x1b[2J " + "- " * 30
+    members = {"name": "\x1b[2J", "describe": lambda _: words, "score": lambda *_: 5}
+    variant = MILLE.replace(rules=[attrs.frozen(type("Loud", (Rule,), members))()])
+    first, second = render.rules(variant).splitlines()[-2:]
+    assert first.startswith(r"- 1\. \<b\>x\</b\> \*y\* \[z\](w) \_v\_ a_b \&amp; R & R?\[2J")
+    assert second.startswith(r"  \- -")
+    assert "?[2J +5" in render.score_sheet(play(laying(variant, "5C"), "discard 5C"))
+
+
+def test_a_score_sheet_names_the_rules_that_gave_points():
+    state = laying(HOUSE, "", hands=["QS", "QS", "3C", "3D"])
+    assert render.score_sheet(play(state, "discard QS"), names=[*"NESW"]).splitlines() == [
+        "Round  Side   Sets  Held  Bonus  Score  Total  Out  House rules",
+        "    1  N & S     0     0    200    200    200  N    out_on_the_queen +200",
+        "       E & W     0  -105   -100   -205   -205       caught_queen -100",
+    ]
 
 
 def test_mistakes():

@@ -11,6 +11,7 @@ from queens.rl._actions import all_moves
 from queens.rl._observation import observation
 from queens.testing import states, variants
 from queens.testing._battery import disguised
+from tests.engine.test_own_rules import Ban, calling
 from tests.helpers import MILLE, PARTNERSHIP, PRESETS, laying
 
 # PettingZoo advises against dict observations, though its own card games have them.
@@ -61,6 +62,13 @@ def test_a_round_rewards_each_side_with_its_lead_in_hundreds():
     lead = (env.game_state.scores[0] - env.game_state.scores[1]) / 100
     assert ends == [(lead, True), (-lead, True)] * 2
     assert (env.game_state.round_number, env.metadata["name"]) == (1, "queens_v0")
+
+
+def test_the_mask_and_the_rewards_obey_users_rules():
+    rules = [Ban(("discard Q", "pile")), calling("score", lambda end, side: 1000 * side)]
+    env = rl.env(MILLE.replace(rules=rules))
+    (first, _), (second, _) = episode(env)
+    assert second == -first > 5
 
 
 def test_a_match_rewards_the_winners_and_deals_by_itself():

@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from queens import Deal, Draw, GameState, QueensError, TakePile
+from examples.own_rules import HOUSE, CaughtQueen, NoEarlyQueens, OutOnTheQueen
+from queens import Deal, Draw, GameState, InvalidVariantError, QueensError, TakePile
 from queens.bots import HeuristicBot, RandomBot
 from queens.simulation import BotError, Estimate, _running, compare, simulate
 from queens.simulation._estimates import Sums
@@ -192,3 +193,16 @@ def test_intervals_for_a_rate_by_round_cover_the_truth_95_times_in_100():
         share = sums_of([(sum(rng.random() < p for _ in range(n)), n) for n, p in matches]).share(0)
         covered += share.low < 0.3 < share.high
     assert 365 < covered < 394
+
+
+def test_users_rules_go_to_other_processes():
+    house = HOUSE.replace(max_rounds=3, rules=[OutOnTheQueen(), CaughtQueen(), NoEarlyQueens()])
+    report = simulate(house, RandomBot, 6, workers=2)
+    assert report == simulate(house, RandomBot, 6, workers=1)
+    assert report.scores != simulate(house.replace(rules=[]), RandomBot, 6, workers=1).scores
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_a_faulty_rule_is_not_blamed_on_a_bot(workers):
+    with pytest.raises(InvalidVariantError, match=r"^The rule 'no_early_queens' .*seed=0"):
+        simulate(SHORT.replace(rules=[NoEarlyQueens("many")]), RandomBot, 1, workers=workers)

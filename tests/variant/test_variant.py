@@ -45,6 +45,7 @@ OTHERS = {
     "discard_taken": (False, True, True, True),
     "losers_score_sets": (True, False, True, True),
     "charge_partners": (False, False, False, False),
+    "rules": ([], [], [], []),
 }
 VALUES = {
     "QS": (100, 100, 100, 100),

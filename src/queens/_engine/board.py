@@ -60,10 +60,14 @@ class Board(NamedTuple):
     def table_of(self, seat: int) -> Table:
         return self.tables[self.round.rules.side_of[seat]]
 
+    def sets(self) -> "Sets":
+        return [table.sets for table in self.tables]
+
     def face_up(self) -> bytes:
         return b"".join([self.pile, *[b"".join(table.sets) for table in self.tables]])
 
 
 Hands: TypeAlias = tuple[bytes, ...]
+Sets: TypeAlias = list[tuple[bytes, ...]]  # by side and slot
 # The board, the hands, the stock (top first) and the seed.
 Position: TypeAlias = tuple[Board, Hands, bytes, int]

@@ -26,14 +26,14 @@ def _draw(board: Board, hands: Hands, stock: bytes, seed: int, move: Draw) -> Po
     board = Board(round, PLAY, seat, turn, tables, pile, None, known)
     board, hand = drawn(board, inserted(hands[seat], stock[0]))
     hands = swapped(hands, seat, hand)
-    return board if hand else scored(board, hands, seat), hands, stock[1:], seed
+    return board if hand else scored(board, hands, seat, move), hands, stock[1:], seed
 
 
 def _foreseen(board: Board, hands: Hands, stock: bytes, seed: int, move: Move) -> Position:
     seat = board.to_move
     board, hand = FORESEEN[type(move)](board, hands[seat], move)
     hands = swapped(hands, seat, hand)
-    return board if hand else scored(board, hands, seat), hands, stock, seed
+    return board if hand else scored(board, hands, seat, move), hands, stock, seed
 
 
 def _discard(board: Board, hands: Hands, stock: bytes, seed: int, move: Discard) -> Position:
@@ -45,9 +45,9 @@ def _discard(board: Board, hands: Hands, stock: bytes, seed: int, move: Discard)
     next_seat = (seat + 1) % len(hands)
     board = Board(round, DRAW, next_seat, turn + 1, tables, pile + card, None, known)
     if not hands[seat]:
-        board = scored(board, hands, went_out=seat)
+        board = scored(board, hands, went_out=seat, last_move=move)
     elif is_blocked(board, stock):
-        board = scored(board, hands, went_out=None)
+        board = scored(board, hands, went_out=None, last_move=move)
     return board, hands, stock, seed
 
 

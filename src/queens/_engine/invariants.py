@@ -1,10 +1,10 @@
 """What holds for every position, whether it was played, arranged or loaded."""
 
-from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands
+from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands, Round
 from queens._engine.effects import is_blocked
 from queens._engine.mover import to_bank
 from queens._engine.rulebook import JOKERS, WILD_SET, Rulebook
-from queens._engine.scoring import result_of, winners
+from queens._engine.scoring import is_last_round, plain_result, winners, without_bonuses
 from queens._model.arguments import whole_number
 from queens._model.cards import CARDS, plural, spell
 from queens._model.codes import RANKS, decode, holds, in_order, without
@@ -125,13 +125,28 @@ def _check_scored(board: Board, hands: Hands, stock: bytes) -> None:
         board.to_move == (round.dealer + 1) % len(hands),
         "to_move must be the dealer's left once the round is scored.",
     )
+    last = next(reversed(round.results), None)
+    expected = plain_result(round, board.sets(), hands, out[0] if out else None)
+    # What users' rules gave may depend on the last move, which a position does not hold.
     require(
-        next(reversed(round.results), None) == result_of(board, hands, out[0] if out else None),
+        last and without_bonuses(last) == expected,
         "rounds must end with the score of the cards on the table.",
     )
-    won = winners(round.rules.variant, round.scores, round.number)
-    require(round.winners == won, f"winners must be {list(won)} with these scores.")
-    require((board.phase is GAME_OVER) == bool(won), "phase and winners disagree.")
+    _check_winners(round)
+    require((board.phase is GAME_OVER) == bool(round.winners), "phase and winners disagree.")
+
+
+def _check_winners(round: Round) -> None:
+    rules, won = round.rules, round.winners
+    if not rules.deciders:
+        usual = winners(rules.variant, round.scores, round.number)
+        require(won == usual, f"winners must be {list(usual)} with these scores.")
+    sides = tuple(side for side in range(rules.side_count) if side in won)
+    require(won == sides, "winners must be sides, in order.")
+    require(
+        won or not is_last_round(rules.variant, round.number),
+        "winners cannot be empty after the last round.",
+    )
 
 
 def _some(cards: bytes) -> str:

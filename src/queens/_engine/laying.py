@@ -12,8 +12,8 @@ from queens._model.moves import LayOff, Meld
 from queens._model.refusals import Fault, Reason
 
 _LAY_OFFS = tuple(LayOff(card) for card in CARDS)
-# Beyond this many wilds a list of melds is too long, and too rare, to be worth keeping.
-_MOST_WILDS_CACHED = 6
+# Beyond this many wilds a list of melds is so long that only the latest few are kept.
+_FEW_WILDS = 6
 
 
 def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Lay]:
@@ -22,7 +22,7 @@ def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Lay]:
     wilds = rules.wilds_in(hand)
     if len(wilds) < most_wilds:
         most_wilds = len(wilds)
-    melds = _recall_melds if len(wilds) <= _MOST_WILDS_CACHED else _find_melds
+    melds = _recall_melds if len(wilds) <= _FEW_WILDS else _recall_many_melds
     for naturals in rank_groups(hand.translate(None, settled), 3 - most_wilds):
         moves += melds(naturals, wilds, 0, most_wilds)
     if new_wild_set and len(wilds) >= 3:
@@ -75,6 +75,7 @@ def _find_melds(naturals: bytes, wilds: bytes, fewest: int, most: int) -> tuple[
 
 
 _recall_melds = lru_cache(maxsize=1 << 15)(_find_melds)
+_recall_many_melds = lru_cache(maxsize=32)(_find_melds)
 
 
 @cache  # There are only 26,235 ways to pick three cards.

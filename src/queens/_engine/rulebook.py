@@ -11,6 +11,7 @@ from queens._model.codes import RANKS, all_but, encode, rank_groups
 from queens._model.moves import Move
 from queens._model.refusals import Fault
 from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
+from queens._variant.rule import Rule, overriding
 from queens._variant.variant import Variant
 
 # A side has a slot for the set of each rank, in the ranks' order, and a last one for the wild set.
@@ -30,6 +31,11 @@ def rank_of(slot: int) -> Rank | None:
 class Rulebook:
     variant: Variant
     restrictions: tuple[Restriction, ...]
+    # The users' rules that refuse moves, give points, and name winners; and this book without any.
+    refusers: tuple[Rule, ...]
+    scorers: tuple[Rule, ...]
+    deciders: tuple[Rule, ...]
+    options_alone: "Rulebook | None"
     side_count: int
     side_of: tuple[int, ...]  # by seat
     # The options that are choices, as plain answers.
@@ -53,6 +59,11 @@ class Rulebook:
     other_naturals: tuple[bytes, ...]
     no_use_for_pile: tuple[bytes, ...]
     _hash: int  # Kept, as rulebooks are the keys of many caches.
+
+    @property
+    def goes_beyond_basics(self) -> bool:
+        """Whether anything but the basic rules can forbid a move."""
+        return bool(self.restrictions or self.refusers)
 
     def wilds_in(self, cards: bytes) -> bytes:
         return cards.translate(None, self.naturals)
@@ -90,6 +101,10 @@ def rulebook(variant: Variant, restrictions: tuple[Restriction, ...]) -> Ruleboo
     return Rulebook(
         variant=variant,
         restrictions=restrictions,
+        refusers=overriding(variant.rules, "refuse"),
+        scorers=overriding(variant.rules, "score"),
+        deciders=overriding(variant.rules, "winners"),
+        options_alone=rulebook(variant.replace(rules=()), restrictions) if variant.rules else None,
         side_count=variant.side_count,
         side_of=tuple(map(variant.side_of, range(variant.players))),
         has_take_top=variant.take_top is not TakeTopRule.NEVER,

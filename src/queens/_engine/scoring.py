@@ -2,26 +2,28 @@
 
 from collections.abc import Sequence
 
-from queens._engine.board import GAME_OVER, ROUND_OVER, Board, Hands
+import attrs
+
+from queens._engine.asking import named_winners, points
+from queens._engine.board import GAME_OVER, ROUND_OVER, Board, Hands, Round, Sets
 from queens._engine.dealing import cards_needed
 from queens._engine.rulebook import Rulebook
-from queens._engine.table import is_natural
+from queens._engine.table import card_sets, is_natural
+from queens._model.codes import decode
+from queens._model.moves import Move
 from queens._model.results import RoundResult, SideScore
+from queens._variant.rule import RoundEnd
 from queens._variant.variant import Variant
 
 
-def score(
-    rules: Rulebook,
-    sets: Sequence[tuple[bytes, ...]],
-    hands: Hands,
-    went_out: int | None,
-    exact_cut: int | None,
-) -> RoundResult:
+def plain_result(round: Round, sets: Sets, hands: Hands, went_out: int | None) -> RoundResult:
+    """What each side scores by the options alone."""
+    rules = round.rules
     variant, count = rules.variant, rules.side_count
     sides = []
     for side in range(count):
         out = went_out is not None and rules.side_of[went_out] == side
-        cut_exactly = exact_cut is not None and rules.side_of[exact_cut] == side
+        cut_exactly = round.cut == cards_needed(variant) and rules.side_of[round.dealer] == side
         sets_count = out or went_out is None or variant.losers_score_sets
         charged = not out or variant.charge_partners
         sides.append(
@@ -36,33 +38,78 @@ def score(
 
 
 def winners(variant: Variant, scores: Sequence[int], rounds_played: int) -> tuple[int, ...]:
+    """The sides that have won, by the options alone."""
     best = max(scores)
     leaders = tuple(side for side, score in enumerate(scores) if score == best)
     if variant.target is not None and best >= variant.target and len(leaders) == 1:
         return leaders
-    if variant.max_rounds is not None and rounds_played >= variant.max_rounds:
-        return leaders
-    return ()
+    return leaders if is_last_round(variant, rounds_played) else ()
 
 
-def result_of(board: Board, hands: Hands, went_out: int | None) -> RoundResult:
-    round = board.round
-    exact_cut = round.dealer if round.cut == cards_needed(round.rules.variant) else None
-    return score(round.rules, [table.sets for table in board.tables], hands, went_out, exact_cut)
+def is_last_round(variant: Variant, number: int) -> bool:
+    return variant.max_rounds is not None and number >= variant.max_rounds
 
 
-def scored(board: Board, hands: Hands, went_out: int | None) -> Board:
-    """The board with the round booked and every hand shown."""
-    round, result = board.round, result_of(board, hands, went_out)
+def booked(
+    round: Round, sets: Sets, hands: Hands, went_out: int | None, last_move: Move | None
+) -> Round:
+    """The round with its result, the new scores and any winners, users' rules included."""
+    rules, result = round.rules, plain_result(round, sets, hands, went_out)
+    end = None
+    if rules.scorers or rules.deciders:
+        end = round_end(round, sets, hands, result, last_move)
+        result = _with_bonuses(rules, end)
     scores = tuple(old + side.total for old, side in zip(round.scores, result.sides, strict=True))
-    won = winners(round.rules.variant, scores, round.number)
+    won = usual = winners(rules.variant, scores, round.number)
+    if end:
+        end = attrs.evolve(end, result=result)
+        for rule in rules.deciders:
+            won = named_winners(rule, end, won)
+        if not won and is_last_round(rules.variant, round.number):
+            won = usual
+    return round._replace(scores=scores, results=round.results.then(result), winners=won)
+
+
+def scored(board: Board, hands: Hands, went_out: int | None, last_move: Move | None) -> Board:
+    """The board with the round booked and every hand shown."""
+    round = booked(board.round, board.sets(), hands, went_out, last_move)
     return board._replace(
-        round=round._replace(scores=scores, results=round.results.then(result), winners=won),
-        phase=GAME_OVER if won else ROUND_OVER,
+        round=round,
+        phase=GAME_OVER if round.winners else ROUND_OVER,
         to_move=(round.dealer + 1) % len(hands),
         taken=None,
         known=hands,
     )
+
+
+def round_end(
+    round: Round, sets: Sets, hands: Hands, result: RoundResult, last_move: Move | None
+) -> RoundEnd:
+    return RoundEnd(
+        variant=round.rules.variant,
+        round_number=round.number,
+        dealer=round.dealer,
+        cut=round.cut,
+        sets=tuple(map(card_sets, sets)),
+        hands=tuple(map(decode, hands)),
+        went_out=result.went_out,
+        last_move=last_move,
+        scores=round.scores,
+        result=result,
+    )
+
+
+def without_bonuses(result: RoundResult) -> RoundResult:
+    sides = [attrs.evolve(side, bonuses=()) for side in result.sides]
+    return RoundResult(went_out=result.went_out, sides=sides)
+
+
+def _with_bonuses(rules: Rulebook, end: RoundEnd) -> RoundResult:
+    sides = []
+    for side, line in enumerate(end.result.sides):
+        given = [(rule.name, points(rule, end, side)) for rule in rules.scorers]
+        sides.append(attrs.evolve(line, bonuses=[bonus for bonus in given if bonus[1]]))
+    return RoundResult(went_out=end.went_out, sides=sides)
 
 
 def _sets_value(rules: Rulebook, sets: tuple[bytes, ...], went_out: bool) -> int:

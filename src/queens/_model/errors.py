@@ -11,9 +11,14 @@ class QueensError(ValueError):
 
 
 class InvalidVariantError(QueensError):
-    """An option is unknown, of the wrong type, out of range or at odds with another."""
+    """An option is unknown, of the wrong type, out of range or at odds with another, or a
+    `Rule` is faulty."""
 
     __module__ = "queens"
+
+
+class RuleError(InvalidVariantError):
+    """A user's rule raised an exception, or gave an answer of the wrong type."""
 
 
 class InvalidStateError(QueensError):

@@ -1,5 +1,6 @@
-"""What seats and sides are called in sentences and pictures."""
+"""What seats, sides and rules are called in sentences, pictures and files."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -18,7 +19,7 @@ def seat_name(seat: int, names: Names) -> str:
         return f"Seat {seat}"
     if isinstance(names, str) or not isinstance(names, Sequence) or not 0 <= seat < len(names):
         raise QueensError(f"names must be a list with a name for each seat, not {shown(names)}.")
-    return "".join("?" if _could_be_a_command(char) else char for char in str(names[seat]))
+    return harmless(str(names[seat]))
 
 
 def side_name(side: int, sides: int, players: int, names: Names) -> str:
@@ -31,6 +32,15 @@ def side_name(side: int, sides: int, players: int, names: Names) -> str:
 def joined(words: Sequence[str]) -> str:
     """The words as a list in a sentence: "a, b and c"."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if words[1:] else "".join(words)
+
+
+def harmless(text: str) -> str:
+    """Users' text, without the characters that a terminal or a page would obey."""
+    return "".join("?" if _could_be_a_command(char) else char for char in text)
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[^\WA-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
 def _could_be_a_command(char: str) -> bool:

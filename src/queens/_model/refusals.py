@@ -66,6 +66,8 @@ class Reason(StrEnum):
     """Three naturals of one rank must go down before the discard."""
     CANNOT_DISCARD_TAKEN = auto()
     """The card just taken may not go straight back."""
+    HOUSE_RULE = auto()
+    """One of the variant's `rules` refuses the move, in its own words."""
 
 
 class IllegalMoveError(QueensError):
@@ -152,6 +154,7 @@ _SENTENCES = {
     Reason.JOKER_NEEDS_OPENING: "Your side must lay a set before it can lay a single joker.",
     Reason.LONE_JOKER: "A wild cannot be laid on a lone joker.",
     Reason.TOO_FEW_CARDS: "A new set needs three cards of one rank, wilds included.",
+    Reason.HOUSE_RULE: "{sentence}",
     Reason.TOO_FEW_NATURALS: "A new set needs at least {limit} natural cards.",
     Reason.TOO_MANY_WILDS: "A set can hold at most {limit} wilds.",
     Reason.NO_SUCH_SET: "Your side has no set of {ranks}.",

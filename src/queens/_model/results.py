@@ -8,8 +8,12 @@ import attrs
 from queens._model.arguments import listed
 
 
+def _as_pairs(bonuses: Iterable[tuple[str, int]]) -> tuple[tuple[str, int], ...]:
+    return tuple([(name, points) for name, points in bonuses])
+
+
 @final
-@attrs.frozen(kw_only=True)
+@attrs.frozen(kw_only=True, repr=False)
 class SideScore:
     """What one side scored in one round."""
 
@@ -21,11 +25,19 @@ class SideScore:
     """Its bonus for an exact cut."""
     going_out_bonus: int
     """Its bonus for going out."""
+    bonuses: tuple[tuple[str, int], ...] = attrs.field(default=(), converter=_as_pairs)
+    """The name and the points, above or below 0, of each `Rule` that gave it any."""
 
     @property
     def total(self) -> int:
         """Sets, less held, plus bonuses."""
-        return self.sets - self.held + self.cut_bonus + self.going_out_bonus
+        from_rules = sum([points for _, points in self.bonuses])
+        return self.sets - self.held + self.cut_bonus + self.going_out_bonus + from_rules
+
+    def __repr__(self) -> str:
+        fields = attrs.asdict(self, recurse=False).items()
+        shown = [f"{name}={value!r}" for name, value in fields if value != ()]
+        return f"SideScore({', '.join(shown)})"
 
 
 def _as_tuple(sides: Iterable[SideScore]) -> tuple[SideScore, ...]:

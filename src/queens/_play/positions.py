@@ -8,9 +8,10 @@ from typing import Literal, final
 
 import attrs
 
-from queens._engine.board import Hands, Phase
+from queens._engine.board import Board, Hands, Phase
 from queens._engine.dealing import Prelude
 from queens._engine.effects import EFFECTS
+from queens._engine.house import HouseTurn
 from queens._engine.planning import plan_lay
 from queens._engine.sampling import sample
 from queens._engine.turn import Turn
@@ -190,7 +191,8 @@ class GameState(InSight):
 
     def _turn(self) -> Turn:
         board, hands = self._board, self._hands
-        return Turn(board, hands[board.to_move], map(len, hands), len(self._stock))
+        kind = _house_turn if board.round.rules.refusers and board.in_play else Turn
+        return kind(board, hands[board.to_move], map(len, hands), len(self._stock))
 
     def __repr__(self) -> str:
         return f"<GameState: {self._summary()}>"
@@ -258,7 +260,9 @@ class PlayerView(InSight):
         return GameState(*position)
 
     def _turn(self) -> Turn:
-        return Turn(self._board, self._hand, self.hand_sizes, self.stock_size)
+        board = self._board
+        kind = _house_turn if board.round.rules.refusers and board.in_play else Turn
+        return kind(board, self._hand, self.hand_sizes, self.stock_size)
 
     def __repr__(self) -> str:
         whose = "a spectator" if self.seat is None else f"seat {self.seat}"
@@ -269,6 +273,24 @@ class PlayerView(InSight):
         from queens.render import svg
 
         return svg(self)
+
+
+class _HouseTurn(HouseTurn):
+    __slots__ = ()
+    make_view = PlayerView
+
+
+_latest_house_turn: _HouseTurn | None = None
+
+
+def _house_turn(board: Board, hand: bytes, hand_sizes: Iterable[int], stock_size: int) -> Turn:
+    """Listing the moves and then making one asks the rules only once."""
+    global _latest_house_turn
+    turn = _latest_house_turn
+    # Positions that share a board, as samples do, have the same sizes.
+    if turn is None or turn.board is not board or turn.hand != hand:
+        turn = _latest_house_turn = _HouseTurn(board, hand, hand_sizes, stock_size)
+    return turn
 
 
 def _wrong_seat(seat: object) -> Fault:

@@ -8,7 +8,8 @@ import attrs
 
 from queens._model.cards import Rank
 from queens._model.errors import InvalidVariantError, shown, suggestion
-from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Values
+from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Rules, Values
+from queens._variant.rule import Rule
 from queens._variant.values import DEFAULT_VALUES, CardValues
 
 T = TypeVar("T")
@@ -156,6 +157,9 @@ class Declared:
         Number(1, 10_000, or_none=True, usually=3),
         "After how many rounds the match ends; None for no limit.",
     )
+    rules: tuple[Rule, ...] = _option(
+        (), Rules(), "Your own rules, which are asked in this order.", since="0.2"
+    )
 
 
 class Options(TypedDict, total=False):
@@ -192,6 +196,7 @@ class Options(TypedDict, total=False):
     full_set_multiplier: int
     target: int | None
     max_rounds: int | None
+    rules: Iterable[Rule]
 
 
 OPTIONS: dict[str, Option] = {

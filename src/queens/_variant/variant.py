@@ -73,7 +73,7 @@ class Variant(Declared, PrintsAsRepr):
         """A copy with just the named options changed. Choices and ranks may be text.
 
         A mapping given as `values` changes just its entries, and None there takes away a card's
-        own value. A `CardValues` replaces the whole table.
+        own value. A `CardValues` replaces the whole table, and `rules` are set whole.
 
         >>> house = Variant.solo().replace(take_top="never", values={"JD": 50, "9": 10})
         >>> house.value("JD"), house.value("JH"), house.value("9C")

@@ -9,7 +9,14 @@ from queens._model.moves import Discard, Draw, TakeTop
 from queens.bots._deck import DeckFacts
 from queens.bots._drawing import best_pile, with_top, would_lay_top
 from queens.bots._heuristic import Line, TieBreaks, advice, endings
-from queens.bots._laying import Plan, everything, loose_groups, mixed_set, naturals
+from queens.bots._laying import (
+    Plan,
+    everything,
+    loose_groups,
+    mixed_set,
+    naturals,
+    ways_out_by_discard,
+)
 from queens.bots._pace import pace_of
 from queens.bots._playing import lays_for, staying_in
 
@@ -51,8 +58,12 @@ def _plays(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> Iterator[Line]:
                 lines.setdefault(deck.kind[card], line)
         return list(lines.values())[:count]
 
+    # The heuristic knows nothing of what users' rules score, so then more is worth trying.
+    unusual = bool(turn.rules.scorers or turn.rules.deciders)
     if plan.turn.goes_out():
-        yield from best_endings(staying_in(plan), 1)
+        others = [*ways_out_by_discard(turn), everything(first, 0)] if unusual else []
+        for rival in (staying_in(plan), *others):
+            yield from best_endings(rival, 1)
         return
     rivals = [first, everything(first, 0)]
     rivals += [naturals(mixed_set(plan, pair)) for pair in loose_groups(plan, 2)[:1]]
@@ -60,4 +71,6 @@ def _plays(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> Iterator[Line]:
     by_hand = {rival.turn.hand: rival for rival in rivals if rival.turn.hand != plan.turn.hand}
     for rival in by_hand.values():
         yield from best_endings(rival, 1)
-    yield from best_endings(plan, _DISCARDS)
+    yield from best_endings(plan, len(turn.hand) if unusual else _DISCARDS)
+    if unusual:
+        yield from best_endings(Plan(turn), len(turn.hand))

@@ -1,12 +1,14 @@
 """Ways to lay a hand. Each offers the engine a few cards, and plays what it allows with them."""
 
+from collections.abc import Iterator
+
 import attrs
 
 from queens._engine.mover import Lay, placing
 from queens._engine.rulebook import Rulebook
 from queens._engine.table import is_natural
 from queens._engine.turn import Turn
-from queens._model.codes import JOKER, in_order, rank_groups
+from queens._model.codes import JOKER, SINGLE, distinct, in_order, rank_groups, without
 from queens._model.moves import Meld
 from queens.bots._deck import deck_facts
 
@@ -21,12 +23,17 @@ class Plan:
     turn: Turn
     moves: tuple[Lay, ...] = ()
     before: "Plan | None" = None  # without the last move
+    kept: bytes = b""  # A card that is saved for the discard.
 
     def then(self, move: Lay) -> "Plan":
-        return Plan(self.turn.after(move), (*self.moves, move), self)
+        return Plan(self.turn.after(move), (*self.moves, move), self, self.kept)
+
+    def spare(self) -> bytes:
+        """The cards that may be laid."""
+        return without(self.turn.hand, self.kept) if self.kept else self.turn.hand
 
     def wilds(self) -> bytes:
-        return self.turn.rules.wilds_in(self.turn.hand)
+        return self.turn.rules.wilds_in(self.spare())
 
     def dearest_wilds(self, count: int) -> bytes:
         values = self.turn.rules.values
@@ -36,7 +43,7 @@ class Plan:
 def naturals(plan: Plan) -> Plan:
     """Lay every natural that needs no wild. Every turn starts from this."""
     naturals_in = plan.turn.rules.naturals_in
-    while lays := plan.turn.lays(naturals_in(plan.turn.hand)):
+    while lays := plan.turn.lays(naturals_in(plan.spare())):
         plan = plan.then(lays[0])
     return plan
 
@@ -56,7 +63,7 @@ def _mixed_sets(plan: Plan, size: int, worth: float = 0) -> Plan:
 def loose_groups(plan: Plan, size: int) -> list[bytes]:
     """The naturals that have no set, by rank where there are `size` or more, the dearest first."""
     turn = plan.turn
-    groups = rank_groups(turn.hand.translate(None, turn.table.wants.settled), size)
+    groups = rank_groups(plan.spare().translate(None, turn.table.wants.settled), size)
     return sorted(groups, key=lambda group: -_worth(turn.rules, group))
 
 
@@ -125,7 +132,26 @@ def way_out(plan: Plan) -> Plan | None:
     # Too many cards: a wild brings down itself and at most a pair, and one card is the discard.
     if len(turn.hand) - turn.hand.count(JOKER) > 3 * len(plan.wilds()) + 1:
         return None
-    if turn.rules.variant.natural_out_multiplier > 1 and is_natural(turn.rules, turn.table.sets):
+    if out := _lay_out(plan):
+        return out
+    if not turn.rules.goes_beyond_basics:
+        return None
+    # The last card may have to be discarded, or may not be. Then it matters which that is.
+    while plan.before:
+        plan = plan.before
+    return next(ways_out_by_discard(plan.turn), None)
+
+
+def ways_out_by_discard(turn: Turn) -> Iterator[Plan]:
+    """For each card that can be the last discard, the cheapest first, the lays before it."""
+    for card in sorted(distinct(turn.hand), key=turn.rules.values.__getitem__):
+        if out := _lay_out(naturals(Plan(turn, kept=SINGLE[card]))):
+            yield out
+
+
+def _lay_out(plan: Plan) -> Plan | None:
+    rules = plan.turn.rules
+    if rules.variant.natural_out_multiplier > 1 and is_natural(rules, plan.turn.table.sets):
         natural = _wild_set(plan)
         if natural.turn.goes_out():
             return natural

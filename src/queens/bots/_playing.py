@@ -1,9 +1,13 @@
 """What to lay, and whether to go out."""
 
-from queens._engine.scoring import scored
+from queens._engine.board import Hands
+from queens._engine.sampling import sample
+from queens._engine.scoring import booked
 from queens._engine.table import is_natural
 from queens._engine.turn import Turn
+from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, swapped
+from queens._model.moves import Discard
 from queens.bots._deck import DeckFacts
 from queens.bots._laying import Plan, dear_sets, everything, way_out
 from queens.bots._pace import CALM, URGENT
@@ -15,7 +19,7 @@ _WORTH_A_WILD = 3.0
 def lays_for(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
     """The turn's lays, given the `plan` that lays the naturals."""
     if out := way_out(plan):
-        return out if _time_to_go_out(out.turn, deck, pace) else staying_in(out)
+        return out if _time_to_go_out(out, deck, pace) else staying_in(out)
     if not plan.wilds():
         return plan
     if pace != CALM:
@@ -34,17 +38,26 @@ def staying_in(out: Plan) -> Plan:
     return plan or out
 
 
-def _time_to_go_out(turn: Turn, deck: DeckFacts, pace: int) -> bool:
+def _time_to_go_out(out: Plan, deck: DeckFacts, pace: int) -> bool:
     """Go out, unless that would lose the match or catch partners with more than opponents."""
-    board = turn.board
-    hands = tuple(
-        known + SINGLE[deck.typical] * (size - len(known))
-        for known, size in zip(board.known, turn.hand_sizes, strict=True)
-    )
-    round = scored(board, swapped(hands, board.to_move, b""), board.to_move).round
+    turn, seat = out.turn, out.turn.board.to_move
+    last_move = Discard(CARDS[turn.hand[0]]) if turn.hand else next(reversed(out.moves), None)
+    hands = swapped(_likely_hands(turn, deck), seat, b"")
+    round = booked(turn.board.round, turn.board.sets(), hands, seat, last_move)
     if round.winners:
         return turn.side in round.winners
     sides = round.results.last().sides
     ours = sides[turn.side]
     theirs = sum(each.held for each in sides) - ours.held
     return pace != CALM or ours.held <= theirs + ours.going_out_bonus
+
+
+def _likely_hands(turn: Turn, deck: DeckFacts) -> Hands:
+    board = turn.board
+    if turn.rules.variant.rules:  # Users' rules are shown only hands that could exist.
+        _, hands, _, _ = sample(board, board.to_move, turn.hand, turn.hand_sizes, seed=0)
+        return hands
+    return tuple(
+        known + SINGLE[deck.typical] * (size - len(known))
+        for known, size in zip(board.known, turn.hand_sizes, strict=True)
+    )

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from queens._engine.board import Position
+from queens._engine.board import Board, Hands, Position
 from queens._engine.effects import EFFECTS
-from queens._model.moves import Draw, TakePile, TakeTop
+from queens._engine.scoring import booked
+from queens._model.cards import CARDS
+from queens._model.moves import Discard, Draw, TakePile, TakeTop
 from queens._play.inside import turn_of
 from queens._play.positions import GameState
 from queens.bots._deck import DeckFacts
@@ -34,12 +36,20 @@ def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -
         line = advice(turn, deck, ties)
         # The outlook takes no account of the pile, so it waits until nobody is about to take it.
         if board.turn >= last_turn and isinstance(line[0], Draw):
-            return _lead(outlook(turn, hands, deck), side)
+            return _lead(outlook(turn, hands, deck), side) + _lead(_bonuses(board, hands), side)
     round = board.round
     lead = _lead([new - old for new, old in zip(round.scores, before, strict=True)], side)
     if round.winners:
         lead += _MATCH * deck.average * (1 if side in round.winners else -1)
     return lead
+
+
+def _bonuses(board: Board, hands: Hands) -> list[int]:
+    """By side, what users' rules would give it if the last discard had blocked the round."""
+    if not board.round.rules.scorers:
+        return [0] * len(board.tables)
+    round = booked(board.round, board.sets(), hands, None, Discard(CARDS[board.pile[-1]]))
+    return [sum(points for _, points in side.bonuses) for side in round.results.last().sides]
 
 
 def _lead(points: Sequence[float], side: int) -> float:

@@ -1,11 +1,13 @@
 """From the command line's words to a variant, bots and seats."""
 
+import shlex
+import sys
 from collections.abc import Callable
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from queens import InvalidVariantError, QueensError, Variant, formats
+from queens import InvalidVariantError, QueensError, Rule, Variant, formats
 from queens.bots import Bot, HeuristicBot, RandomBot, SearchBot
 
 
@@ -27,7 +29,9 @@ class Seat(NamedTuple):
     bot: BotKind | None
 
 
-def chosen_variant(name: str | None, players: int | None, changes: list[str] | None) -> Variant:
+def chosen_variant(
+    name: str | None, players: int | None, changes: list[str] | None, rules: list[type[Rule]]
+) -> Variant:
     """The changes override the preset or the file, and all are then checked together."""
     lines = [*([] if players is None else [f"players={players}"]), *(changes or [])]
     for line in lines:
@@ -39,8 +43,19 @@ def chosen_variant(name: str | None, players: int | None, changes: list[str] | N
     except InvalidVariantError as error:
         if not (Path(name).exists() or Path(name).suffix):
             raise QueensError(f"{error} Or give the path of a house-rules file.") from None
-        return formats.load_variant(name, *lines)
-    return formats.parse_house_rules(f"base={name}", *lines)
+        return formats.load_variant(name, *lines, rules=rules)
+    return formats.parse_house_rules(f"base={name}", *lines, rules=rules)
+
+
+def note_idle_rules(rules: list[type[Rule]], *variants: Variant) -> None:
+    """--rules only supplies classes, which may surprise somebody who meant to switch them on."""
+    if rules and not any(variant.rules for variant in variants):
+        names = ",".join(dict.fromkeys(rule.name for rule in rules))
+        print(
+            "queens: No rule from --rules is in play. Name some in a house-rules file, "
+            f"or with --set {shlex.quote(f'rules={names}')}",
+            file=sys.stderr,
+        )
 
 
 def read_seats(text: str, players: int, usual: BotKind) -> list[Seat]:

@@ -12,8 +12,9 @@ import typer
 
 from queens import Game, QueensError, formats, render
 from queens.cli import _lab, _saving
-from queens.cli._choices import BotKind, Seat, chosen_variant, read_seats
+from queens.cli._choices import BotKind, Seat, chosen_variant, note_idle_rules, read_seats
 from queens.cli._playing import Table
+from queens.cli._rule_files import rule_classes
 from queens.cli._screen import Screen
 
 app = typer.Typer(
@@ -24,12 +25,20 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-_RULES_HELP = "solo, bank, partnership (the default), mille, or a house-rules file."
-Rules = Annotated[str | None, typer.Argument(metavar="[VARIANT]", help=_RULES_HELP)]
+_NAME_HELP = "solo, bank, partnership (the default), mille, or a house-rules file."
+Name = Annotated[str | None, typer.Argument(metavar="[VARIANT]", help=_NAME_HELP)]
 Players = Annotated[int | None, typer.Option(help="How many players.")]
 Changes = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="OPTION=VALUE", help="Change an option. May be repeated."),
+]
+RuleFiles = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--rules",
+        metavar="FILE.py",
+        help="Run this file, for the classes of the rules that are named. May be repeated.",
+    ),
 ]
 
 
@@ -53,7 +62,7 @@ def _common(
 
 @app.command()
 def play(
-    variant: Rules = None,
+    variant: Name = None,
     players: Players = None,
     changes: Changes = None,
     seats: Annotated[
@@ -64,16 +73,19 @@ def play(
     seed: Annotated[int | None, typer.Option(help="Repeat the same deals.")] = None,
     save: Annotated[Path | None, typer.Option(help="Save to this file after every move.")] = None,
     resume: Annotated[Path | None, typer.Option(help="Go on with a saved game.")] = None,
+    rule_files: RuleFiles = None,
 ) -> None:
     """Play against bots, or with others at one keyboard."""
     seating: list[Seat] | None = None
     meta: dict[str, object] = {}
+    classes = rule_classes(rule_files)
     if resume is None:
-        game = Game.new(chosen_variant(variant, players, changes), seed=seed)
+        game = Game.new(chosen_variant(variant, players, changes, classes), seed=seed)
+        note_idle_rules(classes, game.state.variant)
     elif changes or (variant, players, seed) != (None, None, None):
         raise QueensError("A saved game has its rules and seed, so --resume takes neither.")
     else:
-        game, seating, meta = _saving.load(resume)
+        game, seating, meta = _saving.load(resume, classes)
     if save and save.exists() and not (resume and save.samefile(resume)):
         raise QueensError(f"{save} exists. Go on with --resume, or save to another file.")
     if seating is None or seats is not None:
@@ -83,12 +95,13 @@ def play(
     elif bots:
         seating = [Seat(seat.name, seat.bot and bots) for seat in seating]
     path = save or resume
-    Table(game, seating, _saving.SaveFile(path, seating, meta) if path else None, seed).run()
+    file = _saving.SaveFile(path, seating, meta, rule_files or []) if path else None
+    Table(game, seating, file, seed).run()
 
 
 @app.command()
 def simulate(
-    variant: Rules = None,
+    variant: Name = None,
     players: Players = None,
     changes: Changes = None,
     against: Annotated[
@@ -104,13 +117,16 @@ def simulate(
     workers: Annotated[int | None, typer.Option(help="Processes; one a core by default.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Save a chart: .png, .svg or .pdf.")] = None,
+    rule_files: RuleFiles = None,
 ) -> None:
     """Have bots play many matches, and report what the rules do."""
-    variants = [chosen_variant(variant, players, changes)]
+    classes = rule_classes(rule_files)
+    variants = [chosen_variant(variant, players, changes, classes)]
     if against and "=" in against and not Path(against).exists():
-        variants.append(chosen_variant(variant, players, [*(changes or []), against]))
+        variants.append(chosen_variant(variant, players, [*(changes or []), against], classes))
     elif against:
-        variants.append(chosen_variant(against, players, changes))
+        variants.append(chosen_variant(against, players, changes, classes))
+    note_idle_rules(classes, *variants)
     if plot:
         _lab.check_plot(plot)
     result = _lab.run(variants, bots, matches, seed, round_limit, workers)
@@ -124,13 +140,16 @@ def simulate(
 
 @app.command()
 def rules(
-    variant: Rules = None,
+    variant: Name = None,
     players: Players = None,
     changes: Changes = None,
     toml: Annotated[bool, typer.Option("--toml", help="Print a house-rules file.")] = False,
+    rule_files: RuleFiles = None,
 ) -> None:
     """Print a variant's rules in plain English."""
-    chosen = chosen_variant(variant, players, changes)
+    classes = rule_classes(rule_files)
+    chosen = chosen_variant(variant, players, changes, classes)
+    note_idle_rules(classes, chosen)
     print((formats.format_house_rules if toml else render.rules)(chosen).rstrip())
 
 
@@ -139,9 +158,10 @@ def replay(
     file: Annotated[Path, typer.Argument(help="A saved game.")],
     seat: Annotated[int | None, typer.Option(help="Show what this seat saw, from 0.")] = None,
     step: Annotated[bool, typer.Option("--step", help="Show the table; wait for Enter.")] = False,
+    rule_files: RuleFiles = None,
 ) -> None:
     """Go through a saved game, move by move."""
-    game, seating, _ = _saving.load(file)
+    game, seating, _ = _saving.load(file, rule_classes(rule_files))
     screen = Screen([one.name for one in seating] if seating else None)
     state, moves, played = game.start, game.moves, 0
     for event in game.events(seat):

@@ -1,7 +1,6 @@
 """A match at the keyboard."""
 
 import contextlib
-import shlex
 import sys
 from itertools import groupby
 
@@ -145,8 +144,6 @@ class Table:
     def _leave(self) -> None:
         if self.file:
             self._keep(self.game)  # An interrupt may have cut the last save short.
-            self.screen.say(
-                f"\nSaved. To go on: queens play --resume {shlex.quote(str(self.file.path))}"
-            )
+            self.screen.say(f"\nSaved. To go on: {self.file.resume_command()}")
         else:
             self.screen.say("\nNot saved. To keep a game, start it with --save FILE.")

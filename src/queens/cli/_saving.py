@@ -2,11 +2,12 @@
 
 import json
 import os
+import shlex
 import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from queens import Game, QueensError, formats
+from queens import Game, QueensError, Rule, formats
 from queens.cli._choices import BotKind, Seat
 
 
@@ -14,6 +15,11 @@ class SaveFile(NamedTuple):
     path: Path
     seats: list[Seat]
     meta: dict[str, object]  # What another program kept there, which must not be lost.
+    rule_files: list[Path]
+
+    def resume_command(self) -> str:
+        rules = [word for path in self.rule_files for word in ("--rules", str(path))]
+        return shlex.join(["queens", "play", "--resume", str(self.path), *rules])
 
     def write(self, game: Game) -> None:
         meta = self.meta | {"seats": [seat._asdict() for seat in self.seats]}
@@ -37,11 +43,11 @@ def _replace(path: Path, document: dict[str, object]) -> None:
             Path(draft).unlink(missing_ok=True)
 
 
-def load(path: Path) -> tuple[Game, list[Seat] | None, dict[str, object]]:
+def load(path: Path, rules: list[type[Rule]]) -> tuple[Game, list[Seat] | None, dict[str, object]]:
     """The game, its seating if this command saved it, and all of its "meta"."""
     data = path.read_bytes()
     try:
-        game = formats.loads(data, Game)
+        game = formats.loads(data, Game, rules=rules)
     except QueensError as error:
         raise QueensError(f"{path}: {error}") from None
     meta = json.loads(data).get("meta", {})

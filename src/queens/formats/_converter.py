@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from contextvars import ContextVar
 from typing import Any, get_args, get_origin
 
 import attrs
@@ -14,6 +15,7 @@ from queens._model.cards import Card, Rank
 from queens._model.chance import to_seed
 from queens._model.errors import ParseError, QueensError, shown, suggestion
 from queens._model.moves import Move, parse_move
+from queens._model.names import snake_case
 from queens._model.refusals import IllegalMoveError
 from queens._model.results import SideScore
 from queens._play.events import KINDS, Event, RoundScored
@@ -24,8 +26,9 @@ from queens._variant.options import OPTIONS, plain_settings
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 from queens.formats import _records as records
+from queens.formats._rules import Classes, built, plain_fields
 
-EVENT_TYPES = {re.sub(r"\B([A-Z])", r"_\1", kind.__name__).lower(): kind for kind in KINDS}
+EVENT_TYPES = {snake_case(kind.__name__): kind for kind in KINDS}
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 _EXPECTED = {
     int: "a whole number",
@@ -39,6 +42,9 @@ MAYBE_NEWER = "(It may come from a newer release of queens-cards.)"
 
 Hook = Callable[[Any, Any], Any]
 
+# The classes that the caller lets us build. cattrs gives its hooks no way to be told.
+_rule_classes: ContextVar[Classes] = ContextVar("rule_classes")
+
 
 class _PlacedError(Exception):
     """Carries an error outward, gaining a step of its path at each level."""
@@ -48,11 +54,14 @@ class _PlacedError(Exception):
         self.error: BaseException = error.error if isinstance(error, _PlacedError) else error
 
 
-def structure(data: object, cls: Any) -> Any:
+def structure(data: object, cls: Any, rules: Classes) -> Any:
+    token = _rule_classes.set(rules)
     try:
         return _converter.structure(data, cls)
     except _PlacedError as placed:
         raise prefixed(placed.path.lstrip("."), placed.error) from None
+    finally:
+        _rule_classes.reset(token)
 
 
 def unstructure(value: object, cls: Any) -> Any:
@@ -145,13 +154,19 @@ def _read_choice(data: Any, choices: dict[str, Any]) -> Any:
 def _read_variant(data: Any, _: Any) -> Variant:
     options = _expect_keys(data, OPTIONS, required_keys(Variant))
     options["values"] = CardValues(options["values"])
+    try:
+        saved = _converter.structure(options.get("rules", []), tuple[records.RuleRecord, ...])
+    except (QueensError, _PlacedError) as error:
+        raise _PlacedError(".rules", error) from None
+    options["rules"] = built([(rule.name, rule.fields) for rule in saved], _rule_classes.get())
     return Variant(**options)
 
 
 def _write_variant(variant: Variant) -> dict[str, Any]:
+    rules = [{"name": rule.name, "fields": plain_fields(rule)} for rule in variant.rules]
     return {
         name: value
-        for name, value in plain_settings(variant).items()
+        for name, value in (plain_settings(variant) | {"rules": rules}).items()
         if not OPTIONS[name].since or getattr(variant, name) != OPTIONS[name].default
     }
 
@@ -159,9 +174,16 @@ def _write_variant(variant: Variant) -> dict[str, Any]:
 def _read_side_score(data: Any, _: Any) -> SideScore:
     record = _converter.structure(data, records.SideScoreRecord)
     score = records.copied(record, SideScore)
-    require(min(attrs.astuple(score)) >= 0, "Only total can be negative.")
+    parts = (score.sets, score.held, score.cut_bonus, score.going_out_bonus)
+    require(min(parts) >= 0, "Only total can be negative, and the points in bonuses.")
     require(record.total == score.total, f"total must be {score.total}.")
     return score
+
+
+def _read_bonus(data: Any, _: Any) -> tuple[str, int]:
+    if len(expect(data, list)) != 2:
+        raise ParseError(f"Expected a rule's name and its points, not {shown(data)}.")
+    return expect(data[0], str), _read_number(data[1], int)
 
 
 def _read_game(data: Any, _: Any) -> Game:
@@ -223,6 +245,9 @@ _converter.register_structure_hook(
 )
 _converter.register_unstructure_hook(Phase, str)
 _register(Card, str, lambda data, _: Card.parse(expect(data, str)))
+_converter.register_structure_hook(str, expect)
+_register(records.Fields, dict, lambda data, _: expect(data, dict))
+_register(records.Bonus, list, _read_bonus)
 _register(records.Seed, str, _read_seed)
 _register(Variant, _write_variant, _read_variant)
 _register(Event, _write_event, _read_event)

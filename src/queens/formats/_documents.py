@@ -1,7 +1,7 @@
 """Documents: an object's fields, headed by its kind and the format's version."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, overload
 
@@ -12,13 +12,16 @@ from queens._model.moves import Move
 from queens._play.events import Event
 from queens._play.game import Game
 from queens._play.positions import GameState, PlayerView
+from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.formats._converter import expect, structure, unstructure
+from queens.formats._rules import by_name
 from queens.formats._text import MAX_SIZE, decoded, read_json
 
 VERSION = 1
 
 T = TypeVar("T")
+RuleClasses = Iterable[type[Rule]]
 Saveable = Variant | GameState | PlayerView | Game | Move | Event | Sequence[Event]
 
 
@@ -61,15 +64,16 @@ def to_dict(obj: Saveable) -> dict[str, Any]:
 
 
 @overload
-def from_dict(data: object, cls: Callable[..., T]) -> T: ...
+def from_dict(data: object, cls: Callable[..., T], *, rules: RuleClasses = ()) -> T: ...
 @overload
-def from_dict(data: object, cls: UnionType) -> Move: ...
-def from_dict(data: object, cls: Any) -> Any:
+def from_dict(data: object, cls: UnionType, *, rules: RuleClasses = ()) -> Move: ...
+def from_dict(data: object, cls: Any, *, rules: RuleClasses = ()) -> Any:
     """Check what `to_dict` gave, in this or an earlier release, and rebuild the object.
 
     Args:
         data: The plain data.
         cls: `Variant`, `GameState`, `PlayerView`, `Game`, `Move`, `Event` or ``list[Event]``.
+        rules: The classes of `Rule` that may be built. Data never makes code be imported.
 
     Raises:
         QueensError: The data is malformed, or breaks a rule. The message gives place and cause.
@@ -87,7 +91,7 @@ def from_dict(data: object, cls: Any) -> Any:
         )
     if found != kind:
         raise ParseError(f"kind: Expected {kind!r}, not {shown(found)}.")
-    content = structure(fields, LAYOUTS[kind])
+    content = structure(fields, LAYOUTS[kind], by_name(rules))
     if isinstance(content, _Events):
         return get_origin(cls)(content.events)
     loaded = content.move if isinstance(content, _OneMove) else content
@@ -103,12 +107,12 @@ def dumps(obj: Saveable) -> str:
 
 
 @overload
-def loads(text: str | bytes, cls: Callable[..., T]) -> T: ...
+def loads(text: str | bytes, cls: Callable[..., T], *, rules: RuleClasses = ()) -> T: ...
 @overload
-def loads(text: str | bytes, cls: UnionType) -> Move: ...
-def loads(text: str | bytes, cls: Any) -> Any:
+def loads(text: str | bytes, cls: UnionType, *, rules: RuleClasses = ()) -> Move: ...
+def loads(text: str | bytes, cls: Any, *, rules: RuleClasses = ()) -> Any:
     """`from_dict` for JSON text."""
-    return from_dict(read_json(decoded(text, MAX_SIZE)), cls)
+    return from_dict(read_json(decoded(text, MAX_SIZE)), cls, rules=rules)
 
 
 def kind_of(cls: Any) -> str:

@@ -1,7 +1,7 @@
 """The layout of each saved object, and the checked way from it back to the object."""
 
 from collections.abc import Callable
-from typing import NewType, TypeVar
+from typing import Any, NewType, TypeVar
 
 import attrs
 
@@ -30,6 +30,8 @@ MAX_MOVES = 250_000
 T = TypeVar("T")
 Cards = tuple[Card, ...]
 Seed = NewType("Seed", int)  # Written as a string, as JavaScript would round the number.
+Bonus = NewType("Bonus", tuple[str, int])
+Fields = NewType("Fields", dict[str, Any])
 
 
 @attrs.frozen
@@ -39,6 +41,13 @@ class SideScoreRecord:
     cut_bonus: int
     going_out_bonus: int
     total: int
+    bonuses: tuple[Bonus, ...] = ()
+
+
+@attrs.frozen
+class RuleRecord:
+    name: str
+    fields: Fields
 
 
 @attrs.frozen
@@ -181,6 +190,11 @@ def _board(record: PublicRecord) -> Board:
         require(
             result.went_out in (None, *range(record.variant.players)),
             f"rounds[{place}].went_out is not a seat.",
+        )
+        require(
+            {name for side in result.sides for name, _ in side.bonuses}
+            <= {rule.name for rule in record.variant.rules},
+            f"rounds[{place}] has a bonus from a rule that is not in the variant.",
         )
     round = Round(
         rules=rules,

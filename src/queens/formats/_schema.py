@@ -12,7 +12,7 @@ from queens._model.results import SideScore
 from queens._play.events import Event
 from queens._play.game import Game
 from queens._play.positions import GameState, PlayerView
-from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Values
+from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Rules, Values
 from queens._variant.options import OPTIONS
 from queens._variant.values import MAX_VALUE
 from queens._variant.variant import Variant
@@ -28,6 +28,7 @@ _RECORDS: dict[type, type] = {
     Game: records.GameRecord,
     SideScore: records.SideScoreRecord,
 }
+_SIMPLE = {int: "integer", bool: "boolean", str: "string", records.Fields: "object"}
 _RANK = "([2-9JQKA]|10)"
 _CARD = f"({_RANK}[CDHS]|JK)"
 _MOVE = (
@@ -58,8 +59,8 @@ def json_schema(cls: object) -> dict[str, Any]:
 
 def _reference(cls: Any, definitions: dict[str, Schema]) -> Schema:
     """The schema of a field, with each named type defined only once."""
-    if cls in (int, bool):
-        return {"type": "integer" if cls is int else "boolean"}
+    if cls in _SIMPLE:
+        return {"type": _SIMPLE[cls]}
     if get_origin(cls) is tuple:
         return {"type": "array", "items": _reference(get_args(cls)[0], definitions)}
     if isinstance(cls, UnionType) and NoneType in get_args(cls):
@@ -77,6 +78,9 @@ def _shape(cls: Any, definitions: dict[str, Schema]) -> Schema:
         return {"type": "string", "pattern": f"^{_CARD}$"}
     if cls is records.Seed:
         return {"type": "string", "pattern": "^-?[0-9]+$"}
+    if cls is records.Bonus:
+        pair = [{"type": "string"}, {"type": "integer"}]
+        return {"type": "array", "prefixItems": pair, "minItems": 2, "maxItems": 2}
     if cls in (Rank, Phase):
         return {"enum": list(map(str, cls))}
     if cls is Variant:
@@ -108,6 +112,8 @@ def _option(kind: Kind, definitions: dict[str, Schema]) -> Schema:
             return _or_null(number) if kind.or_none else number
         case Ranks():
             return _reference(tuple[Rank, ...], definitions)
+        case Rules():
+            return _reference(tuple[records.RuleRecord, ...], definitions)
         case Values():
             return {
                 "type": "object",

@@ -1,9 +1,11 @@
 """A variant's rules in plain English."""
 
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
 
+from queens._engine.asking import description
 from queens._engine.dealing import cards_needed
 from queens._engine.table import takes_wilds, wants_of_no_set
 from queens._model.arguments import instance
@@ -43,7 +45,24 @@ def rules(variant: Variant) -> str:
     for heading, section in sections.items():
         points = [textwrap.fill(f"- {p}", 79, subsequent_indent="  ") for p in section(variant)]
         blocks += [f"## {heading}", "\n".join(points)]
+    if variant.rules:
+        blocks += ["## House rules", _house_preamble(variant)]
+        blocks.append("\n".join(_as_text(description(rule)) for rule in variant.rules))
     return "\n\n".join(blocks)
+
+
+def _house_preamble(v: Variant) -> str:
+    giving_way = " One that would leave you no move does not apply to that move."
+    preamble = "These come before anything above."
+    return textwrap.fill(preamble + (giving_way if rules_for(v).refusers else ""), 79)
+
+
+def _as_text(sentence: str) -> str:
+    """A point in a user's words, in which Markdown finds nothing to obey."""
+    escaped = re.sub(r"[][\\`*<>#|~]|&(?=#?\w+;)|\b_|_\b", r"\\\g<0>", sentence)
+    lines = textwrap.wrap(escaped, 76, break_long_words=False)
+    starts = r"^(\d+(?=[.)](?: |$))|(?=[-+=]))"  # Of a list, or of a heading's underline.
+    return "- " + "\n  ".join(re.sub(starts, r"\1\\", line) for line in lines)
 
 
 def _table(v: Variant) -> Iterator[str]:
@@ -212,7 +231,9 @@ def _winning(v: Variant) -> Iterator[str]:
             f"The match ends after {_count(v.max_rounds, 'round')}"
             f"{' at the latest' if v.target else ''}, and every side with the highest score wins."
         )
-    if not v.target and not v.max_rounds:
+    if rules_for(v).deciders:
+        yield "A house rule, below, has the last word on who wins and when."
+    elif not v.target and not v.max_rounds:
         yield "The match has no set end. Play for as long as you like."
 
 

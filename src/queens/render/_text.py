@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from queens._model.arguments import instance
 from queens._model.cards import Card
 from queens._model.errors import QueensError, shown
-from queens._model.names import Names
+from queens._model.names import Names, harmless
 from queens._play.inside import board_of
 from queens._play.positions import GameState, PlayerView
 from queens.render._labels import clipped, outcome, pretty, seat_names, side_names, status, width
@@ -73,20 +73,25 @@ def score_sheet(source: GameState | PlayerView, *, names: Names = None) -> str:
         score - sum(result.sides[side].total for result in rounds)
         for side, score in enumerate(source.scores)
     ]
-    rows = [["Round", "Side", "Sets", "Held", "Bonus", "Score", "Total", "Out"]]
+    rows = [["Round", "Side", "Sets", "Held", "Bonus", "Score", "Total", "Out", "House rules"]]
     if any(totals) or not rounds:
         rows += [
-            ["", name, "", "", "", "", str(totals[side]), ""] for side, name in enumerate(sides)
+            ["", name, "", "", "", "", str(totals[side]), "", ""] for side, name in enumerate(sides)
         ]
     for number, result in enumerate(rounds, first):
         out = "blocked" if result.went_out is None else clipped(seats[result.went_out], 12)
         for side, line in enumerate(result.sides):
             totals[side] += line.total
-            bonus = line.cut_bonus + line.going_out_bonus
+            bonus = line.total - line.sets + line.held
             figures = map(str, [line.sets, -line.held, bonus, line.total, totals[side]])
             heads = side == 0
-            rows.append([str(number) if heads else "", sides[side], *figures, out if heads else ""])
-    lines = _table(rows, left={1, 7})
+            why = ", ".join(f"{harmless(name)} {points:+}" for name, points in line.bonuses)
+            rows.append(
+                [str(number) if heads else "", sides[side], *figures, out if heads else "", why]
+            )
+    if not any(row[-1] for row in rows[1:]):
+        rows = [row[:-1] for row in rows]
+    lines = _table(rows, left={1, 7, 8})
     return "\n".join([*lines, f"{outcome(source, names)}."] if source.is_over else lines)
 
 

@@ -8,7 +8,7 @@ import attrs
 
 from queens._engine.board import DRAW, ROUND_OVER
 from queens._model.chance import derived_seed
-from queens._model.errors import QueensError
+from queens._model.errors import QueensError, RuleError
 from queens._model.moves import TakePile
 from queens._play.positions import GameState
 from queens._variant.variant import Variant
@@ -75,6 +75,8 @@ class Lineup:
                     bots[seat] = self.factories[seat](derived_seed(seed, f"bot/{seat}"))
                 move = bots[seat].choose(state.view(seat))
                 state = state.apply(move)
+            except RuleError as error:
+                raise RuleError(f"{error} (In the match with seed={seed}.)") from error.__cause__
             except Exception as error:
                 raise BotError(
                     f"The bot in seat {seat} failed in round {state.round_number} of the match "

@@ -205,6 +205,6 @@ def _check_picklable(lineups: tuple[Lineup, ...]) -> None:
         pickle.dumps(lineups)
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise QueensError(
-            "The bots cannot be sent to other processes. Use a top-level class or function, or "
-            f"functools.partial of one, or pass workers=1. ({error})"
+            "The bots or the rules cannot be sent to other processes. Use a top-level class or "
+            f"function, or functools.partial of one, or pass workers=1. ({error})"
         ) from None

@@ -1,0 +1,135 @@
+"""`Rule`: the base of a user's own rule, and `RoundEnd`, which it scores from."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, final
+
+import attrs
+
+from queens._model.cards import Card
+from queens._model.moves import Move
+from queens._model.names import snake_case
+from queens._model.results import RoundResult
+from queens._model.sets import CardSet
+
+if TYPE_CHECKING:
+    from queens import PlayerView, Variant
+
+
+class Rule:
+    """The base of your own rule: a frozen attrs class or dataclass whose fields are plain data.
+
+    Override any of the methods. Each must be pure: its answer may depend only on its arguments
+    and the rule's fields.
+
+    >>> from queens import Rank, TakeTop, Variant
+    >>> @attrs.frozen
+    ... class NoCheapJokers(Rule):
+    ...     '''A joker may not be taken alone from the pile.'''
+    ...
+    ...     def refuse(self, view, move):
+    ...         if isinstance(move, TakeTop) and view.pile[-1].rank is Rank.JOKER:
+    ...             return "A joker cannot be taken alone."
+    >>> Variant.partnership().replace(rules=[NoCheapJokers()]).rules[0].name
+    'no_cheap_jokers'
+    """
+
+    __slots__ = ()
+
+    name: ClassVar[str] = "rule"
+    """What files and score sheets call the rule. By default, the class's name in snake case."""
+    may_give_way: ClassVar[bool] = False
+    """A rule that would leave no move is skipped for that decision. `check_variant` counts that
+    as a fault, unless this is True."""
+
+    def __init_subclass__(cls, **keywords: object) -> None:
+        super().__init_subclass__(**keywords)
+        if "name" not in vars(cls):
+            cls.name = snake_case(cls.__name__)
+
+    def refuse(self, view: PlayerView, move: Move) -> str | None:
+        """A sentence that tells the player why the move is forbidden, or None to allow it.
+
+        It is asked only about moves that the options allow, and never about `Deal`. The view is
+        the mover's, and knows nothing of users' rules: its legal moves are the options' alone.
+        """
+        return None
+
+    def score(self, end: RoundEnd, side: int) -> int:
+        """Points, above or below 0, to add to a side's round. They are never multiplied."""
+        return 0
+
+    def winners(self, end: RoundEnd, usual: tuple[int, ...]) -> tuple[int, ...]:
+        """The sides that have won the match, now that a round is scored, or () to play on.
+
+        `usual` is the answer of the options and of the rules before this one. After `max_rounds`
+        the match ends whatever this says, and the leaders win if it names nobody.
+        """
+        return usual
+
+    def describe(self) -> str:
+        """The sentence for the printed rules. By default, the docstring's first paragraph."""
+        kind = type(self)
+        # A dataclass with no docstring is given its signature for one.
+        if not (kind.__doc__ or "").strip() or str(kind.__doc__).startswith(f"{kind.__name__}("):
+            return f"{self.name.replace('_', ' ').capitalize()}."
+        return " ".join(re.split(r"\n\s*\n", str(kind.__doc__).strip())[0].split())
+
+
+@final
+@attrs.frozen(kw_only=True)
+class RoundEnd:
+    """The table at the end of a round, with every hand shown, as a `Rule` is given it."""
+
+    variant: Variant
+    """The rules being played."""
+    round_number: int
+    """The number of this round, from 1."""
+    dealer: int
+    """The seat that dealt it."""
+    cut: int | None
+    """How many cards the dealer cut. None if nobody cuts, or on a score pad if it was not exact."""
+    sets: tuple[tuple[CardSet, ...], ...]
+    """By side, its sets."""
+    hands: tuple[tuple[Card, ...], ...]
+    """By seat, the cards that it was left with."""
+    went_out: int | None
+    """The seat that went out; None if the round was blocked."""
+    last_move: Move | None
+    """The move that ended the round; None on a score pad."""
+    scores: tuple[int, ...]
+    """By side, its score before this round."""
+    result: RoundResult
+    """This round's score: for `Rule.score` from the options alone, for `Rule.winners` complete."""
+
+
+def overriding(rules: tuple[Rule, ...], method: str) -> tuple[Rule, ...]:
+    """The rules that have something to say through one method."""
+    return tuple(rule for rule in rules if getattr(type(rule), method) is not getattr(Rule, method))
+
+
+def is_decorated(kind: type) -> bool:
+    return attrs.has(kind) or hasattr(kind, "__dataclass_fields__")
+
+
+class RuleField(NamedTuple):
+    attribute: str
+    required: bool
+
+
+def rule_fields(kind: type[Rule]) -> dict[str, RuleField]:
+    """The fields that a rule is built from, by their keywords."""
+    if attrs.has(kind):
+        return {
+            field.alias: RuleField(field.name, field.default is attrs.NOTHING)
+            for field in attrs.fields(kind)
+            if field.init
+        }
+    import dataclasses  # Loaded already, if the rule is one.
+
+    return {
+        field.name: RuleField(field.name, field.default is field.default_factory)
+        for field in dataclasses.fields(kind)  # type: ignore[arg-type]
+        if field.init
+    }

@@ -1,0 +1,131 @@
+"""What a person meant by the names and values in a house-rules file."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from types import NoneType
+from typing import Any
+
+from queens._model.cards import words
+from queens._model.errors import InvalidVariantError, shown, suggestion
+from queens._variant.kinds import Flag, Number, Ranks, Rules, Values
+from queens._variant.options import OPTIONS, JokerRule
+from queens._variant.rule import rule_fields
+from queens.formats._converter import MAYBE_NEWER
+from queens.formats._rules import Classes
+
+_YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+# Thousands may be set apart, but never by a point: "2.000" is two to many readers.
+_WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,20}|[0-9]{1,3}([, _'\xa0\u202f][0-9]{3}){1,6})")
+
+
+def typed_options(data: dict[str, Any], classes: Classes) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    for key, value in data.items():
+        name = _word(key)
+        if name not in (*OPTIONS, "base"):
+            hint = suggestion(name, (*OPTIONS, "base"))
+            raise InvalidVariantError(f"There is no option {shown(key)}. {hint} {MAYBE_NEWER}")
+        if name in options:
+            raise InvalidVariantError(f"{name} is set twice. Keep one of them.")
+        is_rules = name in OPTIONS and isinstance(OPTIONS[name].kind, Rules)
+        options[name] = _rules(value, classes) if is_rules else _value(name, value)
+    return options
+
+
+def _value(name: str, value: object) -> object:
+    """What a person meant. Anything doubtful is passed on as it is, for `Variant` to refuse."""
+    kind = OPTIONS[name].kind if name in OPTIONS else None
+    if isinstance(kind, Number):
+        return _number(value)
+    if isinstance(kind, Flag):
+        flag = _YES_OR_NO.get(_word(value), value)
+        if not isinstance(flag, bool):
+            raise InvalidVariantError(f'{name} must be "yes" or "no", not {shown(value)}.')
+        return flag
+    if isinstance(kind, Ranks):
+        only = value[0] if isinstance(value, list) and len(value) == 1 else value
+        if value is None or _word(only) == "none":
+            return []
+        return [value] if isinstance(value, int) else value
+    if isinstance(kind, Values):
+        return _values(value) if isinstance(value, dict) else value
+    return _word(value) or value
+
+
+def _values(table: dict[str, object]) -> dict[str, object]:
+    for key, value in table.items():
+        # "jokers" is both an option and a rank.
+        if _word(key) in OPTIONS and (_word(key) != "jokers" or _word(value) in list(JokerRule)):
+            raise InvalidVariantError(f"{_word(key)} is under [values]. Move it above that line.")
+    return {key: _number(value) for key, value in table.items()}
+
+
+def _rules(value: object, classes: Classes) -> dict[str, dict[str, Any] | None]:
+    """Each rule that is named, with its fields, or with None if it is switched off."""
+    if isinstance(value, str):
+        value = words(value)
+    if isinstance(value, list) and all(isinstance(name, str) for name in value):
+        value = {name: {} for name in value}
+    if not isinstance(value, dict):
+        raise InvalidVariantError(
+            f"rules must name rules, as in [rules.no_early_queens], not {shown(value)}."
+        )
+    rules: dict[str, dict[str, Any] | None] = {}
+    for typed, fields in value.items():
+        name = _among(typed, classes)
+        if name in rules:
+            raise InvalidVariantError(f"The rule {shown(name)} is named twice. Keep one of them.")
+        if isinstance(fields, dict):
+            rules[name] = _fields(name, fields, classes) if name in classes else fields
+        elif isinstance(is_on := typed_field(fields, bool), bool):
+            rules[name] = {} if is_on else None
+        else:
+            raise InvalidVariantError(
+                f'rules.{typed} must be a table of its fields, "yes" or "no", not {shown(fields)}.'
+            )
+    return rules
+
+
+def _fields(name: str, table: dict[str, Any], classes: Classes) -> dict[str, Any]:
+    known, fields = rule_fields(classes[name]), {}
+    for typed, value in table.items():
+        key = _among(typed, known)
+        if key not in known and _word(key) in (*OPTIONS, "base"):
+            raise InvalidVariantError(f"{_word(key)} is under [rules.{name}]. Move it above that.")
+        if key in fields:
+            raise InvalidVariantError(f"{key} is set twice in [rules.{name}]. Keep one of them.")
+        fields[key] = value
+    return fields
+
+
+def typed_field(value: Any, kind: object) -> Any:
+    """What was meant for a rule's field of some type."""
+    if kind is bool:
+        return _YES_OR_NO.get(_word(value), value)
+    if kind in (int, NoneType):
+        return _number(value)
+    if kind is float and isinstance(value, str):
+        with suppress(ValueError):
+            return float(value)
+    if kind in (tuple, frozenset) and not isinstance(value, list):
+        return words(value) if isinstance(value, str) else [value]
+    return value
+
+
+def _among(typed: str, names: Iterable[str]) -> str:
+    """The name that was meant, if one differs only in case, spaces or hyphens."""
+    alike = [name for name in names if _word(name) == _word(typed)]
+    return alike[0] if len(alike) == 1 else typed
+
+
+def _number(value: object) -> object:
+    if _word(value) == "none":
+        return None
+    if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(value.strip()):
+        return int(re.sub(r"[^0-9-]", "", value))
+    return value
+
+
+def _word(text: object) -> str:
+    return re.sub(r"[\s_-]+", "_", text.strip().lower()) if isinstance(text, str) else ""

@@ -1,0 +1,81 @@
+"""`--rules FILE.py`."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from queens import cli
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+RULES = ["--rules", "our rules.py"]
+
+
+@pytest.fixture(autouse=True)
+def _files(run, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    shutil.copy(EXAMPLES / "own_rules.py", "our rules.py")
+    shutil.copy(EXAMPLES / "own_rules.toml", "ours.toml")
+    yield
+    sys.modules.pop("our rules", None)
+
+
+def test_a_game_is_played_saved_resumed_and_replayed(run):
+    words = ["play", "ours.toml", *RULES, "--set", "players=2", "--seed", "3", "--save", "g.json"]
+    out = run(*words, typed="draw\nquit\n")
+    assert "queens play --resume g.json --rules 'our rules.py'" in out
+    assert "--rules FILE.py" in run("play", "--resume", "g.json", status=1)
+    assert "'no_early_queens'" in run("replay", "g.json", status=1)
+    queen = next(card for card in out.rpartition("Hand:")[2].split() if card.startswith("Q"))
+    out = run("play", "--resume", "g.json", *RULES, typed=f"discard {queen}\nrules\nquit\n")
+    assert "It is too early to discard a queen." in out
+    assert "more than 30 cards" in out
+    assert "Player drew" in run("replay", "g.json", *RULES)
+
+
+def test_rules_are_switched_on_by_name(run, capsys):
+    assert "[rules.caught_queen]" in run("rules", *RULES, "--set", "rules=caught_queen", "--toml")
+    assert cli.main(["rules", *RULES]) == 0
+    out, err = capsys.readouterr()
+    assert "House rules" not in out
+    assert "--set rules=no_early_queens,caught_queen," in err
+
+
+def test_workers_that_are_not_forked_find_the_rules():
+    code = "import multiprocessing as m, sys; from queens import cli; m.set_start_method('spawn'); "
+    words = ["simulate", "--rules", "sub/our rules.py", "--set", "max_rounds=1", "--matches", "4"]
+    words += ["--workers", "2", "--against", "rules=caught_queen"]
+    Path("sub").mkdir()
+    Path("our rules.py").rename("sub/our rules.py")
+    out = subprocess.check_output(
+        [sys.executable, "-c", f"{code}sys.exit(cli.main({words}))"],
+        text=True,
+        env=os.environ | {"COLUMNS": "200"},
+    )
+    assert "rules=[CaughtQueen()]" in out
+
+
+def test_a_file_may_share_its_name_with_a_module(run):
+    Path("our rules.py").rename("json.py")
+    assert "costs double" in run("rules", "ours.toml", "--rules", "json.py")
+    assert hasattr(sys.modules["json"], "loads")
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "message"),
+    [
+        ("missing.py", None, "missing.py: No such file"),
+        ("ours.toml", None, "takes a Python file"),
+        ("bad.py", "x = 1\ny = x / 0", "bad.py, line 2: ZeroDivisionError"),
+        ("bad.py", "def", "SyntaxError"),
+        ("none.py", "from queens import Rule\nclass Plain(Rule): pass", "has no rule"),
+    ],
+)
+def test_a_bad_file(run, name, source, message):
+    if source:
+        Path(name).write_text(source)
+    assert message in run("rules", "--rules", name, status=1)

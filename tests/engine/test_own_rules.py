@@ -1,0 +1,204 @@
+"""What the engine does with users' rules."""
+
+import copy
+
+import attrs
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from examples.own_rules import HOUSE, CaughtQueen, NaturalFinish, NoEarlyQueens, OutOnTheQueen
+from queens import (
+    Deal,
+    Discard,
+    Draw,
+    Game,
+    IllegalMoveError,
+    InvalidVariantError,
+    LayOff,
+    Meld,
+    QueensError,
+    Reason,
+    Rule,
+    formats,
+    match_winners,
+    score_round,
+)
+from queens.testing import check_state, states
+from tests.helpers import MILLE, PARTNERSHIP, SOLO, laying, listed, play, position, refusal, spelt
+
+KINGS = ["KC KD KH"]
+
+
+@attrs.frozen
+class Ban(Rule):
+    """Refuses the moves whose text holds any of these."""
+
+    texts: tuple[str, ...]
+    may_give_way = True
+
+    def refuse(self, view, move):
+        return f"Not {move}." if any(text in str(move) for text in self.texts) else None
+
+
+@attrs.frozen
+class OtherBan(Ban):
+    pass
+
+
+def calling(method, function):
+    """A rule whose one method is `function`."""
+    return attrs.frozen(type("Probe", (Rule,), {method: lambda _, *given: function(*given)}))()
+
+
+def with_rules(*rules, base=MILLE, **options):
+    return base.replace(rules=rules, **options)
+
+
+class TestRefusing:
+    state = laying(with_rules(NoEarlyQueens()), "5C QH QS")
+
+    def test_every_door_agrees(self):
+        view, error = self.state.view(0), refusal(self.state, "discard QH")
+        assert listed(self.state) == listed(view) == ["discard 5C"]
+        assert (error.reason, str(error)) == (
+            Reason.HOUSE_RULE,
+            "It is too early to discard a queen.",
+        )
+        assert str(view.why_not(Discard("QS"))) == str(error)
+        assert not view.sample(1).is_legal(Discard("QS"))
+        assert self.state.view(1).sample(1).variant == self.state.variant
+
+    def test_the_options_object_first(self):
+        assert refusal(self.state, "discard QC").reason is Reason.NOT_IN_HAND
+
+    def test_a_rule_that_would_leave_no_move_gives_way(self):
+        state = laying(with_rules(NoEarlyQueens()), "QH QS")
+        assert state.is_legal(Discard("QS"))
+        assert listed(state) == ["discard QH", "discard QS"]
+
+    @pytest.mark.parametrize(("first", "second", "left"), [("5", "6", "6C"), ("6", "5", "5C")])
+    def test_the_later_of_two_rules_gives_way(self, first, second, left):
+        variant = with_rules(Ban((first,)), OtherBan((second,)))
+        assert laying(variant, "5C 6C").is_legal(Discard(left))
+        assert listed(laying(variant, "5C 6C")) == [f"discard {left}"]
+
+    def test_even_the_draw_can_be_refused(self):
+        assert listed(position(with_rules(Ban(("draw",)), base=PARTNERSHIP), "5C")) == ["take"]
+
+    def test_a_rule_sees_the_movers_view_under_the_options_alone(self):
+        asked = []
+        variant = with_rules(calling("refuse", lambda *given: asked.append(given)), Ban(("5",)))
+        plain = laying(MILLE, "5C 6C").view(0)
+        laying(variant, "5C 6C").legal_moves()
+        assert asked == [(plain, Discard("5C")), (plain, Discard("6C"))]
+        scored = play(laying(variant, "6C"), "discard 6C")
+        asked.clear()
+        assert (scored.legal_moves(), scored.is_legal(Deal()), asked) == ((Deal(),), True, [])
+
+    def test_a_sentence_stays_text(self):
+        rule = calling("refuse", lambda _, move: "{x}\x1b[2J\nNo." if "5" in str(move) else None)
+        assert str(refusal(laying(with_rules(rule), "5C 6C"), "discard 5C")) == "{x}?[2J No."
+
+    def test_plan_lay_finds_the_order_that_is_allowed_or_says_why_not(self):
+        view = laying(with_rules(Ban(("7C 7D 7H", "on 7"))), "7C 7D 7H 7S 2C 9C", KINGS).view(0)
+        assert view.plan_lay("7C 7D 7H 7S") == (Meld("7C 7D 7S"), LayOff("7H"))
+        assert view.plan_lay("7C 7D 7S 2C")[-1] == LayOff("2C", onto="K")
+        with pytest.raises(IllegalMoveError, match="Not meld 7C 7D 7H"):
+            view.plan_lay("7C 7D 7H")
+
+    @settings(max_examples=30)
+    @given(states(with_rules(Ban(("H", "draw")), OtherBan(("meld", "C")), base=PARTNERSHIP)))
+    def test_the_rules_filter_in_order(self, state):
+        data = formats.to_dict(state)
+        del data["variant"]["rules"]
+        moves = plain = formats.from_dict(data, type(state)).legal_moves()
+        for rule in state.variant.rules:
+            moves = [move for move in moves if not rule.refuse(None, move)] or moves
+        # Each is asked of a fresh copy, which has not listed its moves.
+        assert [move for move in plain if copy.deepcopy(state).is_legal(move)] == [*moves]
+        assert state.legal_moves() == tuple(moves)
+        check_state(state)
+
+
+class TestScoring:
+    def test_points_are_listed_counted_and_never_multiplied(self):
+        variant = with_rules(CaughtQueen(), OutOnTheQueen())
+        game = Game(laying(variant, "", KINGS, hands=["QS", "QS 5C"])).apply(Discard("QS"))
+        ours, theirs = game.state.rounds[0].sides
+        assert (ours.bonuses, theirs.bonuses) == (
+            (("out_on_the_queen", 200),),
+            (("caught_queen", -100),),
+        )
+        assert game.state.scores == (ours.total, theirs.total) == (2 * 30 + 200, -205)
+        assert "+260 to 260" in str(game.events(None)[-1])
+        assert game.undo().state.scores == (0, 0)
+        assert repr(theirs).endswith("going_out_bonus=0, bonuses=(('caught_queen', -100),))")
+
+    def test_what_a_rule_is_told(self):
+        ends = []
+        scorer = calling("score", lambda end, side: ends.append(end) or np.int64(7 * side))
+        variant = with_rules(scorer, base=SOLO, players=2)
+        fields = {"scores": [5, 9], "round_number": 3, "dealer": 1, "cut": 25}
+        play(laying(variant, "KS", KINGS, **fields), "layoff KS")
+        end = ends[0]
+        assert (end.variant, end.round_number, end.dealer, end.cut) == (variant, 3, 1, 25)
+        assert (end.went_out, end.last_move, end.scores) == (0, LayOff("KS"), (5, 9))
+        assert (str(end.sets[0][0]), [*map(spelt, end.hands)]) == ("KC KD KH KS", ["", "3C"])
+        assert [side.total for side in end.result.sides] == [40, -5]
+
+        cards = {"sets": end.sets, "hands": end.hands, "went_out": 0}
+        result = score_round(variant, **cards, exact_cut=1, round_number=3, scores=[5, 9])
+        assert [side.total for side in result.sides] == [40, 102]
+        assert (ends[-1].last_move, ends[-1].dealer, ends[-1].cut) == (None, 1, 27)
+        assert (ends[-1].round_number, ends[-1].scores) == (3, (5, 9))
+
+    def test_a_blocked_round_is_scored_too(self):
+        state = play(laying(with_rules(CaughtQueen(), turn_limit=3), "QS 5C"), "discard 5C")
+        assert state.scores == (-200, -5)
+
+
+class TestWinning:
+    def ended(self, *rules, sets=("KC KD 2H",), **options):
+        variant = with_rules(*rules, **options)
+        return play(laying(variant, "5C", sets, scores=[1190, 0]), "discard 5C")
+
+    def test_a_rule_can_put_off_the_end(self):
+        assert self.ended().winners == self.ended(NaturalFinish(), sets=KINGS).winners == (0,)
+        assert self.ended(NaturalFinish()).phase == "round_over"
+
+    def test_each_rule_gets_the_answer_so_far_and_the_whole_result(self):
+        told = []
+        last = calling("winners", lambda end, usual: told.append((usual, end.result)) or [1, 0, 1])
+        state = self.ended(NaturalFinish(), last, CaughtQueen())
+        assert (told, state.winners, state.is_over) == ([((), state.rounds[0])], (0, 1), True)
+
+    def test_max_rounds_ends_the_match_whatever_a_rule_says(self):
+        assert self.ended(NaturalFinish(), max_rounds=1).winners == (0,)
+        assert self.ended(calling("winners", lambda *_: (1,)), max_rounds=1).winners == (1,)
+
+    def test_scores_alone_cannot_name_the_winners(self):
+        assert match_winners(with_rules(CaughtQueen()), [1200, 0], 1) == (0,)
+        with pytest.raises(QueensError, match="'natural_finish' names the winners from the cards"):
+            match_winners(HOUSE, [2000, 0], 1)
+
+
+@pytest.mark.parametrize(
+    ("method", "answer", "message"),
+    [
+        *[("refuse", wrong, "a sentence or None") for wrong in (True, False, "", 0, np.ones(2))],
+        *[("score", wrong, "a whole number") for wrong in (None, 1.5, True, "5", 10**10)],
+        *[("winners", wrong, "a tuple of sides") for wrong in (None, 0, (2,), (-1,), "0", (True,))],
+        *[(method, ..., "ZeroDivisionError") for method in ("refuse", "score", "winners")],
+    ],
+)
+def test_a_faulty_rule_is_named_and_harms_nothing(method, answer, message):
+    rule = calling(method, lambda *_: 1 / 0 if answer is ... else answer)
+    game = Game(laying(with_rules(rule), "5C"))
+    for _ in range(2):
+        with pytest.raises(
+            InvalidVariantError, match=f"'probe' .*Probe.{method}.*{message}"
+        ) as caught:
+            game.apply(Discard("5C"))
+    assert isinstance(caught.value.__cause__, ZeroDivisionError) == (answer is ...)
+    assert (game.state, game.state.is_legal(Draw())) == (laying(with_rules(rule), "5C"), False)
