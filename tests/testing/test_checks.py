@@ -87,7 +87,7 @@ def leaky_refusal(fault, move):
             "views keep secrets: a sample",
         ),
         (_battery, "refusal_of", lambda state, move, seat: None, "legality"),
-        (formats, "loads", lambda text, cls: None, "formats round-trip"),
+        (formats, "loads", lambda text, cls, rules: None, "formats round-trip"),
         (formats, "format_house_rules", lambda variant: 'base = "solo"', "formats round-trip"),
     ],
 )

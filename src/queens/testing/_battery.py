@@ -1,6 +1,8 @@
 """Every check, run over seeded rounds of one variant."""
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 
 import attrs
@@ -8,56 +10,89 @@ import attrs
 from queens import formats
 from queens._model.arguments import instance
 from queens._model.codes import in_order, without
-from queens._model.errors import InvalidVariantError
+from queens._model.errors import InvalidVariantError, QueensError, RuleError, shown
 from queens._model.moves import Deal, Move
 from queens._model.refusals import IllegalMoveError
 from queens._play.game import Game
 from queens._play.inside import board_of, last_move_of, position_of
 from queens._play.positions import GameState, PlayerView
 from queens._variant.variant import Variant
-from queens.testing._autopilot import STYLES, play_on
+from queens.testing._autopilot import STYLES, Style, play_on
+from queens.testing._hunting import Hunt, Property, effort
 from queens.testing._invariants import check_state, check_transition, insist
 from queens.testing._moves import near_moves
 from queens.testing._recipe import Recipe
+from queens.testing._rules import classes_of, reloaded
 
 _ROUNDS = 2
-_MOVES_CHECKED = 400  # Of each match. Past them, only the moves that end or deal a round are.
+_MOVES_PLAYED = 10_000  # Of each match, at most. One from a very long list counts as many.
+_MOVES_CHECKED = 400  # Past these, only the moves that end or deal a round are.
 _MOVES_BETWEEN_SLOW_CHECKS = 40
 
 
-def check_variant(variant: Variant) -> None:
+def check_variant(variant: Variant, *properties: Property) -> None:
     """Play a variant in several styles, and raise `AssertionError` if anything breaks.
 
     Beyond `check_transition` it checks that near misses are refused, that *rounds end*, that
-    *views keep secrets* and that *formats round-trip*. The play is seeded, and a failure comes
-    with Python that reproduces it.
+    *views keep secrets* and that *formats round-trip*. Each `Rule` must answer without error, be
+    pure, survive saving, and leave a move unless it `~queens.Rule.may_give_way`. The play is
+    seeded, and a failure comes with Python that reproduces it.
+
+    Args:
+        variant: The rules.
+        properties: Functions ``(before, move, after)`` that assert, run on every move played.
 
     >>> check_variant(Variant.partnership().replace(wild_ranks="A 2", hand_size=7))
     """
     instance("variant", variant, Variant, InvalidVariantError)
-    _check_round_trip(variant)
-    written = formats.parse_house_rules(formats.format_house_rules(variant))
+    for holds in properties:
+        if not callable(holds):
+            raise QueensError(f"A property must be a function, not {shown(holds)}.")
+    try:
+        hunt = Hunt(variant, reloaded(variant), properties)
+    except RuleError as error:
+        raise AssertionError(f"rules answer: {error}") from error
+    _check_round_trip(variant, variant)
+    text = formats.format_house_rules(variant)
+    written = formats.parse_house_rules(text, rules=classes_of(variant))
     insist(written == variant, "formats round-trip", "the house-rules file gives another variant")
+    if variant.rules or properties:
+        hunt.run()
     for seed, style in enumerate(STYLES):
-        game = Game.new(variant, seed=seed)
-        try:
-            check_state(game.state)
-            before = game.state
-            for number, game in enumerate(play_on(game, style, seed)):  # noqa: B020
-                move, state = last_move_of(game), game.state
-                ended = not board_of(state).in_play
-                insist(ended or state.turn < variant.turn_limit, "rounds end", "turn_limit is past")
-                if ended or isinstance(move, Deal) or number < _MOVES_CHECKED:
-                    check_transition(before, move, state)
-                if ended or (number < _MOVES_CHECKED and number % _MOVES_BETWEEN_SLOW_CHECKS < 2):
-                    _check_closely(state, random.Random(number))
-                if ended and state.round_number == _ROUNDS:
-                    break
-                before = state
-            _check_round_trip(game)
-        except AssertionError as error:
-            error.add_note(repr(Recipe(game)))
-            raise
+        _check_match(hunt, style, seed)
+
+
+def _check_match(hunt: Hunt, style: Style, seed: int) -> None:
+    variant = hunt.variant
+    game = Game.new(variant, seed=seed)
+    with _explained(game):
+        check_state(game.state)
+    spent = 0
+    for number, later in enumerate(play_on(game, style, seed)):
+        before, move, state = game.state, last_move_of(later), later.state
+        if variant.rules or hunt.properties:
+            hunt.check_move(game, move)
+        game, ended = later, not board_of(state).in_play
+        with _explained(game):
+            insist(ended or state.turn < variant.turn_limit, "rounds end", "turn_limit is past")
+            if ended or isinstance(move, Deal) or spent < _MOVES_CHECKED:
+                check_transition(before, move, state)
+            if ended or (spent < _MOVES_CHECKED and number % _MOVES_BETWEEN_SLOW_CHECKS < 2):
+                _check_closely(state, random.Random(number))
+        spent += effort(before)
+        if (ended and state.round_number == _ROUNDS) or spent > _MOVES_PLAYED:
+            break
+    with _explained(game):
+        _check_round_trip(game, variant)
+
+
+@contextmanager
+def _explained(game: Game) -> Iterator[None]:
+    try:
+        yield
+    except AssertionError as error:
+        error.add_note(repr(Recipe(game)))
+        raise
 
 
 def disguised(state: GameState, seat: int | None, rng: random.Random) -> GameState:
@@ -108,10 +143,10 @@ def _check_closely(state: GameState, rng: random.Random) -> None:
             f"the view of seat {seat} depends on hidden cards",
         )
         insist(view.sample(0).view(seat) == view, "views keep secrets", "a sample has another view")
-    _check_round_trip(state)
-    _check_round_trip(state.view(mover))
+    _check_round_trip(state, state.variant)
+    _check_round_trip(state.view(mover), state.variant)
 
 
-def _check_round_trip(value: Variant | GameState | PlayerView | Game) -> None:
-    loaded = formats.loads(formats.dumps(value), type(value))
+def _check_round_trip(value: Variant | GameState | PlayerView | Game, variant: Variant) -> None:
+    loaded = formats.loads(formats.dumps(value), type(value), rules=classes_of(variant))
     insist(loaded == value, "formats round-trip", f"a {type(value).__name__} came back changed")

@@ -2,12 +2,13 @@
 
 from collections import Counter
 
+from queens._engine.house import HouseTurn
 from queens._engine.invariants import check_position
 from queens._model.arguments import instance
 from queens._model.codes import in_order
 from queens._model.errors import InvalidStateError
 from queens._model.moves import Deal, Discard, Move
-from queens._play.inside import board_of, position_of
+from queens._play.inside import board_of, position_of, turn_of
 from queens._play.positions import GameState
 
 
@@ -21,8 +22,8 @@ def check_state(state: GameState) -> None:
     """Raise `AssertionError`, naming the invariant, unless the state is sound.
 
     It checks *conservation* (each card is in one place), *possible position* (sets, counters and
-    scores obey the variant), *no dead end* and *legality* (each listed move is accepted, and is
-    listed once).
+    scores obey the variant), *no dead end* (which a `Rule` that has to give way unasked also
+    breaks) and *legality* (each listed move is accepted, and is listed once).
     """
     board, hands, stock, _ = position_of(instance("state", state, GameState))
     cards = b"".join([*hands, stock, board.face_up()])
@@ -35,11 +36,24 @@ def check_state(state: GameState) -> None:
         check_position(board, hands, stock)
     except InvalidStateError as error:
         raise AssertionError(f"possible position: {error}") from None
-    moves = state.legal_moves()
+    turn = turn_of(state)
+    moves = turn.legal_moves()
     insist(bool(moves) != state.is_over, "no dead end", "moves must run out just when it is over")
     insist(len(set(moves)) == len(moves), "legality", "a move is listed twice")
-    refused = [move for move in moves if not state.is_legal(move)]
+    refused = [move for move in moves if turn.fault(move)]
     insist(not refused, "legality", f"listed but refused: {refused[:3]}")
+    check_no_rule_gives_way(state)
+
+
+def check_no_rule_gives_way(state: GameState) -> None:
+    turn = turn_of(state)
+    for rule in turn.gave_way() if isinstance(turn, HouseTurn) else ():
+        insist(
+            rule.may_give_way,
+            f"no dead end from {rule.name}",
+            "it refuses every move that is left, so it is skipped. If that is as you mean it, "
+            "set may_give_way = True in its class",
+        )
 
 
 def check_transition(before: GameState, move: Move, after: GameState) -> None:

@@ -1,16 +1,19 @@
 """A game or a state as Python to paste."""
 
+import sys
 import textwrap
 
 import attrs
 
-from queens._model.cards import spell
+from queens._model.moves import Move
 from queens._model.printing import PrintsAsRepr
 from queens._play.game import Game
 from queens._play.inside import position_of
-from queens._play.positions import GameState
+from queens._variant.variant import Variant
+from queens.testing._shrinking import Keywords, keywords_of
 
 _MOST_MOVES_TO_READ = 20
+_CARDS = ("hands", "sets", "known", "pile", "stock")
 
 
 @attrs.frozen(repr=False)
@@ -28,14 +31,14 @@ class Recipe(PrintsAsRepr):
             or game.state.round_number > 1
             or game.move_count <= _MOST_MOVES_TO_READ
         ):
-            lines = _by_moves(game)
-        else:
-            lines = [*_arranged(game.undo().state), f"state = state.apply({game.moves[-1]!r})"]
-        return "\n".join(["from queens import *", *lines])
+            return "\n".join([*imports(game.start.variant), *_by_moves(game)])
+        before = game.undo().state
+        return position_recipe(before.variant, keywords_of(before), game.moves[-1])
 
 
 def _by_moves(game: Game) -> list[str]:
-    lines = [f"game = Game.new({game.start.variant!r}, seed={_seed(game.start)})"]
+    *_, seed = position_of(game.start)
+    lines = [f"game = Game.new({game.start.variant!r}, seed={seed})"]
     if game.moves:
         # Each move is one word while the list is wrapped.
         moves = ", ".join(repr(move).replace(" ", "\0") for move in game.moves)
@@ -44,28 +47,24 @@ def _by_moves(game: Game) -> list[str]:
     return [*lines, "state = game.state"]
 
 
-def _arranged(state: GameState) -> list[str]:
-    cards = {
-        "hands": [spell(hand) for hand in state.hands],
-        "sets": [[str(one) for one in side] for side in state.sets],
-        "known": [spell(known) for known in state.known],
-        "pile": spell(state.pile),
-        "stock": spell(state.stock),
-    }
-    counters = {
-        name: getattr(state, name) for name in ("to_move", "turn", "dealer", "cut", "reshuffled")
-    }
-    counters |= {"phase": str(state.phase), "taken": state.taken and str(state.taken)}
-    return [
-        "state = GameState.arrange(",
-        f"    {state.variant!r},",
-        *(f"    {name}={value!r}," for name, value in cards.items()),
-        f"    {', '.join(f'{name}={value!r}' for name, value in counters.items())},",
-        f"    seed={_seed(state)},",
+def position_recipe(variant: Variant, keywords: Keywords, move: Move | None) -> str:
+    """Python for a position, and for `state`, which is that position after any `move`."""
+    given = {name: f"{name}={value!r}" for name, value in keywords.items()}
+    cards = [given.pop(name) for name in _CARDS if name in given]
+    lines = [
+        f"{'before' if move else 'state'} = GameState.arrange(",
+        *(f"    {line}," for line in [repr(variant), *cards, ", ".join(given.values())]),
         ")",
+        *([f"move = {move!r}", "state = before.apply(move)"] if move else []),
     ]
+    return "\n".join([*imports(variant), *lines])
 
 
-def _seed(state: GameState) -> int:
-    *_, seed = position_of(state)
-    return seed
+def imports(variant: Variant) -> list[str]:
+    """A rule that no import reaches is left for the reader to define."""
+    lines = ["from queens import *"]
+    for kind in map(type, variant.rules):
+        module = kind.__module__
+        if module != "__main__" and getattr(sys.modules.get(module), kind.__name__, None) is kind:
+            lines.append(f"from {module} import {kind.__name__}")
+    return lines

@@ -4,13 +4,16 @@ from functools import cache
 
 from hypothesis import strategies as st
 
+from queens._engine.scoring import round_end
 from queens._model.cards import CARDS, Card, Rank
 from queens._model.moves import Discard, LayOff, Meld, TakePile
 from queens._model.results import RoundResult, SideScore
 from queens._model.sets import CardSet
 from queens._play.events import KINDS, Event
 from queens._play.game import Game
+from queens._play.inside import position_of
 from queens._play.positions import GameState, PlayerView
+from queens._variant.rule import RoundEnd
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES
@@ -33,6 +36,7 @@ def register_types() -> None:
         Meld: st.builds(Meld, st.tuples(cards(), cards(), cards())),
         LayOff: st.builds(LayOff, cards(), st.none() | st.sampled_from(Rank)),
         Discard: st.builds(Discard, cards()),
+        RoundEnd: states(phase="round_over").map(_round_end),
         RoundResult: results,
         SideScore: results.flatmap(lambda result: st.sampled_from(result.sides)),
     }
@@ -40,6 +44,13 @@ def register_types() -> None:
         st.register_type_strategy(cls, strategy)
     for kind in KINDS:
         st.register_type_strategy(kind, _events)
+
+
+def _round_end(scored: GameState) -> RoundEnd:
+    board, hands, _, _ = position_of(scored)
+    result = scored.rounds[-1]
+    before = [score - side.total for score, side in zip(scored.scores, result.sides, strict=True)]
+    return round_end(board.round._replace(scores=tuple(before)), board.sets(), hands, result, None)
 
 
 def _card_set(rank: Rank) -> st.SearchStrategy[CardSet]:

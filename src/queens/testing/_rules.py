@@ -1,0 +1,130 @@
+"""What the authors of rules get wrong: rules that are not pure, or do not survive saving."""
+
+from typing import Any, NamedTuple
+
+from queens import formats, render
+from queens._engine import asking
+from queens._engine.house import HouseTurn
+from queens._engine.scoring import round_end, winners, without_bonuses
+from queens._model.errors import QueensError, shown
+from queens._model.moves import Move
+from queens._play.inside import board_of, position_of, turn_of
+from queens._play.positions import GameState
+from queens._variant.rule import Rule
+from queens._variant.variant import Variant
+from queens.testing._invariants import insist
+from queens.testing._recipe import imports
+
+_ASK: dict[str, Any] = {
+    "refuse": asking.refusals,
+    "score": asking.points,
+    "winners": asking.named_winners,
+}
+
+
+class Answer(NamedTuple):
+    rule: Rule
+    method: str
+    arguments: tuple[Any, ...]
+    given: Any
+
+    def from_rule(self, rule: Rule) -> Any:
+        """What a rule, or the same one later, says to the same question."""
+        return _ASK[self.method](rule, *self.arguments)
+
+
+def answers_in(state: GameState) -> list[Answer]:
+    """What each rule says of each move that the options allow."""
+    turn = turn_of(state)
+    if not isinstance(turn, HouseTurn):
+        return []
+    view = turn.view
+    moves = view.legal_moves()
+    return [_asked(rule, "refuse", view, moves) for rule in turn.rules.refusers]
+
+
+def answers_on(before: GameState, move: Move, after: GameState) -> list[Answer]:
+    """What each rule says of the round that a move ended, if it did."""
+    board, hands, _, _ = position_of(after)
+    if board.in_play:
+        return []
+    round, result = board_of(before).round, board.round.results.last()
+    plain = round_end(round, board.sets(), hands, without_bonuses(result), move)
+    complete = round_end(round, board.sets(), hands, result, move)
+    sides, usual = range(len(after.scores)), winners(after.variant, after.scores, round.number)
+    answers = [_asked(rule, "score", plain, side) for rule in round.rules.scorers for side in sides]
+    for rule in round.rules.deciders:
+        answers.append(_asked(rule, "winners", complete, usual))
+        usual = answers[-1].given
+    return answers
+
+
+def check_pure(answers: list[Answer]) -> None:
+    for answer in answers:
+        if (again := answer.from_rule(answer.rule)) != answer.given:
+            raise AssertionError(
+                f"{answer.rule.name} is pure: asked the same thing twice, {_change(answer, again)}"
+            )
+
+
+def check_alike(answers: list[Answer], loaded: Variant) -> None:
+    """A rule may come back equal, and yet have lost something that equality ignores."""
+    twins = {rule.name: rule for rule in loaded.rules}
+    for answer in answers:
+        if (again := answer.from_rule(twins[answer.rule.name])) != answer.given:
+            check_pure([answer] * 20)
+            raise AssertionError(
+                f"{answer.rule.name} survives saving: once it is loaded, {_change(answer, again)}"
+            )
+
+
+def reloaded(variant: Variant) -> Variant:
+    """The variant as it comes back from a file, having checked each rule's way there and back."""
+    for rule in variant.rules:
+        alone = Variant(rules=[rule])
+        render.rules(alone)
+        try:
+            _check_saving(alone)
+        except AssertionError as error:
+            lines = [
+                *imports(alone),
+                "from queens import formats",
+                f"variant, rules = {alone!r}, [{type(rule).__name__}]",
+                "assert formats.loads(formats.dumps(variant), Variant, rules=rules) == variant",
+                "text = formats.format_house_rules(variant)",
+                "assert formats.parse_house_rules(text, rules=rules) == variant",
+            ]
+            error.add_note("\n".join(lines))
+            raise
+    return formats.loads(formats.dumps(variant), Variant, rules=classes_of(variant))
+
+
+def classes_of(variant: Variant) -> list[type[Rule]]:
+    return [type(rule) for rule in variant.rules]
+
+
+def _check_saving(alone: Variant) -> None:
+    [rule], classes = alone.rules, classes_of(alone)
+    invariant = f"{rule.name} survives saving"
+    try:
+        twins = [
+            formats.loads(formats.dumps(alone), Variant, rules=classes),
+            formats.parse_house_rules(formats.format_house_rules(alone), rules=classes),
+        ]
+    except QueensError as error:
+        raise AssertionError(f"{invariant}: {error}") from error
+    for twin in twins:
+        insist(twin == alone, invariant, f"{rule!r} is not equal to the {twin.rules[0]!r} loaded")
+
+
+def _asked(rule: Rule, method: str, *arguments: object) -> Answer:
+    return Answer(rule, method, arguments, _ASK[method](rule, *arguments))
+
+
+def _change(answer: Answer, again: Any) -> str:
+    if answer.method != "refuse":
+        return f"its {answer.method} gave {shown(answer.given)} and then {shown(again)}"
+    _, moves = answer.arguments
+    place, _ = min(answer.given.items() ^ again.items())
+    first, second = answer.given.get(place), again.get(place)
+    return f"its refuse gave {first!r} and then {second!r} for '{moves[place]}'"

@@ -1,0 +1,219 @@
+"""The kit finds each fault that is planted in a rule, and prints a small position for it."""
+
+import itertools
+import random
+
+import attrs
+import pytest
+
+from examples.own_rules import HOUSE, NoEarlyQueens
+from queens import Deal, Discard, LayOff, QueensError, Rule, TakePile, Variant
+from queens.testing import check_state, check_variant
+from tests.helpers import MILLE, PARTNERSHIP, laying
+
+COIN = random.Random(0)
+
+
+def failure(*rules, properties=(), base=PARTNERSHIP):
+    with pytest.raises(AssertionError) as caught:
+        check_variant(base.replace(rules=rules), *properties)
+    [recipe] = caught.value.__notes__
+    return str(caught.value), recipe
+
+
+def pasted(recipe):
+    names = {}
+    exec(recipe, names)
+    return names
+
+
+def cards_named(recipe):
+    return sum(word[-1] in "CDHSK" for word in recipe.replace("'", " ").split() if len(word) < 4)
+
+
+def test_sound_rules_and_a_true_property_pass():
+    moves = []
+    check_variant(HOUSE, lambda before, move, after: moves.append(move))
+    assert {type(move) for move in moves} >= {Deal, TakePile, LayOff}
+
+
+@attrs.frozen
+class Stubborn(NoEarlyQueens):
+    may_give_way = False
+
+
+@attrs.frozen
+class NoLastWild(Rule):
+    """Only a hand of wilds that cannot be laid shows the fault."""
+
+    def refuse(self, view, move):
+        is_wild = isinstance(move, Discard) and view.variant.is_wild(move.card)
+        return "Keep it." if is_wild else None
+
+
+@pytest.mark.parametrize(
+    ("rule", "base"), [(Stubborn(), PARTNERSHIP), (NoLastWild(), MILLE.replace(max_wilds=0))]
+)
+def test_a_rule_that_leaves_no_move(rule, base):
+    message, recipe = failure(rule, base=base)
+    assert message.startswith(f"no dead end from {rule.name}: ")
+    state = pasted(recipe)["state"]
+    assert cards_named(recipe) == base.players
+    with pytest.raises(AssertionError, match="may_give_way"):
+        check_state(state)
+
+
+def test_a_rule_that_may_give_way_passes():
+    check_state(laying(HOUSE, "QS"))
+
+
+@attrs.frozen
+class Moody(Rule):
+    may_give_way = True
+
+    def refuse(self, view, move):
+        return "Not now." if COIN.random() < 0.01 else None
+
+
+@attrs.frozen
+class Remembering(Rule):
+    """Allows forty piles, ever."""
+
+    may_give_way = True
+    turns = set()  # noqa: RUF012
+
+    def refuse(self, view, move):
+        if isinstance(move, TakePile):
+            self.turns.add(view)
+            return "No more piles." if len(self.turns) > 40 else None
+        return None
+
+
+@attrs.frozen
+class LuckWhenBlocked(Rule):
+    def score(self, end, side):
+        return COIN.randrange(100) if end.went_out is None else 0
+
+
+@attrs.frozen
+class CountsRounds(Rule):
+    calls = itertools.count()
+
+    def winners(self, end, usual):
+        return usual if next(self.calls) % 2 else ()
+
+
+@pytest.mark.parametrize(
+    ("rule", "method"),
+    [
+        (Moody(), "refuse"),
+        (Remembering(), "refuse"),
+        (LuckWhenBlocked(), "score"),
+        (CountsRounds(), "winners"),
+    ],
+)
+def test_a_rule_that_is_not_pure(rule, method):
+    message, recipe = failure(rule)
+    assert message.startswith(f"{rule.name} is pure: asked the same thing twice, its {method} ")
+    assert recipe.count("GameState.arrange") == 1
+    if method != "refuse":
+        assert pasted(recipe)["state"].rounds
+        assert cards_named(recipe) <= 8
+
+
+@attrs.frozen
+class ForgetsBlockedRounds(Rule):
+    def score(self, end, side):
+        return 10 * (end.variant.side_of(end.went_out) == side)
+
+
+@attrs.frozen
+class AssumesADiscard(Rule):
+    def score(self, end, side):
+        return end.variant.value(end.last_move.card)
+
+
+@attrs.frozen
+class NamesOneWinner(Rule):
+    def winners(self, end, usual):
+        return usual[0] if usual else ()
+
+
+@pytest.mark.parametrize("rule", [ForgetsBlockedRounds(), AssumesADiscard(), NamesOneWinner()])
+def test_a_rule_that_fails_only_at_the_end_of_some_rounds(rule):
+    message, recipe = failure(rule)
+    assert message.startswith(f"rules answer: The rule '{rule.name}' ")
+    assert cards_named(recipe) <= 12
+    with pytest.raises(QueensError, match=rule.name):
+        pasted(recipe)
+
+
+@attrs.frozen
+class Doubling(Rule):
+    points: int = attrs.field(default=5, converter=lambda points: 2 * points)
+
+
+@attrs.frozen
+class Mistyped(Rule):
+    points: int = 2.5
+
+
+@attrs.frozen(eq=False)
+class Unequal(Rule):
+    pass
+
+
+@pytest.mark.parametrize("rule", [Doubling(), Mistyped(), Unequal()])
+def test_a_rule_that_does_not_survive_saving(rule):
+    message, recipe = failure(NoEarlyQueens(), rule)
+    assert message.startswith(f"{rule.name} survives saving: ")
+    with pytest.raises((AssertionError, QueensError)):
+        pasted(recipe)
+
+
+@attrs.frozen
+class Lucky(Rule):
+    number: int = attrs.field(init=False, eq=False, factory=itertools.count(1).__next__)
+
+    def score(self, end, side):
+        return self.number
+
+
+def test_a_rule_that_loses_what_equality_ignores():
+    assert failure(Lucky())[0].startswith("lucky survives saving: once it is loaded, its score")
+
+
+def test_a_rule_that_cannot_describe_itself():
+    mute = attrs.frozen(type("Mute", (Rule,), {"describe": lambda self: None}))
+    with pytest.raises(AssertionError, match=r"^rules answer: .*Mute.describe"):
+        check_variant(Variant(rules=[mute()]))
+
+
+def going_out_never_loses_points(before, move, after):
+    if after.rounds != before.rounds and (seat := after.rounds[-1].went_out) is not None:
+        assert after.rounds[-1].sides[after.variant.side_of(seat)].total >= 0
+
+
+def test_a_property_that_fails_at_the_end_of_a_round():
+    base = PARTNERSHIP.replace(charge_partners=True)
+    message, recipe = failure(properties=[going_out_never_loses_points], base=base)
+    assert message.startswith("going_out_never_loses_points fails: assert -")
+    names = pasted(recipe)
+    assert cards_named(recipe) <= 7
+    with pytest.raises(AssertionError):
+        going_out_never_loses_points(names["before"], names["move"], names["state"])
+
+
+def test_a_failure_that_needs_earlier_rounds_is_printed_as_its_moves():
+    message, recipe = failure(properties=[lambda before, move, after: len(after.rounds) < 2])
+    names = pasted(recipe)
+    assert (message, len(names["before"].apply(names["move"]).rounds)) == (
+        "<lambda> fails: it returned False",
+        2,
+    )
+
+
+def test_a_property_that_raises_or_is_no_function():
+    assert "with KeyError" in failure(properties=[lambda *_: {}[1]])[0]
+    with pytest.raises(QueensError, match="must be a function"):
+        check_variant(MILLE, "pure")
