@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from examples.own_rules import HOUSE
 from queens import Game, Variant, cli, formats
 
 ROOT = Path(__file__).parents[1]
@@ -18,6 +19,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PRINTS = {
     "play_a_match.py": "won the match.",
     "score_pad.py": "Side 0: 240 laid - 0 held = +240, now 1520",
+    "own_rules.py": "won the match.",
     "masked_agents.py": "player_3: ",
     "terminal_front_end.py": "is not a move",
 }
@@ -42,7 +44,9 @@ def test_the_terminal_front_end_plays_a_whole_match(capsys, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_block_of_each_page_runs(page, tmp_path, monkeypatch):
-    shutil.copy(ROOT / "examples/house_rules.toml", tmp_path)
+    shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    monkeypatch.delitem(sys.modules, "own_rules", raising=False)
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "page"}
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
@@ -58,7 +62,7 @@ def test_each_block_of_each_page_runs(page, tmp_path, monkeypatch):
             for name in re.findall(r"^def (test_\w+)", block, re.M):
                 names[name]()
         elif language == "toml":
-            formats.parse_house_rules(block)
+            formats.parse_house_rules(block, rules=map(type, HOUSE.rules))
         elif language == "sh":
             for line in re.findall(r"^queens (.*)", block, re.M):
                 monkeypatch.setattr(sys, "stdin", io.StringIO())
