@@ -2,6 +2,7 @@
 
 It shares no code with the engine. Cards and moves are text, rules and positions are plain dicts,
 and legal moves are found by trying the cards of the hand one, two and three at a time.
+Whether an opening can be completed is found by playing sequences of lays.
 """
 
 from itertools import combinations
@@ -10,6 +11,11 @@ RANKS = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
 SUITED = [rank + suit for rank in RANKS for suit in "CDHS"]
 ORDER = {card: place for place, card in enumerate([*SUITED, "JK"])}
 RANK = {card: "JK" if card == "JK" else card[:-1] for card in ORDER}
+MOST_STEPS = 20_000
+
+
+class TooHard(Exception):  # noqa: N818
+    """The search for an opening tried more than MOST_STEPS lays, so there is no answer."""
 
 
 def in_order(cards):
@@ -42,6 +48,17 @@ def within_max_wilds(rules, cards):
 
 def has_opened(sets):
     return any(len(cards) >= 3 for cards in sets.values())
+
+
+def table_value(rules, sets):
+    return sum(value(rules, cards) for cards in sets.values())
+
+
+def is_short_of_opening(rules, sets):
+    count = sum(len(cards) >= 3 for cards in sets.values())
+    return has_opened(sets) and (
+        table_value(rules, sets) < rules["opening_points"] or count < rules["opening_sets"]
+    )
 
 
 def set_name(rules, cards):
@@ -111,12 +128,14 @@ def can_take_pile(rules, sets, top, pair):
     three = [*pair, top]
     name = set_name(rules, three)
     if is_wild(rules, top):
-        wilds_allowed = [2]
+        wilds_allowed = [0] if rules["pile_on_wild"] == "natural_pair" else [2]
     else:
         wilds_allowed = [0, 1] if rules["take_pile"] == "pair_or_wild" else [0]
     if name is None or count_wilds(rules, pair) not in wilds_allowed:
         return False
     if len(sets.get(name, [])) >= 3:
+        if rules["pile_needs_new_set"]:
+            return False
         return name == "wild" or within_max_wilds(rules, sets[name] + three)
     return can_meld(rules, sets, three)
 
@@ -137,10 +156,9 @@ def draw_moves(rules, position, hand, sets):
     if rules["take_pile"] == "never" or (rules["take_pile_needs_opening"] and not has_opened(sets)):
         return moves
     useful = [card for card in hand if RANK[card] == RANK[top] or is_wild(rules, card)]
-    for pair in set(combinations(useful, 2)):
-        if can_take_pile(rules, sets, top, pair):
-            moves.add("pile " + " ".join(pair))
-    return moves
+    pairs = set(combinations(hand if is_wild(rules, top) else useful, 2))
+    takes = {"pile " + " ".join(pair) for pair in pairs if can_take_pile(rules, sets, top, pair)}
+    return moves | moves_that_let_turn_end(rules, position, hand, sets, takes)
 
 
 def meld_moves(rules, hand, sets):
@@ -174,10 +192,125 @@ def layoff_moves(rules, hand, sets):
     return moves
 
 
-def discard_moves(rules, position, hand):
-    ranks = [RANK[card] for card in naturals(rules, hand)]
-    if rules["forced_sets"] and any(ranks.count(rank) >= 3 for rank in ranks):
+def cards_laid(move):
+    """The cards that a meld or a layoff takes from the hand."""
+    return move.split(" on ")[0].split()[1:]
+
+
+def by_kind(rules, hand):
+    """The naturals of each rank, and all the wilds under "wild", the most valuable first."""
+    kinds = {}
+    for card in sorted(hand, key=rules["values"].__getitem__, reverse=True):
+        kinds.setdefault("wild" if is_wild(rules, card) else RANK[card], []).append(card)
+    return kinds
+
+
+def best_melds(rules, kinds, sets):
+    """Melds of three, two, one and no naturals, each of the most valuable cards of its kinds."""
+    wilds = kinds.get("wild", [])
+    ranks = [cards for name, cards in kinds.items() if name != "wild"]
+    triples = [cards[:count] + wilds[: 3 - count] for count in (3, 2, 1) for cards in ranks]
+    triples.append(wilds[:3])
+    return [three for three in triples if len(three) == 3 and can_meld(rules, sets, three)]
+
+
+def is_hopeless(rules, kinds, sets):
+    """Would an opened side be short even if every set that it has or could start took all cards?"""
+    # A meld that is not possible now never will be, as the hand only shrinks.
+    names = set(sets) | {set_name(rules, three) for three in best_melds(rules, kinds, sets)}
+    if rules["jokers"] == "singly" and "JK" in kinds:
+        names.add("JK")
+    usable = [cards for name, cards in kinds.items() if name in names or name == "wild"]
+    points = table_value(rules, sets) + sum(value(rules, cards) for cards in usable)
+    if rules["discard_to_go_out"] and len(usable) == len(kinds):
+        points -= min(rules["values"][cards[-1]] for cards in usable)
+    return points < rules["opening_points"] or len(names) < rules["opening_sets"]
+
+
+def lays_worth_trying(rules, kinds, sets):
+    """Enough of the lays to complete an opening, if any lays can.
+
+    What may be laid depends only on the kinds of the cards, so each lay may as well use the most
+    valuable cards of their kinds.
+    """
+    for name, cards in kinds.items():
+        # A natural whose set is down has no other use and takes no other card's place, so it
+        # cannot be wrong to lay it now, unless it is wanted as the discard.
+        can_spare = len(cards) > 1 or not rules["discard_to_go_out"]
+        if name != "wild" and len(sets.get(name, [])) >= 3 and can_spare:
+            return [f"layoff {cards[0]}"]
+    melds = ["meld " + " ".join(three) for three in best_melds(rules, kinds, sets)]
+    return melds + sorted(layoff_moves(rules, [cards[0] for cards in kinds.values()], sets))
+
+
+def summary(rules, kinds, sets):
+    """All that matters to an opening. Cards of the same kind and value are interchangeable."""
+    held = frozenset((name, *map(rules["values"].get, cards)) for name, cards in kinds.items())
+    laid = frozenset((name, len(cards), count_wilds(rules, cards)) for name, cards in sets.items())
+    return held, laid, table_value(rules, sets)
+
+
+class Search:
+    """Plays sequences of lays for one seat, and remembers where they led."""
+
+    def __init__(self, rules, seat):
+        self.rules, self.seat = rules, seat
+        self.answers, self.steps = {}, 0
+
+    def turn_can_end(self, position):
+        """Is the seat, having just laid, free to end its turn, now or after further lays?"""
+        rules = self.rules
+        hand, sets = position["hands"][self.seat], position["sets"][side_of(rules, self.seat)]
+        is_short = is_short_of_opening(rules, sets)
+        if not hand:
+            return not is_short and not rules["discard_to_go_out"]
+        if not is_short:
+            return True
+        kinds = by_kind(rules, hand)
+        key = summary(rules, kinds, sets)
+        if key in self.answers:
+            return self.answers[key]
+        found = False
+        if not is_hopeless(rules, kinds, sets):
+            for move in lays_worth_trying(rules, kinds, sets):
+                self.steps += 1
+                if self.steps > MOST_STEPS:
+                    raise TooHard
+                if self.turn_can_end(play(rules, position, move)):
+                    found = True
+                    break
+        self.answers[key] = found
+        return found
+
+
+def can_complete_opening(rules, position):
+    """Is the side to move not short of its opening, or can further legal lays make it so?"""
+    seat = position["to_move"]
+    sets = position["sets"][side_of(rules, seat)]
+    return not is_short_of_opening(rules, sets) or Search(rules, seat).turn_can_end(position)
+
+
+def moves_that_let_turn_end(rules, position, hand, sets, moves):
+    # Playing every move is slow, and needless when none can go wrong: a move takes at most three
+    # cards from the hand, and the table only grows.
+    may_need_card = rules["discard_to_go_out"] and len(hand) <= 3
+    if has_opened(sets):
+        may_be_short = is_short_of_opening(rules, sets)
+    else:
+        may_be_short = rules["opening_points"] > 0 or rules["opening_sets"] > 1
+    if not may_need_card and not may_be_short:
+        return moves
+    search = Search(rules, position["to_move"])
+    return {move for move in moves if search.turn_can_end(play(rules, position, move))}
+
+
+def discard_moves(rules, position, hand, sets, lays):
+    if is_short_of_opening(rules, sets):
         return set()
+    if rules["forced_sets"]:
+        ranks = [RANK[card] for card in naturals(rules, hand)]
+        if any(ranks.count(RANK[card]) >= 3 for move in lays for card in cards_laid(move)):
+            return set()
     others = [card for card in hand if card != position["taken"]]
     allowed = hand if rules["discard_taken"] or not others else others
     return {f"discard {card}" for card in allowed}
@@ -193,7 +326,14 @@ def legal_moves(rules, position):
     if position["phase"] == "draw":
         return draw_moves(rules, position, hand, sets)
     lays = meld_moves(rules, hand, sets) | layoff_moves(rules, hand, sets)
-    return lays | discard_moves(rules, position, hand)
+    lays = moves_that_let_turn_end(rules, position, hand, sets, lays)
+    return lays | discard_moves(rules, position, hand, sets, lays)
+
+
+def stock_is_spent(rules, position):
+    """Is the stock empty, with no way to refill it?"""
+    can_refill = position["reshuffled"] < rules["reshuffles"] and len(position["pile"]) >= 2
+    return not position["stock"] and not can_refill
 
 
 def play(rules, position, move, new_stock=None):
@@ -227,6 +367,10 @@ def play(rules, position, move, new_stock=None):
 
     verb, *words = move.split()
     if verb == "draw":
+        if stock_is_spent(rules, after):
+            assert rules["pile_outlasts_stock"]
+            end_round(rules, after, went_out=None)
+            return after
         if not stock:
             assert new_stock is not None
             assert in_order(new_stock) == in_order(pile[:-1])
@@ -254,12 +398,14 @@ def play(rules, position, move, new_stock=None):
     if verb in ("draw", "take", "pile"):
         after["phase"] = "play"
         while rules["jokers"] == "banked" and "JK" in hand:
+            if rules["discard_to_go_out"] and hand == ["JK"]:
+                break
             to_table(from_hand(["JK"]))
 
-    can_refill = after["reshuffled"] < rules["reshuffles"] and len(pile) >= 2
+    stock_blocks = stock_is_spent(rules, after) and not rules["pile_outlasts_stock"]
     if not hand:
         end_round(rules, after, went_out=seat)
-    elif verb == "discard" and (after["turn"] >= rules["turn_limit"] or not (stock or can_refill)):
+    elif verb == "discard" and (after["turn"] >= rules["turn_limit"] or stock_blocks):
         end_round(rules, after, went_out=None)
     return after
 
