@@ -30,7 +30,7 @@ from queens._model.results import RoundResult, SideScore
 from queens._model.sets import CardSet
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import match_winners, score_round
-from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
+from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
 from queens._variant.rule import RoundEnd, Rule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
@@ -99,6 +99,7 @@ __all__ = [
     "Move",
     "ParseError",
     "Phase",
+    "PileOnWildRule",
     "PlayerView",
     "QueensError",
     "Rank",

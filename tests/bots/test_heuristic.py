@@ -162,3 +162,23 @@ class TestGoingOut:
     def test_it_goes_out_when_the_rules_leave_no_choice(self):
         forced = MILLE.replace(forced_sets=True)
         assert went_out(turn("5S 5S 5H", forced, sets=[[], ["QS QH QD"]], scores=[0, 1190]))
+
+
+class TestOtherTables:
+    def test_it_sees_a_way_out_that_keeps_a_discard(self):
+        state = turn("7C 7D 2C KS", PARTNERSHIP.replace(discard_to_go_out=True), sets=OPENED)
+        assert (went_out(state), str(state.pile[-1])) == (True, "KS")
+
+    def test_it_spends_wilds_to_open_when_it_can(self):
+        hand = "KC KD 2C 5S 5S 2D 3S 4S 6S"
+        assert not on_table(turn(hand))
+        assert len(turn(hand, PARTNERSHIP.replace(opening_points=50)).sets[0]) == 2
+        assert len(turn(hand, PARTNERSHIP.replace(opening_sets=2)).sets[0]) == 2
+        assert not on_table(turn(hand, PARTNERSHIP.replace(opening_sets=3)))
+
+    def test_it_blocks_the_next_player_where_the_pile_needs_a_new_set(self):
+        house = MILLE.replace(pile_needs_new_set=True)
+        fields = {"sets": [[], ["KC KD KH"]], "pile": "QS QH AS 8S", "known": ["", "KS KS"]}
+        fields["others"] = ["KS KS 3C 4C 5C 6C 7C 9C"]
+        assert str(turn("KC 5S 6S", house, **fields).pile[-1]) == "KC"
+        assert str(turn("KC 5S 6S", MILLE, **fields).pile[-1]) != "KC"

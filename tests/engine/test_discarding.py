@@ -1,8 +1,9 @@
 import pytest
 
-from queens import Phase, Reason
+from queens import GameState, Phase, Reason, formats
 from tests.helpers import (
     BANK,
+    MILLE,
     PARTNERSHIP,
     PRESETS,
     SOLO,
@@ -11,6 +12,7 @@ from tests.helpers import (
     play,
     position,
     spelt,
+    table,
     why,
 )
 
@@ -61,3 +63,24 @@ def test_only_the_hand_at_the_discard_is_checked():
 
 def test_wilds_are_never_forced_down():
     assert "discard 7C" in listed(laying(BANK.replace(wild_sets=True), "7C 7D 2C 2D 2H"))
+
+
+def test_with_discard_to_go_out_no_move_but_a_discard_empties_the_hand():
+    variant = MILLE.replace(discard_to_go_out=True)
+    assert listed(laying(variant, "KS", ["KC KD KH"])) == ["discard KS"]
+    assert why(laying(variant, "5C 5D 5H"), "meld 5C 5D 5H") == "must_keep_discard"
+    assert why(position(variant, "5C 5D", pile="5H"), "pile 5C 5D") == "must_keep_discard"
+    assert listed(position(variant, "5C 5D", pile="9C 5H"), "pile") == ["pile 5C 5D"]
+
+
+def test_three_of_a_kind_that_cannot_be_laid_does_not_bar_the_discard():
+    variant = BANK.replace(discard_to_go_out=True)
+    assert listed(laying(variant, "5C 5C 5C")) == ["discard 5C"]
+    assert listed(laying(variant, "5C 5C 5C 6C")) == ["meld 5C 5C 5C"]
+
+
+def test_a_hand_of_only_jokers_keeps_one_to_discard():
+    state = play(position(BANK.replace(discard_to_go_out=True), "JK JK", stock="JK"), "draw")
+    assert (table(state), listed(state)) == (["JK JK"], ["discard JK"])
+    assert formats.loads(formats.dumps(state), GameState) == state
+    assert state.hands[0] in {state.view(1).sample(seed).hands[0] for seed in range(200)}

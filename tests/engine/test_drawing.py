@@ -1,7 +1,21 @@
 import pytest
 
-from queens import Phase, Reason
-from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, listed, play, position, spelt, table, why
+from queens import Draw, Game, Phase, Rank, Reason, TakePile
+from queens.testing import check_state
+from tests.helpers import (
+    BANK,
+    MILLE,
+    PARTNERSHIP,
+    SOLO,
+    laying,
+    listed,
+    play,
+    position,
+    refusal,
+    spelt,
+    table,
+    why,
+)
 
 KINGS = ["KC KD KH"]
 
@@ -171,3 +185,40 @@ def test_a_card_stops_being_known_when_one_like_it_is_seen_to_leave():
     )
     assert spelt(play(state, "pile 7C 7H").known[0]) == "7C 7D 8C 9C 9C"
     assert spelt(play(state, "take", "meld 7C 7H 7S", "discard 9C").known[0]) == "7D 8C 9C"
+
+
+def test_with_pile_needs_new_set_the_three_cannot_join_a_set():
+    variant = BANK.replace(pile_needs_new_set=True)
+    assert (
+        why(position(variant, "KS KS", ["KC KD KH"], pile="KH"), "pile KS KS")
+        == "pile_needs_new_set"
+    )
+    assert listed(position(variant, "KS KS", pile="KH"), "pile") == ["pile KS KS"]
+    assert listed(position(variant, "JK JK", ["JK"], pile="JK"), "pile") == ["pile JK JK"]
+
+
+def test_with_pile_on_wild_any_natural_pair_takes_a_wild_and_two_wilds_do_not():
+    variant = MILLE.replace(pile_on_wild="natural_pair")
+    state = position(variant, "5C 5D 6C KS KS 2C 2D", ["KC KD KH"], pile="9C 2H")
+    assert listed(state, "pile") == ["pile 5C 5D", "pile KS KS"]
+    assert table(play(state, "pile KS KS")) == ["KC KD KH KS KS 2H"]
+    assert str(refusal(state, "pile 2C 2D")).endswith("you need two natural cards of one rank.")
+    assert Game(state).apply(TakePile("5C 5D")).events(0)[-1].onto is Rank.FIVE
+    full = position(variant.replace(max_wilds=1), "KS KS", ["KC KD 2C"], pile="2H")
+    assert why(full, "pile KS KS") == "too_many_wilds"
+
+
+def test_with_pile_outlasts_stock_the_round_is_blocked_only_by_a_draw():
+    variant = MILLE.replace(pile_outlasts_stock=True, reshuffles=0)
+    state = laying(variant, "", hands=["5C 6C", "5D 5H"], rest="pile")
+    game = Game(play(state, "discard 5C"))
+    assert listed(game.state) == ["draw", "pile 5D 5H"]
+    game = game.apply(Draw())
+    assert (game.state.rounds[0].went_out, game.state.hands) == (None, game.start.hands)
+    assert [type(event).__name__ for event in game.events(1)] == ["Resumed", "RoundScored"]
+    check_state(game.state)
+
+
+def test_a_draw_that_gets_no_card_banks_nothing():
+    variant = BANK.replace(pile_outlasts_stock=True, reshuffles=0)
+    assert table(play(position(variant, "JK 5C", rest="pile"), "draw")) == []

@@ -7,6 +7,7 @@ from queens import Draw, IllegalMoveError, Reason
 from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, laying, play, position, refusal
 
 KINGS = ["KC KD KH"]
+FIFTY = MILLE.replace(opening_points=50)
 SCORED = play(laying(MILLE, "5C"), "discard 5C")
 FINISHED = play(laying(MILLE.replace(max_rounds=1), "5C"), "discard 5C")
 WILD_TOP = position(PARTNERSHIP, "5C 6C", KINGS, pile="9C 2H")
@@ -72,9 +73,18 @@ CASES = [
     (laying(BANK, "2C", ["JK"]), "layoff 2C on JK", "lone_joker",
      "A wild cannot be laid on a lone joker."),
     (laying(BANK, "5C KC KD KH"), "discard 5C", "must_lay_set",
-     "You cannot discard while you hold three kings: lay them first."),
+     "You cannot discard while you hold three kings: lay at least one first."),
     (laying(SOLO, "5C 6C", taken="5C"), "discard 5C", "cannot_discard_taken",
      "You have just taken 5C, so you must discard another card."),
+    (position(MILLE.replace(pile_needs_new_set=True), "KS KS", KINGS, pile="KH"), "pile KS KS",
+     "pile_needs_new_set",
+     "The pile can be taken only to start a set, and your side already has that one."),
+    (laying(MILLE.replace(discard_to_go_out=True), "KS", KINGS), "layoff KS", "must_keep_discard",
+     "You must keep a card to discard: that is the only way to go out."),
+    (laying(FIFTY, "5C 5D 5H KC KD KH"), "meld KC KD KH", "opening_out_of_reach",
+     "Your side needs 50 points to open, and this hand can lay 45 at most."),
+    (laying(FIFTY, "5C KS KS", KINGS), "discard 5C", "opening_unfinished",
+     "Lay 20 more points before you discard."),
     (laying(HOUSE, "5C QS"), "discard QS", "house_rule", "It is too early to discard a queen."),
 ]
 # fmt: on

@@ -89,7 +89,11 @@ def compare(variant, seed, most):
     state, position = first_deal(variant, rules, rng)
     style = rng.choice(STYLES)
     for count in range(1, most + 1):
-        moves, expected = state.legal_moves(), naive.legal_moves(rules, position)
+        moves = state.legal_moves()
+        try:
+            expected = naive.legal_moves(rules, position)
+        except naive.TooHard:
+            return count - 1
         assert sorted(map(str, moves)) == sorted(expected), (variant, seed, position)
         if count % 50 == 0:
             for move in near_moves(state):

@@ -15,3 +15,17 @@ def test_the_naive_rules_agree_on_the_presets(preset):
 @given(variants(), st.integers(0, 2**64))
 def test_the_naive_rules_agree_on_random_variants(variant, seed):
     assert compare(variant, seed, 150) > 1
+
+
+@settings(max_examples=100)
+@given(
+    variants(
+        hand_size=st.integers(3, 14),
+        opening_points=st.sampled_from([0, 30, 50, 90]),
+        opening_sets=st.integers(1, 3),
+        **dict.fromkeys(["discard_to_go_out", "forced_sets", "wild_sets"], st.booleans()),
+    ),
+    st.integers(0, 2**64),
+)
+def test_the_naive_rules_agree_on_openings(variant, seed):
+    assert compare(variant, seed, 100) > 1

@@ -92,6 +92,7 @@ OTHER_VALUES = {
     "values": {"JD": 1},
     "take_top": "lone_card",
     "take_pile": "natural_pair",
+    "pile_on_wild": "natural_pair",
     "max_wilds": 2,
     "jokers": "singly",
     "max_rounds": 3,
@@ -115,6 +116,27 @@ def test_the_rules_are_plain_english(variant):
     text = render.rules(variant)
     assert text.isascii()
     assert not any(word in text for word in ("None", "_", "True", "False", "{"))
+
+
+@pytest.mark.parametrize(
+    ("variant", "words"),
+    [
+        (Variant.partnership(5), "# Queens: partnership ## "),
+        (BANK.replace(target=9), "# Queens: bank, with changes"),
+        (PARTNERSHIP, "Jokers are not wild."),
+        (BANK, "If the cut is exact, and only then,"),
+        (BANK, "jokers only once there are two or more of them."),
+        (BANK.replace(min_naturals=3), "jokers only once there are three or more of them."),
+        (BANK.replace(natural_opening=True), "two jokers take no wild either."),
+        (BANK, "left with two at most."),
+        (
+            MILLE.replace(opening_points=50, opening_sets=2),
+            "2 sets of three or more and cards worth",
+        ),
+    ],
+)
+def test_the_printed_rules_say(variant, words):
+    assert words in " ".join(render.rules(variant).split())
 
 
 def test_the_printed_rules_have_the_users_own():

@@ -67,6 +67,7 @@ def test_named_options_are_pinned_or_drawn_and_the_rest_give_way_only_if_they_mu
         {"teams": 3},
         {"decks": 1, "hand_size": 25},
         {"jokers": "banked"},
+        {"opening_sets": 3},
         {"players": 15},
         {"teams": 4, "decks": 1, "hand_size": 6},
     ],

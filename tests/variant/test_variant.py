@@ -20,6 +20,8 @@ NUMBERS = {
     "cut_bonus": (0, 10_000, 100, 100, 0, 0),
     "cut_spread": (0, 20, 5, 5, 5, 5),
     "min_naturals": (1, 3, 1, 2, 2, 1),
+    "opening_points": (0, 10_000, 0, 0, 0, 0),
+    "opening_sets": (1, 5, 1, 1, 1, 1),
     "reshuffles": (0, 100, 1, 1, 1, 1),
     "turn_limit": (1, 100_000, 1000, 1000, 1000, 1000),
     "going_out_bonus": (0, 10_000, 0, 0, 0, 0),
@@ -45,6 +47,10 @@ OTHERS = {
     "discard_taken": (False, True, True, True),
     "losers_score_sets": (True, False, True, True),
     "charge_partners": (False, False, False, False),
+    "pile_on_wild": ("two_wilds",) * 4,
+    **dict.fromkeys(
+        ["pile_needs_new_set", "discard_to_go_out", "pile_outlasts_stock"], (False,) * 4
+    ),
     "rules": ([], [], [], []),
 }
 VALUES = {
@@ -115,6 +121,8 @@ def test_as_many_teams_as_players_means_none():
         (MILLE, {"wild_ranks": "2 3 4 5 6 7 8 9 10 J Q K A"}, "Leave at least one"),
         (SOLO, {"wild_ranks": "JK"}, "Set jokers to 'sets'"),
         (BANK, {"wild_ranks": ["2", "joker"]}, "jokers='banked'"),
+        (BANK, {"opening_points": 50}, "Banked jokers .* opening_points to 0"),
+        (BANK, {"opening_sets": 2}, "Banked jokers .* opening_sets to 1"),
         (MILLE, {"wild_ranks": "1"}, "wild_ranks: '1' is not a rank"),
         (MILLE, {"wild_ranks": None}, r"\[\] for none"),
         (MILLE, {"dekcs": 3}, "Did you mean 'decks'"),

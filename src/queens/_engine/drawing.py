@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from queens._engine.board import Board
 from queens._engine.mover import Mover
-from queens._engine.rulebook import Rulebook
+from queens._engine.rulebook import WILD_SET, Rulebook
 from queens._engine.table import Table, new_set_fault, wild_card_fault
 from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, decode
@@ -51,7 +51,8 @@ def take_pile_fault(mover: Mover, move: TakePile) -> Fault | None:
     if fault := _pile_fault(mover) or mover.lacks(pair):
         return fault
     if not _matches(rules, top, pair):
-        needed = "two_wilds" if top in rules.wilds else rules.variant.take_pile
+        on_wild = "any_pair" if rules.pair_takes_wild else "two_wilds"
+        needed = on_wild if top in rules.wilds else rules.variant.take_pile
         return Fault(Reason.PILE_NEEDS_PAIR, card=CARDS[top], pair=str(needed))
     return _three_fault(rules, mover.table, top, pair)
 
@@ -100,7 +101,10 @@ def _opening_fault(rules: Rulebook, opened: bool) -> Fault | None:
 
 
 def _matches(rules: Rulebook, top: int, pair: bytes) -> bool:
-    others = pair.translate(None, rules.cards_of[rules.slot_of[top]])
+    slot = rules.slot_of[top]
+    if slot == WILD_SET and rules.pair_takes_wild:
+        return rules.slot_of[pair[0]] == rules.slot_of[pair[1]] != WILD_SET
+    others = pair.translate(None, rules.cards_of[slot])
     # In place of one natural of the top card's rank, some variants take one wild.
     return not others or (rules.wild_takes_pile and len(others) == 1 and others in rules.wilds)
 
@@ -115,6 +119,8 @@ def _set_fault(rules: Rulebook, laid: bytes, wilds: int, opened: bool) -> Fault 
     """May the top card and a pair, `wilds` of them wild, go where `laid` lies?"""
     if len(laid) < 3:
         return new_set_fault(rules, wilds, opened)
+    if rules.variant.pile_needs_new_set:
+        return Fault(Reason.PILE_NEEDS_NEW_SET)
     return wild_card_fault(rules, laid, opened) if wilds == 1 else None
 
 

@@ -14,12 +14,18 @@ from queens._model.moves import Deal, Discard, Draw, Move
 
 
 def is_blocked(board: Board, stock: bytes) -> bool:
-    return board.turn >= board.round.rules.variant.turn_limit or not (stock or can_restock(board))
+    """Whether a discard that leaves this board ends the round, with nobody out."""
+    variant = board.round.rules.variant
+    if board.turn >= variant.turn_limit:
+        return True
+    return not (stock or can_restock(board) or variant.pile_outlasts_stock)
 
 
 def _draw(board: Board, hands: Hands, stock: bytes, seed: int, move: Draw) -> Position:
     round, _, seat, turn, tables, pile, _, known = board
     if not stock:
+        if not can_restock(board):  # The pile has outlasted it, and is not wanted.
+            return scored(board, hands, None, move), hands, stock, seed
         round = round._replace(reshuffled=round.reshuffled + 1)
         stock = shuffled(in_order(pile[:-1]), seed, f"{round.number}/reshuffle/{round.reshuffled}")
         pile = pile[-1:]

@@ -1,8 +1,10 @@
 """What holds for every position, whether it was played, arranged or loaded."""
 
 from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands, Round
+from queens._engine.drawing import can_restock
 from queens._engine.effects import is_blocked
 from queens._engine.mover import to_bank
+from queens._engine.opening import best_opening, is_short
 from queens._engine.rulebook import JOKERS, WILD_SET, Rulebook
 from queens._engine.scoring import is_last_round, plain_result, winners, without_bonuses
 from queens._model.arguments import whole_number
@@ -28,6 +30,7 @@ def check_position(board: Board, hands: Hands, stock: bytes) -> None:
             in b"".join([board.known[board.to_move], *board.table_of(board.to_move).sets]),
             "taken must be known to be in the mover's hand, or lie among its side's sets.",
         )
+    _check_openings(board, hands)
     if board.in_play:
         _check_in_play(board, hands, stock)
     else:
@@ -98,6 +101,18 @@ def check_cut(rules: Rulebook, cut: object) -> int | None:
     return None
 
 
+def _check_openings(board: Board, hands: Hands) -> None:
+    rules = board.round.rules
+    for side, table in enumerate(board.tables):
+        if is_short(rules, table.sets):
+            require(
+                board.phase is PLAY
+                and side == rules.side_of[board.to_move]
+                and best_opening(rules, table.sets, hands[board.to_move]).is_enough(rules.variant),
+                f"sets[{side}] is short of its opening, and cannot complete it in this turn.",
+            )
+
+
 def _check_in_play(board: Board, hands: Hands, stock: bytes) -> None:
     for seat, hand in enumerate(hands):
         require(hand, f"hands[{seat}] is empty, which would have ended the round.")
@@ -119,7 +134,8 @@ def _check_scored(board: Board, hands: Hands, stock: bytes) -> None:
     round = board.round
     out = [seat for seat, hand in enumerate(hands) if not hand]
     require(len(out) <= 1, "hands: only one seat can have gone out.")
-    require(out or is_blocked(board, stock), "phase: nobody is out and the round is not blocked.")
+    has_ended = out or is_blocked(board, stock) or not (stock or can_restock(board))
+    require(has_ended, "phase: nobody is out and the round is not blocked.")
     require(board.known == hands, "known must show every hand once the round is scored.")
     require(
         board.to_move == (round.dealer + 1) % len(hands),

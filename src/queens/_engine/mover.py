@@ -66,7 +66,9 @@ def placing(board: Board, move: Lay | TakePile) -> tuple[int, bytes]:
 
 def to_bank(rules: Rulebook, hand: bytes) -> bytes:
     """The jokers that leave a hand by themselves once it has drawn."""
-    return SINGLE[JOKER] * hand.count(JOKER) if rules.banks_jokers else b""
+    count = hand.count(JOKER) if rules.banks_jokers else 0
+    keeps_one = rules.variant.discard_to_go_out and count == len(hand)
+    return SINGLE[JOKER] * (count - keeps_one)
 
 
 def drawn(board: Board, hand: bytes) -> tuple[Board, bytes]:

@@ -7,14 +7,52 @@ It must always leave the mover some move.
 
 from collections.abc import Callable
 
-from queens._engine.mover import Mover
+from queens._engine.mover import Mover, placing
+from queens._engine.opening import best_after, best_opening, is_demanding, laid_so_far
 from queens._engine.rulebook import Restriction
-from queens._model.moves import Move
-from queens._model.refusals import Fault
+from queens._model.moves import Discard, LayOff, Meld, Move, TakePile
+from queens._model.refusals import Fault, Reason
 from queens._variant.variant import Variant
 
+
+def _keep_a_discard(mover: Mover, move: Move) -> Fault | None:
+    if len(mover.hand) > 3 or not isinstance(move, Meld | LayOff | TakePile):
+        return None
+    return None if mover.after(move).hand else Fault(Reason.MUST_KEEP_DISCARD)
+
+
+def _complete_the_opening(mover: Mover, move: Move) -> Fault | None:
+    rules, sets, hand = mover.rules, mover.table.sets, mover.hand
+    variant, laid = rules.variant, laid_so_far(rules, sets)
+    if laid.is_enough(variant):
+        return None
+    if isinstance(move, Discard) and laid.sets:
+        points, count = variant.opening_points - laid.points, variant.opening_sets - laid.sets
+        return Fault(Reason.OPENING_UNFINISHED, points=max(0, points), sets=count)
+    if not isinstance(move, Meld | LayOff | TakePile):
+        return None
+    with_pile = hand + mover.board.pile if isinstance(move, TakePile) else hand
+    best = best_after(rules, sets, with_pile, *placing(mover.board, move))
+    if best.is_enough(variant):
+        return None
+    # Is it the hand that falls short, or only this use of it?
+    by_move = isinstance(move, TakePile) or best_opening(rules, sets, hand).is_enough(variant)
+    best = best if by_move else best_opening(rules, sets, hand)
+    return Fault(
+        Reason.OPENING_OUT_OF_REACH,
+        points=variant.opening_points,
+        sets=variant.opening_sets,
+        best_points=best.points,
+        best_sets=best.sets,
+        by_move=by_move,
+    )
+
+
 # Each restriction, with what switches it on. A player is told of the first that objects.
-RESTRICTIONS: dict[Restriction, Callable[[Variant], object]] = {}
+RESTRICTIONS: dict[Restriction, Callable[[Variant], object]] = {
+    _keep_a_discard: lambda variant: variant.discard_to_go_out,
+    _complete_the_opening: is_demanding,
+}
 
 
 def in_force(variant: Variant) -> tuple[Restriction, ...]:

@@ -10,7 +10,7 @@ from queens._model.cards import CARDS, Rank
 from queens._model.codes import RANKS, all_but, encode, rank_groups
 from queens._model.moves import Move
 from queens._model.refusals import Fault
-from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
+from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
 from queens._variant.rule import Rule, overriding
 from queens._variant.variant import Variant
 
@@ -44,6 +44,7 @@ class Rulebook:
     gives_lone_card: bool
     has_take_pile: bool
     wild_takes_pile: bool
+    pair_takes_wild: bool  # A natural pair takes a pile with a wild on top.
     banks_jokers: bool
     lays_single_jokers: bool
     deck: bytes
@@ -96,7 +97,9 @@ def rulebook(variant: Variant, restrictions: tuple[Restriction, ...]) -> Ruleboo
     cards_of = tuple(bytes(card for card, home in enumerate(slot_of) if home == s) for s in SLOTS)
     naturals = b"".join(cards_of[:WILD_SET])
     wild_takes_pile = variant.take_pile is TakePileRule.PAIR_OR_WILD
-    helpers = cards_of[WILD_SET] if wild_takes_pile else b""
+    pair_takes_wild = variant.pile_on_wild is PileOnWildRule.NATURAL_PAIR
+    takers = [own + cards_of[WILD_SET] if wild_takes_pile else own for own in cards_of[:WILD_SET]]
+    takers.append(naturals if pair_takes_wild else cards_of[WILD_SET])
     deck = encode(variant.deck())
     return Rulebook(
         variant=variant,
@@ -112,6 +115,7 @@ def rulebook(variant: Variant, restrictions: tuple[Restriction, ...]) -> Ruleboo
         gives_lone_card=variant.take_top is TakeTopRule.LONE_CARD,
         has_take_pile=variant.take_pile is not TakePileRule.NEVER,
         wild_takes_pile=wild_takes_pile,
+        pair_takes_wild=pair_takes_wild,
         banks_jokers=variant.jokers is JokerRule.BANKED,
         lays_single_jokers=variant.jokers is JokerRule.SINGLY,
         deck=deck,
@@ -122,6 +126,6 @@ def rulebook(variant: Variant, restrictions: tuple[Restriction, ...]) -> Ruleboo
         slot_of=slot_of,
         cards_of=cards_of,
         other_naturals=tuple(naturals.translate(None, own) for own in cards_of),
-        no_use_for_pile=tuple(all_but(own + helpers) for own in cards_of),
+        no_use_for_pile=tuple(map(all_but, takers)),
         hash=hash(variant),
     )

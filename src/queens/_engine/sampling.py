@@ -1,8 +1,13 @@
 """Dealing the cards that one seat has not seen."""
 
 from queens._engine.board import PLAY, Board, Position
+from queens._engine.mover import to_bank
+from queens._engine.opening import best_opening, is_short
 from queens._model.chance import derived_seed, shuffled
 from queens._model.codes import JOKER, SINGLE, in_order, swapped, without
+
+# How many hands are dealt by chance, before one that can complete an opening is picked out.
+_ATTEMPTS = 100
 
 
 def sample(
@@ -11,10 +16,8 @@ def sample(
     rules, mover = board.round.rules, board.to_move
     seen = board.known if seat is None else swapped(board.known, seat, hand)
     unseen = _unseen(rules.deck, board.face_up() + b"".join(seen))
-    if rules.banks_jokers and board.phase is PLAY and seat != mover:
-        # The mover has drawn, so any jokers that it held are banked.
-        others = shuffled(unseen.replace(SINGLE[JOKER], b""), seed, "sample/mover")
-        held = others[: hand_sizes[mover] - len(seen[mover])]
+    if board.phase is PLAY and seat != mover:
+        held = _movers_cards(board, seen[mover], hand_sizes[mover], unseen, seed)
         seen, unseen = swapped(seen, mover, in_order(seen[mover] + held)), without(unseen, held)
     stock = shuffled(unseen, seed, "sample/shuffle")
     hands = []
@@ -23,6 +26,25 @@ def sample(
             cards, stock = in_order(cards + stock[:lacking]), stock[lacking:]
         hands.append(cards)
     return board, tuple(hands), stock, derived_seed(seed, "sample/seed")
+
+
+def _movers_cards(board: Board, known: bytes, size: int, unseen: bytes, seed: int) -> bytes:
+    """The hidden cards of a seat that has drawn, if they cannot be just any."""
+    rules, count = board.round.rules, size - len(known)
+    if rules.banks_jokers:
+        if to_bank(rules, SINGLE[JOKER] * size):  # Any jokers that it held are banked.
+            unseen = unseen.replace(SINGLE[JOKER], b"")
+        return shuffled(unseen, seed, "sample/mover")[:count]
+    sets = board.table_of(board.to_move).sets
+    if not (rules.restrictions and is_short(rules, sets)):
+        return b""
+    # It has begun to open, so it holds what it needs to finish.
+    for attempt in range(_ATTEMPTS):
+        held = shuffled(unseen, seed, f"sample/opening/{attempt}")[:count]
+        if best_opening(rules, sets, known + held).is_enough(rules.variant):
+            return held
+    needed = best_opening(rules, sets, known, unseen, count).hidden
+    return (needed + shuffled(without(unseen, needed), seed, "sample/mover"))[:count]
 
 
 def _unseen(deck: bytes, seen: bytes) -> bytes:

@@ -34,6 +34,10 @@ def joined(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if words[1:] else "".join(words)
 
 
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
 def harmless(text: str) -> str:
     """Users' text, without the characters that a terminal or a page would obey."""
     return "".join("?" if _could_be_a_command(char) else char for char in text)

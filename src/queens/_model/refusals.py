@@ -5,6 +5,7 @@ from typing import Any
 
 from queens._model.cards import plural, spell
 from queens._model.errors import QueensError
+from queens._model.names import counted, joined
 
 
 class Reason(StrEnum):
@@ -66,6 +67,14 @@ class Reason(StrEnum):
     """Three naturals of one rank must go down before the discard."""
     CANNOT_DISCARD_TAKEN = auto()
     """The card just taken may not go straight back."""
+    PILE_NEEDS_NEW_SET = auto()
+    """The pile can be taken only to start a set, and the side has that set."""
+    MUST_KEEP_DISCARD = auto()
+    """The move would leave no card to discard."""
+    OPENING_OUT_OF_REACH = auto()
+    """After the move, the side could not lay all that an opening needs."""
+    OPENING_UNFINISHED = auto()
+    """The side has begun to open, and must lay more before the discard."""
     HOUSE_RULE = auto()
     """One of the variant's `rules` refuses the move, in its own words."""
 
@@ -121,14 +130,31 @@ def _sentence(reason: Reason, facts: dict[str, Any]) -> str:
             return f"Your side has no set for {card} to go on."
         case Reason.TOO_FEW_CARDS, {"count": 0}:
             return "Choose the cards to lay."
+        case Reason.OPENING_OUT_OF_REACH, _:
+            return _out_of_reach(**facts)
+        case Reason.OPENING_UNFINISHED, {"points": points, "sets": sets}:
+            lacking = [counted(sets, "more set")] * bool(sets)
+            lacking += [counted(points, "more point")] * bool(points)
+            return f"Lay {joined(lacking)} before you discard."
     rank = facts.get("rank")
     return _SENTENCES[reason].format(**facts, ranks=rank and plural(rank))
+
+
+def _out_of_reach(points: int, sets: int, best_points: int, best_sets: int, by_move: bool) -> str:
+    needs, best = counted(points, "point"), best_points
+    if best_sets < sets:
+        needs, best = counted(sets, "set"), best_sets
+    elif sets > 1:
+        needs += f" in {sets} sets"
+    reach = "after this move it could have" if by_move else "this hand can lay"
+    return f"Your side needs {needs} to open, and {reach} {best:,} at most."
 
 
 _PAIRS = {
     "natural_pair": "two {}",
     "pair_or_wild": "two {}, or one and a wild",
     "two_wilds": "two wilds",
+    "any_pair": "two natural cards of one rank",
 }
 _SENTENCES = {
     Reason.NOT_A_MOVE: "{given} is not a move. Pass one like Draw(), or parse_move(text).",
@@ -154,11 +180,15 @@ _SENTENCES = {
     Reason.JOKER_NEEDS_OPENING: "Your side must lay a set before it can lay a single joker.",
     Reason.LONE_JOKER: "A wild cannot be laid on a lone joker.",
     Reason.TOO_FEW_CARDS: "A new set needs three cards of one rank, wilds included.",
+    Reason.PILE_NEEDS_NEW_SET: (
+        "The pile can be taken only to start a set, and your side already has that one."
+    ),
+    Reason.MUST_KEEP_DISCARD: "You must keep a card to discard: that is the only way to go out.",
     Reason.HOUSE_RULE: "{sentence}",
     Reason.TOO_FEW_NATURALS: "A new set needs at least {limit} natural cards.",
     Reason.TOO_MANY_WILDS: "A set can hold at most {limit} wilds.",
     Reason.NO_SUCH_SET: "Your side has no set of {ranks}.",
     Reason.NOT_WILD: "{card} is not wild, so it cannot go on {ranks}.",
-    Reason.MUST_LAY_SET: "You cannot discard while you hold three {ranks}: lay them first.",
+    Reason.MUST_LAY_SET: "You cannot discard while you hold three {ranks}: lay at least one first.",
     Reason.CANNOT_DISCARD_TAKEN: "You have just taken {card}, so you must discard another card.",
 }

@@ -88,6 +88,8 @@ def _draw_events(
         if after.reshuffled > before.reshuffled:
             yield events.Reshuffled(move_number=number, stock_size=len(after._stock) + 1)
         drawn = without(before._stock + pile, after._stock + after._board.pile)
+        if not drawn:
+            return
         hand += drawn
         yield events.Drew(
             move_number=number, seat=seat, card=CARDS[drawn[0]] if told == seat else None

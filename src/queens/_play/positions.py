@@ -253,7 +253,7 @@ class PlayerView(InSight):
     def sample(self, seed: int) -> GameState:
         """A playable state that gives this same view, with the unseen cards dealt at random.
 
-        It takes no account of what earlier play implies. Its own seed is derived from `seed`, so
+        It takes no account of what earlier play suggests. Its own seed is derived from `seed`, so
         it does not foresee the deals of ``GameState.new(variant, seed=seed)``.
         """
         position = sample(self._board, self.seat, self._hand, self.hand_sizes, to_seed(seed))

@@ -47,3 +47,10 @@ def clashes(chosen: Mapping[str, Any]) -> Iterator[Clash]:
             "Set jokers to 'sets', or take the joker out of wild_ranks.",
             {"jokers": JokerRule.SETS, "wild_ranks": wild_ranks - {Rank.JOKER}},
         )
+    for name, off in [("opening_points", 0), ("opening_sets", 1)]:
+        if chosen["jokers"] is JokerRule.BANKED and chosen[name] != off:
+            yield Clash(
+                f"Banked jokers would open a side by themselves, whatever {name} says. "
+                f"Set jokers to 'singly' or 'sets', or {name} to {off}.",
+                {"jokers": JokerRule.SINGLY, name: off},
+            )

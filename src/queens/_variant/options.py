@@ -36,6 +36,15 @@ class TakePileRule(StrEnum):
     """Two such naturals, or one and a wild."""
 
 
+class PileOnWildRule(StrEnum):
+    """Which two cards take a pile that has a wild on top."""
+
+    TWO_WILDS = auto()
+    """Two wilds, which go to the wild set with it."""
+    NATURAL_PAIR = auto()
+    """Two naturals of any one rank, in whose set it counts as a wild."""
+
+
 class JokerRule(StrEnum):
     """How jokers reach the table."""
 
@@ -101,8 +110,29 @@ class Declared:
     take_pile_needs_opening: bool = _option(
         True, Flag(), "Whether a side must have opened before it takes the pile."
     )
+    pile_needs_new_set: bool = _option(
+        False, Flag(), "Whether the pile can be taken only to start a set.", since="0.2"
+    )
+    pile_on_wild: PileOnWildRule = _option(
+        PileOnWildRule.TWO_WILDS,
+        Choice(PileOnWildRule),
+        "Which two cards take a pile that has a wild on top.",
+        since="0.2",
+    )
     natural_opening: bool = _option(
         False, Flag(), "Whether a side's first set must not mix naturals and wilds."
+    )
+    opening_points: int = _option(
+        0,
+        Number(0, 10_000, usually=100),
+        "How many points a side must lay in the turn in which it opens.",
+        since="0.2",
+    )
+    opening_sets: int = _option(
+        1,
+        Number(1, 5, usually=2),
+        "How many sets a side must lay in the turn in which it opens.",
+        since="0.2",
     )
     min_naturals: int = _option(
         2, Number(1, 3), "How many of a new set's three cards must be natural."
@@ -122,8 +152,17 @@ class Declared:
         Flag(),
         "Whether the card taken from the top of the pile may be discarded in the same turn.",
     )
+    discard_to_go_out: bool = _option(
+        False, Flag(), "Whether the last card of a hand must be discarded.", since="0.2"
+    )
     reshuffles: int = _option(
         1, Number(0, 100, usually=2), "How often in a round the pile may become a new stock."
+    )
+    pile_outlasts_stock: bool = _option(
+        False,
+        Flag(),
+        "Whether play goes on from the pile once the stock has run out for good.",
+        since="0.2",
     )
     turn_limit: int = _option(
         1000, Number(1, 100_000, usually=30), "After how many turns a round is blocked."
@@ -180,14 +219,20 @@ class Options(TypedDict, total=False):
     take_top: TakeTopRule | str
     take_pile: TakePileRule | str
     take_pile_needs_opening: bool
+    pile_needs_new_set: bool
+    pile_on_wild: PileOnWildRule | str
     natural_opening: bool
+    opening_points: int
+    opening_sets: int
     min_naturals: int
     max_wilds: int | None
     wild_sets: bool
     jokers: JokerRule | str
     forced_sets: bool
     discard_taken: bool
+    discard_to_go_out: bool
     reshuffles: int
+    pile_outlasts_stock: bool
     turn_limit: int
     losers_score_sets: bool
     charge_partners: bool

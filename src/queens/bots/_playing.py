@@ -1,6 +1,7 @@
 """What to lay, and whether to go out."""
 
 from queens._engine.board import Hands
+from queens._engine.opening import is_demanding, laid_so_far
 from queens._engine.sampling import sample
 from queens._engine.scoring import booked
 from queens._engine.table import is_natural
@@ -9,7 +10,7 @@ from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, swapped
 from queens._model.moves import Discard
 from queens.bots._deck import DeckFacts
-from queens.bots._laying import Plan, dear_sets, everything, way_out
+from queens.bots._laying import Plan, dear_sets, everything, naturals, one_more, way_out
 from queens.bots._pace import CALM, URGENT
 
 # Wilds are saved for going out, but one is spent on a set that is worth this many average cards.
@@ -20,6 +21,7 @@ def lays_for(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
     """The turn's lays, given the `plan` that lays the naturals."""
     if out := way_out(plan):
         return out if _time_to_go_out(out, deck, pace) else staying_in(out)
+    plan = _with_opening(plan)
     if not plan.wilds():
         return plan
     if pace != CALM:
@@ -28,6 +30,19 @@ def lays_for(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
     if is_natural(rules, plan.turn.table.sets):
         worth *= rules.variant.natural_out_multiplier
     return dear_sets(plan, worth)
+
+
+def _with_opening(plan: Plan) -> Plan:
+    """Where an opening is hard to come by, it is worth any wilds that it takes."""
+    turn = plan.turn
+    if not (turn.rules.restrictions and is_demanding(turn.rules.variant)):
+        return plan
+    while not laid_so_far(turn.rules, turn.table.sets).is_enough(turn.rules.variant):
+        if not turn.lays(turn.hand):
+            break
+        plan = naturals(one_more(plan))
+        turn = plan.turn
+    return plan
 
 
 def staying_in(out: Plan) -> Plan:

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 
 from queens._engine.asking import description
 from queens._engine.dealing import cards_needed
+from queens._engine.opening import is_demanding
 from queens._engine.table import takes_wilds, wants_of_no_set
 from queens._model.arguments import instance
 from queens._model.cards import Rank, card_name, plural
 from queens._model.errors import InvalidVariantError
-from queens._model.names import joined
+from queens._model.names import counted, joined
 from queens._play.reading import rules_for
-from queens._variant.options import JokerRule, TakePileRule, TakeTopRule
-from queens._variant.variant import Variant
+from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
+from queens._variant.variant import Variant, nearest_preset
 
 _NATURAL_ORDER = [Rank.TWO, *list(Rank)[:-2], Rank.JOKER]
 
@@ -23,7 +24,7 @@ def rules(variant: Variant) -> str:
     """The complete rules of one variant, fit to hand to a new player. The text is Markdown too.
 
     >>> print(rules(Variant.mille()))
-    # Queens
+    # Queens: mille
     <BLANKLINE>
     ## The table
     <BLANKLINE>
@@ -41,7 +42,9 @@ def rules(variant: Variant) -> str:
         "Scoring": _scoring,
         "Winning": _winning,
     }
-    blocks = ["# Queens"]
+    preset, changes = nearest_preset(variant)
+    is_preset = changes.keys() <= {"players", "teams"}  # The first section says who plays.
+    blocks = [f"# Queens: {preset}{'' if is_preset else ', with changes'}"]
     for heading, section in sections.items():
         points = [textwrap.fill(f"- {p}", 79, subsequent_indent="  ") for p in section(variant)]
         blocks += [f"## {heading}", "\n".join(points)]
@@ -73,11 +76,13 @@ def _table(v: Variant) -> Iterator[str]:
         )
     else:
         yield f"{v.players} players, each playing alone. Each is a side, with sets and a score."
-    jokers = _count(v.decks * v.jokers_per_deck, "joker") if v.jokers_per_deck else "no jokers"
-    yield f"Use {_count(v.decks, 'deck')} of 52 with {jokers}: {len(v.deck())} cards in all."
+    jokers = counted(v.decks * v.jokers_per_deck, "joker") if v.jokers_per_deck else "no jokers"
+    yield f"Use {counted(v.decks, 'deck')} of 52 with {jokers}: {len(v.deck())} cards in all."
     if wild := _wild_ranks(v):
         names = joined([plural(rank) for rank in wild]).capitalize()
         yield f"{names} are wild: they stand in for any rank. All other cards are natural."
+        if v.jokers_per_deck and Rank.JOKER not in wild:
+            yield "Jokers are not wild. They are a rank like any other, and make sets of their own."
     else:
         yield "No card is wild, so every card is natural."
     yield "The aim is to lay sets of one rank on the table. There are no runs."
@@ -91,7 +96,7 @@ def _values(v: Variant) -> Iterator[str]:
     for rank in _ranks_in_play(v):
         worth[v.values.ranks[rank]].append(("other " if rank in special else "") + plural(rank))
     for value in sorted(worth, reverse=True):
-        yield f"{_count(value, 'point')}: {joined(worth[value])}."
+        yield f"{counted(value, 'point')}: {joined(worth[value])}."
     if _wild_ranks(v):
         yield "A wild counts its own value wherever it lies."
 
@@ -103,9 +108,9 @@ def _deal(v: Variant) -> Iterator[str]:
     )
     if v.cut_bonus:
         yield (
-            f"The dealer tries to lift exactly {cards_needed(v)} cards from the shuffled deck, "
-            f"which earns the dealer's side {_count(v.cut_bonus, 'point')}. (A computer's cut "
-            f"misses by up to {_count(v.cut_spread, 'card')}.)"
+            f"The dealer tries to lift {cards_needed(v)} cards from the shuffled deck. If the cut "
+            f"is exact, and only then, the dealer's side earns {counted(v.cut_bonus, 'point')}. "
+            f"(A computer's cut misses by up to {counted(v.cut_spread, 'card')}.)"
         )
     yield (
         f"Deal {v.hand_size} cards each, one at a time, from the dealer's left. Turn up the next "
@@ -127,14 +132,19 @@ def _draw(v: Variant) -> Iterator[str]:
     elif v.take_top is TakeTopRule.WILD_UPCARD and wilds:
         yield f"{top}, but only on the very first turn of the round, and only if it is wild."
     if v.take_pile is not TakePileRule.NEVER:
+        on_set = " or on your side's set"
         or_wild = wilds and v.take_pile is TakePileRule.PAIR_OR_WILD
         yield (
             "Or take the whole pile, if you hold two natural cards of the top card's rank"
             f"{', or one and a wild' if or_wild else ''}. Lay those two and the top card at once, "
-            "as a new set or on your side's set, under the rules for laying. The rest of the pile "
-            "goes into your hand."
+            f"as a new set{'' if v.pile_needs_new_set else on_set}, under the rules for laying. "
+            "The rest of the pile goes into your hand."
         )
-        if wilds and v.wild_sets:
+        if v.pile_needs_new_set:
+            yield "If your side already has the set that the three would go to, you cannot."
+        if wilds and v.pile_on_wild is PileOnWildRule.NATURAL_PAIR:
+            yield "With a wild on top you need two natural cards of any one rank. It joins them."
+        elif wilds and v.wild_sets:
             yield "With a wild on top you need two wilds, and the three go to your wild set."
         elif wilds:
             yield "With a wild on top, the whole pile cannot be taken."
@@ -146,6 +156,7 @@ def _draw(v: Variant) -> Iterator[str]:
         yield (
             "As soon as you have drawn, every joker in your hand goes to your side's set of "
             "jokers, which may be only one or two cards. You draw nothing in their place."
+            f"{' If you hold nothing else, keep one.' if v.discard_to_go_out else ''}"
         )
 
 
@@ -158,23 +169,41 @@ def _lay(v: Variant) -> Iterator[str]:
     yield f"Start a set with three cards of one rank{f', {mix}' if wilds else ''}."
     if wilds and v.wild_sets:
         yield "Any three wilds may start your side's one wild set. More wilds may join it."
-    if most > wants_of_no_set(book, opened=False).most_wilds:
+    most_to_open = wants_of_no_set(book, opened=False).most_wilds
+    if most > most_to_open:
         yield "Your side's first set of three in a round may not mix natural cards and wilds."
+    if is_demanding(v):
+        sets = f"at least {counted(v.opening_sets, 'set')} of three or more"
+        points = f"cards worth at least {counted(v.opening_points, 'point')}"
+        pile_helps = book.has_take_pile and not v.take_pile_needs_opening
+        pile = " The pile that you take may help." if pile_helps else ""
+        needs = [sets] * (v.opening_sets > 1) + [points] * (v.opening_points > 0)
+        yield (
+            f"In the turn in which your side first lays cards, it must lay {joined(needs)}. If "
+            f"you cannot, lay nothing.{pile}"
+        )
     yield "Add any card to your side's set of its rank. A side has only one set of each rank."
     if mixing:
-        limit = f", up to {_count(v.max_wilds, 'wild')} in a set" if v.max_wilds else ""
+        limit = f", up to {counted(v.max_wilds, 'wild')} in a set" if v.max_wilds else ""
         yield f"Add a wild to any of your side's sets{limit}."
     if v.jokers_per_deck and v.jokers is JokerRule.SINGLY:
         yield "Once your side has a set of three or more, you may lay jokers one at a time."
     if v.jokers_per_deck and v.jokers is not JokerRule.SETS and mixing:
-        yield "A lone joker takes no wild. Two take one only if the three could start a set."
+        fewest = "two" if most else "three"
+        yield f"A wild may go on your side's jokers only once there are {fewest} or more of them."
+        if most > most_to_open and v.jokers is JokerRule.BANKED:
+            yield "Until your side has a set of three or more, two jokers take no wild either."
     yield "Never lay on another side's sets. Nothing leaves the table."
 
 
 def _discard(v: Variant) -> Iterator[str]:
     yield "Put one card face up on the pile. That ends your turn."
     if v.forced_sets:
-        yield "You may not discard while you hold three natural cards of one rank: lay them first."
+        yield (
+            "You may not discard while you hold three or more natural cards of one rank"
+            f"{', if one of them could be laid' if rules_for(v).restrictions else ''}. Lay enough "
+            "of them to be left with two at most."
+        )
     if not v.discard_taken and v.take_top is not TakeTopRule.NEVER:
         yield (
             "If you took just the top card of the pile, you may not discard it or its twin in "
@@ -183,16 +212,23 @@ def _discard(v: Variant) -> Iterator[str]:
 
 
 def _ending(v: Variant) -> Iterator[str]:
-    yield "You go out, ending the round, the moment your hand is empty, with or without a discard."
+    if v.discard_to_go_out:
+        yield "You go out, ending the round, by discarding your last card. You may never lay it."
+    else:
+        yield "You go out, ending the round, as soon as your hand is empty, even with no discard."
     if v.reshuffles:
         yield (
             "If the stock is empty when you draw from it, shuffle the pile, less its top card, "
             f"into a new stock. This can happen {_times(v.reshuffles)} in a round."
         )
     empty = "is empty and cannot be refilled" if v.reshuffles else "is empty"
+    when = f"after a discard the stock {empty}"
+    if v.pile_outlasts_stock:
+        yield f"When the stock {empty}, play goes on for as long as each takes from the pile."
+        when = "somebody then cannot take from the pile or chooses not to"
     yield (
-        f"The round is blocked, with nobody out, if after a discard the stock {empty}, or after "
-        f"{_count(v.turn_limit, 'turn')}."
+        f"The round is blocked, with nobody out, if {when}, or after "
+        f"{counted(v.turn_limit, 'turn')}."
     )
 
 
@@ -216,7 +252,7 @@ def _scoring(v: Variant) -> Iterator[str]:
             f"{' A wild set does not spoil this.' if v.wild_sets and _wild_ranks(v) else ''}"
         )
     if v.going_out_bonus:
-        yield f"The side that goes out earns {_count(v.going_out_bonus, 'point')} more."
+        yield f"The side that goes out earns {counted(v.going_out_bonus, 'point')} more."
     yield "Scores add up from round to round, and may be negative."
 
 
@@ -224,11 +260,11 @@ def _winning(v: Variant) -> Iterator[str]:
     if v.target:
         yield (
             f"When a round has been scored, the side with the highest score wins if it has "
-            f"{_count(v.target, 'point')} or more. If sides tie for the lead, play on."
+            f"{counted(v.target, 'point')} or more. If sides tie for the lead, play on."
         )
     if v.max_rounds:
         yield (
-            f"The match ends after {_count(v.max_rounds, 'round')}"
+            f"The match ends after {counted(v.max_rounds, 'round')}"
             f"{' at the latest' if v.target else ''}, and every side with the highest score wins."
         )
     if rules_for(v).deciders:
@@ -243,10 +279,6 @@ def _ranks_in_play(v: Variant) -> list[Rank]:
 
 def _wild_ranks(v: Variant) -> list[Rank]:
     return [rank for rank in _ranks_in_play(v) if rank in v.wild_ranks]
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def _times(number: int) -> str:
