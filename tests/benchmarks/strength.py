@@ -12,8 +12,10 @@ from typing import NamedTuple
 
 from queens import Discard, GameState, LayOff, Meld, Phase, TakePile, TakeTop, Variant
 from queens.bots import HeuristicBot, RandomBot, SearchBot
+from tests.gallery import TABLES
 
 PRESETS = ("solo", "bank", "partnership", "mille")
+VARIANTS = {name: Variant.preset(name) for name in PRESETS} | TABLES
 MAX_ROUNDS = 40
 Z_95 = statistics.NormalDist().inv_cdf(0.975)
 
@@ -70,6 +72,7 @@ class Contest(NamedTuple):
 CONTESTS = {
     "random": Contest(HeuristicBot, RandomBot, dict.fromkeys(PRESETS, 100), True),
     "greedy": Contest(HeuristicBot, GreedyBot, dict.fromkeys(PRESETS, 300), True),
+    "gallery": Contest(HeuristicBot, GreedyBot, dict.fromkeys(TABLES, 300), True),
     "search": Contest(SearchBot, HeuristicBot, {"partnership": 200, "mille": 600}, False),
 }
 
@@ -111,7 +114,7 @@ def estimate(observations):
 
 
 def measure(contest, preset, seeds):
-    variant, clock = Variant.preset(preset).replace(max_rounds=MAX_ROUNDS), Clock()
+    variant, clock = VARIANTS[preset].replace(max_rounds=MAX_ROUNDS), Clock()
     wins, leads = [], []
     for seed in seeds:
         plays = [play(contest, variant, seed, side, clock) for side in range(variant.side_count)]
@@ -132,7 +135,9 @@ def measure(contest, preset, seeds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--contest", choices=CONTESTS, action="append", help="default: all")
-    parser.add_argument("--preset", choices=PRESETS, action="append", help="default: the contest's")
+    parser.add_argument(
+        "--preset", choices=VARIANTS, action="append", help="default: the contest's"
+    )
     parser.add_argument("--seeds", type=int, help="how many, 2 or more; default: the contest's")
     parser.add_argument("--first-seed", type=int, default=0, help="tune on 1000000 and up")
     options = parser.parse_args()
@@ -143,7 +148,7 @@ def main():
             seeds = range(options.first_seed, options.first_seed + count)
             wins.append(measure(contest, preset, seeds))
         if contest.whole_matches:
-            print(f"  averaged over the presets: {statistics.fmean(wins):.1%}")
+            print(f"  averaged over these: {statistics.fmean(wins):.1%}")
 
 
 if __name__ == "__main__":
