@@ -1,8 +1,10 @@
+import unicodedata
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from queens import Card, ParseError, Rank, Suit, Variant, parse_cards
+from queens import Card, ParseError, QueensError, Rank, Suit, Variant, parse_cards, parse_move
 from queens.testing import cards
 from tests.helpers import spelt
 
@@ -24,12 +26,45 @@ def test_cards_sort_from_three_to_joker_and_then_by_suit():
     ("typed", "card"),
     [
         *[(text, "QS") for text in ["qs", " Qs ", "Q♠", "q♤", "Q♠\ufe0f", "Queen of Spades"]],
-        *[(text, "10H") for text in ["Th", "10h", "10♥", "ten-of-hearts"]],
-        *[(text, "JK") for text in ["jk", "joker", "JOKER"]],
+        *[(text, "QS") for text in ["SQ", "♠Q", "♠\ufe0fq", "🂭"]],
+        *[(text, "10H") for text in ["Th", "10h", "10♥", "ten-of-hearts", "HT", "H10", "🂺"]],
+        *[(text, "JK") for text in ["jk", "joker", "JOKER", "🃏", "🃏\ufe0f", "🃟"]],
     ],
 )
 def test_cards_as_people_type_them(typed, card):
     assert str(Card.parse(typed)) == card
+
+
+def test_every_card_of_unicode_is_the_card_of_its_name():
+    for char in map(chr, range(0x1F0A1, 0x1F0DF)):
+        name = unicodedata.name(char, "").removeprefix("PLAYING CARD ")
+        if " OF " in name and "KNIGHT" not in name:
+            assert Card.parse(char) == Card.parse(name)
+
+
+@pytest.mark.parametrize(
+    "text", ["7c10dJKqs", "7♣\ufe0f10♦ jkQ♠", "C7D10JKSQ", "🃗🃊🃏🂭", "7c10d, joker queen of spades"]
+)
+def test_cards_that_are_run_together(text):
+    assert spelt(parse_cards(text)) == "7C 10D JK QS"
+
+
+@pytest.mark.parametrize(
+    ("read", "text", "script"),
+    [
+        (Card.parse, "6\u0441", "Cyrillic"),
+        (parse_cards, "QS \u039aH", "Greek"),
+        (Rank, "\u041a", "Cyrillic"),
+        (Suit, "\u0421", "Cyrillic"),
+        (parse_move, "dr\u0430w", "Cyrillic"),
+        (lambda card: Variant(values={card: 1}), "\uff31S", "Fullwidth"),
+        (lambda name: Variant(**{name: 1}), "d\u0435cks", "Cyrillic"),
+        (Variant.preset, "s\u043elo", "Cyrillic"),
+    ],
+)
+def test_a_letter_that_only_looks_right_is_named(read, text, script):
+    with pytest.raises(QueensError, match=f"is a {script} letter"):
+        read(text)
 
 
 def test_a_list_of_cards_keeps_its_order():
@@ -38,7 +73,8 @@ def test_a_list_of_cards_keeps_its_order():
 
 
 @pytest.mark.parametrize(
-    "thing", ["", "Q", "1S", "11S", "QX", "JKS", "aces", "QS QS", 7, None, b"QS"]
+    "thing",
+    ["", "S12", "SS", "🂬", "🂠", "Q", "1S", "11S", "QX", "JKS", "aces", "QS QS", 7, None, b"QS"],
 )
 def test_what_is_not_a_card(thing):
     with pytest.raises(ParseError, match="is not a card"):

@@ -39,6 +39,11 @@ def test_equal_moves_are_equal_however_they_were_written():
     assert LayOff("2C", onto="2") == LayOff("2C") != Discard("2C")
 
 
+@pytest.mark.parametrize("text", ["lay off 2C on K", "layoff C2 on Ks", "Lay-off 🃒 onto the kings"])
+def test_a_lay_off_as_people_write_it(text):
+    assert parse_move(text) == LayOff("2C", onto="Ks") == LayOff("2C", onto=Rank.KING)
+
+
 def test_a_meld_of_four_points_to_plan_lay():
     with pytest.raises(ParseError, match="plan_lay"):
         parse_move("meld 7C 7D 7H 7S")

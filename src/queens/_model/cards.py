@@ -8,7 +8,7 @@ from typing import Self, TypeAlias, final
 
 import attrs
 
-from queens._model.errors import ParseError, shown, suggestion
+from queens._model.errors import ParseError, foreign_letter, shown, suggestion
 from queens._model.printing import PrintsAsRepr
 
 
@@ -80,7 +80,9 @@ class Suit(_Ordered):
     def _missing_(cls, value: object) -> "Suit":
         if suit := _SUIT_WORDS.get(_word(value)):
             return suit
-        raise ParseError(f"{shown(value)} is not a suit. Write C, D, H or S.")
+        raise ParseError(
+            f"{shown(value)} is not a suit. {foreign_letter(value)}Write C, D, H or S."
+        )
 
 
 @final
@@ -110,12 +112,13 @@ class Card(PrintsAsRepr):
     def parse(text: str) -> "Card":
         """Read one card, in any letter case.
 
-        >>> [str(Card.parse(text)) for text in ["qs", "Q♠", "Th", "joker", "two of clubs"]]
-        ['QS', 'QS', '10H', 'JK', '2C']
+        >>> [str(Card.parse(text)) for text in ["qs", "SQ", "🂭", "T♥", "joker", "two of clubs"]]
+        ['QS', 'QS', 'QS', '10H', 'JK', '2C']
         """
         if card := _card_written(text):
             return card
-        raise ParseError(f"{shown(text)} is not a card. Write a rank and a suit: QS, 10H or JK.")
+        hint = f"{foreign_letter(text)}Write a rank and a suit: QS, 10H or JK."
+        raise ParseError(f"{shown(text)} is not a card. {hint}")
 
     def __str__(self) -> str:
         return f"{self.rank}{self.suit or ''}"
@@ -130,19 +133,40 @@ CARDS = (*(Card(rank, suit) for rank in list(Rank)[:-1] for suit in Suit), Card(
 
 
 def parse_cards(text: str) -> tuple[Card, ...]:
-    """Read cards, with commas or spaces between them, in the order written.
+    """Read cards, with commas, spaces or nothing between them, in the order written.
 
     >>> parse_cards("qs, 10♥ joker")
     (Card.parse('QS'), Card.parse('10H'), Card.parse('JK'))
     """
     if not isinstance(text, str):
         raise ParseError(f"Cards are read from text, such as 'QS 10H', not from {shown(text)}.")
-    return tuple(map(Card.parse, words(text)))
+    return tuple(map(Card.parse, card_words(text)))
 
 
 def words(text: str) -> list[str]:
     """Split at commas and spaces, keeping "queen of spades" in one piece."""
-    return re.findall(r"[^\s,]+(?: of [^\s,]+)?", text, re.IGNORECASE)
+    return re.findall(r"[^\s,]+(?:\s+of\s+[^\s,]+)?", text, re.IGNORECASE)
+
+
+def card_words(text: str) -> list[str]:
+    """As `words`, and also split cards that are run together, as in "7c7d7h"."""
+    found = []
+    for word in words(text):
+        for short_card in _SHORT_CARDS if len(word) > 3 or not word.isascii() else ():
+            if "".join(cards := re.findall(short_card, word, re.IGNORECASE)) == word:
+                found += cards
+                break
+        else:
+            found.append(word)
+    return found
+
+
+def set_named(rank: Rank | str | None) -> Rank | None:
+    """The rank of a set. No card is meant here, so "Ks" is the kings."""
+    word = _word(rank)
+    if word.endswith("s") and word[:-1] in _RANK_WORDS:
+        return _RANK_WORDS[word[:-1]]
+    return None if rank is None else Rank(rank)
 
 
 def to_card(card: Card | str) -> Card:
@@ -166,8 +190,7 @@ def to_rank_or_card(key: Rank | Card | str | int) -> Rank | Card:
         return Rank(key)
     except ParseError:
         names = [*(rank.name.lower() for rank in Rank), *map(card_name, CARDS)]
-        hint = suggestion(key, names)
-        hint = hint if hint.startswith("Did") else "Write a rank, like 9, or a card, like QS."
+        hint = suggestion(key, names, "Write a rank, like 9, or a card, like QS.")
         raise ParseError(f"{shown(key)} is neither a rank nor a card. {hint}") from None
 
 
@@ -185,25 +208,26 @@ def card_name(card: Card) -> str:
 
 def _card_written(text: object) -> Card | None:
     word = _word(text)
-    if word in ("jk", "joker"):
-        return CARDS[-1]
+    if word in _WHOLE_CARDS:
+        return _WHOLE_CARDS[word]
     if word in _RANK_WORDS:  # "aces" is a rank, not the ace of spades.
         return None
-    parts = (
-        [word[:-1], word[-1:]]
-        if len(word) <= 3
-        else re.split(r"[\s_-]+of[\s_-]+", word, maxsplit=1)
-    )
-    rank, suit = _RANK_WORDS.get(parts[0]), _SUIT_WORDS.get(parts[-1])
-    if rank is None or suit is None or rank is Rank.JOKER:
-        return None
-    return CARDS[4 * rank._place + suit._place]
+    if len(word) <= 3:
+        readings = [(word[:-1], word[-1:]), (word[1:], word[:1])]
+    else:
+        parts = re.split(r"[\s_-]+of[\s_-]+", word, maxsplit=1)
+        readings = [(parts[0], parts[-1])]
+    for rank_word, suit_word in readings:
+        rank, suit = _RANK_WORDS.get(rank_word), _SUIT_WORDS.get(suit_word)
+        if rank and suit and rank is not Rank.JOKER:
+            return CARDS[4 * rank._place + suit._place]
+    return None
 
 
 def _word(text: object) -> str:
     # Phones put an invisible emoji selector after a suit sign.
     return (
-        text.strip().rstrip("\ufe0e\ufe0f").lower()
+        text.strip().replace("\ufe0e", "").replace("\ufe0f", "").lower()
         if isinstance(text, str) and len(text) < 50
         else ""
     )
@@ -219,3 +243,12 @@ _SUIT_WORDS = {
     for suit, signs in zip(Suit, ("♣♧", "♦♢", "♥♡", "♠♤"), strict=True)
     for word in (str(suit), suit.name, *signs)
 }
+# Unicode has a row of playing cards for each suit. Its knight, after the jack, is not in this game.
+_WHOLE_CARDS = dict.fromkeys(["jk", "joker", "🃏", "🂿", "🃟"], CARDS[-1]) | {
+    chr(ord(ace) + place): CARDS[4 * _RANK_WORDS[rank]._place + suit._place]
+    for suit, ace in zip(Suit, "🃑🃁🂱🂡", strict=True)
+    for place, rank in enumerate("a23456789tj-qk")
+    if rank != "-"
+}
+_RANK, _SUIT = "(?:10|[2-9tjqka])", "[cdhs♠-♧][\ufe0e\ufe0f]?"
+_SHORT_CARDS = [f"{card}|jk|[🂡-🃟][\ufe0e\ufe0f]?" for card in (_RANK + _SUIT, _SUIT + _RANK)]

@@ -1,7 +1,10 @@
 """The errors of bad input, and how they quote it."""
 
 import reprlib
+import unicodedata
 from collections.abc import Iterable
+from enum import StrEnum
+from typing import NoReturn
 
 
 class QueensError(ValueError):
@@ -44,13 +47,31 @@ def shown(value: object) -> str:
     return _Brief().repr(value)
 
 
-def suggestion(word: object, valid: Iterable[str]) -> str:
-    """A sentence that offers the valid name nearest to `word`."""
+def suggestion(word: object, valid: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the valid name that `word` is close to, or else lists them all."""
     import difflib  # Only a mistake pays for loading it.
 
     typed = word[:50].lower() if isinstance(word, str) else ""
     names = {name.lower(): name for name in valid}
-    nearest = difflib.get_close_matches(typed, names, n=1, cutoff=0.5)
+    nearest = difflib.get_close_matches(typed, names, n=1, cutoff=0.7)
     if nearest:
-        return f"Did you mean {names[nearest[0]]!r}?"
-    return f"Choose from {', '.join(names.values())}."
+        return f"{foreign_letter(word)}Did you mean {names[nearest[0]]!r}?"
+    return foreign_letter(word) + (otherwise or f"Choose from {', '.join(names.values())}.")
+
+
+def foreign_letter(text: object) -> str:
+    """A sentence and a space, if text has a letter of another script: it may look like ours."""
+    for char in text[:200] if isinstance(text, str) else "":
+        script = unicodedata.name(char, "LATIN").split()[0].capitalize()
+        if char.isalpha() and script != "Latin":
+            return f"Its {char!r} is a {script} letter, not a Latin one. "
+    return ""
+
+
+class Word(StrEnum):
+    """An enum of words, for which any other word is bad input like the rest."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> NoReturn:
+        hint = suggestion(value, map(str, cls))
+        raise ParseError(f"{shown(value)} is not a {cls.__name__}. {hint}")

@@ -1,12 +1,22 @@
 """The seven kinds of move, and their text forms."""
 
+import re
 from typing import TypeAlias, final
 
 import attrs
 
-from queens._model.cards import Card, CardsLike, Rank, spell, to_card, to_cards, words
+from queens._model.cards import (
+    Card,
+    CardsLike,
+    Rank,
+    card_words,
+    set_named,
+    spell,
+    to_card,
+    to_cards,
+)
 from queens._model.codes import encode
-from queens._model.errors import ParseError, shown
+from queens._model.errors import ParseError, foreign_letter, shown
 from queens._model.printing import PrintsAsRepr
 
 
@@ -23,10 +33,6 @@ def _three_cards(cards: CardsLike) -> tuple[Card, ...]:
         more = " Meld three and lay off the rest; view.plan_lay(cards) works out the moves."
         raise ParseError(f"A meld is three cards, not {len(three)}.{more if three[3:] else ''}")
     return three
-
-
-def _rank_or_none(rank: Rank | str | None) -> Rank | None:
-    return None if rank is None else Rank(rank)
 
 
 @final
@@ -102,7 +108,7 @@ class LayOff(PrintsAsRepr):
 
     card: Card = attrs.field(converter=to_card)
     """The card to lay."""
-    onto: Rank | None = attrs.field(default=None, converter=_rank_or_none)
+    onto: Rank | None = attrs.field(default=None, converter=set_named)
     """The rank of the set that a wild goes on. None, which the card's own rank also means, sends
     a natural to the set of its rank and a wild to the wild set."""
 
@@ -154,13 +160,20 @@ _FORMS = {
 }
 
 
+def move_words(text: object) -> list[str]:
+    """The words of a typed move, in lower case, with one spelling for "layoff" and for "on"."""
+    line = " ".join(text.lower().split()) if isinstance(text, str) else ""
+    line = re.sub(r"^lay[ -]off\b", "layoff", line)
+    return card_words(re.sub(r" on(to| to)?( the)? ", " on ", line))
+
+
 def parse_move(text: str) -> Move:
     """Read the text that `str(move)` gives, in any letter case.
 
     >>> parse_move("Layoff 2c on 7")
     LayOff('2C', onto='7')
     """
-    verb, *rest = (isinstance(text, str) and words(text.lower())) or [""]
+    verb, *rest = move_words(text) or [""]
     match verb, rest:
         case "draw", []:
             return Draw()
@@ -179,4 +192,6 @@ def parse_move(text: str) -> Move:
         case "deal", []:
             return Deal()
     forms = _FORMS.get(verb) or "; ".join(_FORMS.values())
-    raise ParseError(f"{shown(text)} is not a move. Write it like this: {forms}.")
+    raise ParseError(
+        f"{shown(text)} is not a move. {foreign_letter(text)}Write it like this: {forms}."
+    )
