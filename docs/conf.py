@@ -59,6 +59,8 @@ class PresetTable(SphinxDirective):
 
 
 def add_meaning(app, what, name, obj, options, lines):
+    if name == "queens.Variant":  # Its fields follow, each with its meaning.
+        del lines[[line.strip() for line in lines].index("The options:") :]
     owner, _, field = name.rpartition(".")
     if owner == "queens.Variant" and field in OPTIONS:
         lines[:] = [OPTIONS[field].meaning, ""]

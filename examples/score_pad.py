@@ -2,20 +2,14 @@
 
 from pathlib import Path
 
-from queens import formats, match_winners, score_round
+from queens import ScorePad, formats, render
 
-variant = formats.load_variant(Path(__file__).with_name("house_rules.toml"))
-scores = [1280, 1395]
+pad = ScorePad(formats.load_variant(Path(__file__).with_name("house_rules.toml")))
 
 # The cards as they lay when seat 2 went out: sets by side, hands by seat.
-result = score_round(
-    variant,
-    sets=[["QS QH QD 2C", "JD JC AS", "7C 7D 7H 7S"], ["KC KD KH", "5C 5D 2S"]],
-    hands=["4C 9D", "JK 8S", "", "3H", "10C", "6D 6S"],
+pad = pad.add(
+    sets=[["QS Q Q 2", "JD J A", "7 7 7 7"], ["K K K", "5 5 2"]],
+    hands=["4 9", "JK 8", "", "3", "10", "6 6"],
     went_out=2,
 )
-
-for side, line in enumerate(result.sides):
-    scores[side] += line.total
-    print(f"Side {side}: {line.sets} laid - {line.held} held = {line.total:+}, now {scores[side]}")
-print("Winning sides:", match_winners(variant, scores, rounds_played=6))
+print(render.score_sheet(pad))

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PRINTS = {
     "play_a_match.py": "won the match.",
-    "score_pad.py": "Side 0: 240 laid - 0 held = +240, now 1520",
+    "score_pad.py": "Seats 0 & 2 & 4   240     0      0    240    240  Seat 2",
     "own_rules.py": "won the match.",
     "masked_agents.py": "player_3: ",
     "terminal_front_end.py": "is not a move",

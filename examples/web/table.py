@@ -61,14 +61,12 @@ class Table:
     def news(self, seat: int, since: int | None) -> dict[str, Any]:
         """All that a seat is ever sent of the game: its own view, and its own events."""
         view = self.game.state.view(seat)
-        events = self.game.events(seat, since=since or 0)
+        events = self.game.events(seat, after=-1 if since is None else since)
         return {
             "type": "table",
             "at": self.game.move_count,
             "view": formats.to_dict(view),
-            "log": [
-                e.describe(self.names) for e in events if since is None or e.move_number > since
-            ],
+            "log": [event.describe(self.names) for event in events],
             "sheet": render.score_sheet(view, names=self.names),
         }
 

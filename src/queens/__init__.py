@@ -12,7 +12,7 @@ import importlib
 import typing
 
 from queens._engine.board import Phase
-from queens._model.cards import Card, Rank, Suit, parse_cards
+from queens._model.cards import Card, CardsLike, Rank, Suit, parse_cards
 from queens._model.errors import InvalidStateError, InvalidVariantError, ParseError, QueensError
 from queens._model.moves import (
     Deal,
@@ -29,8 +29,8 @@ from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult, SideScore
 from queens._model.sets import CardSet
 from queens._play.positions import GameState, PlayerView
-from queens._play.score_pad import match_winners, score_round
-from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
+from queens._play.score_pad import ScorePad, match_winners, score_round
+from queens._variant.options import JokerRule, Options, PileOnWildRule, TakePileRule, TakeTopRule
 from queens._variant.rule import RoundEnd, Rule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
@@ -75,6 +75,7 @@ __all__ = [
     "Card",
     "CardSet",
     "CardValues",
+    "CardsLike",
     "CutForDeal",
     "Deal",
     "DealerCut",
@@ -97,6 +98,7 @@ __all__ = [
     "Meld",
     "Melded",
     "Move",
+    "Options",
     "ParseError",
     "Phase",
     "PileOnWildRule",
@@ -110,6 +112,7 @@ __all__ = [
     "RoundResult",
     "RoundScored",
     "Rule",
+    "ScorePad",
     "SideScore",
     "Suit",
     "TakePile",

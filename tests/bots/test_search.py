@@ -6,6 +6,7 @@ from hypothesis import given, settings
 
 from queens import Draw, GameState, QueensError, Variant
 from queens._play.inside import turn_of
+from queens._play.positions import state_at
 from queens.bots import HeuristicBot, SearchBot
 from queens.bots._candidates import candidates
 from queens.bots._deck import deck_facts
@@ -86,7 +87,7 @@ def test_it_sees_a_danger_that_the_heuristic_misses():
 @given(states())
 def test_a_guess_is_a_sound_state_with_the_same_view(state):
     view = state.view(state.to_move)
-    guessed = GameState(*guess(view, Random(1)))
+    guessed = state_at(guess(view, Random(1)))
     check_state(guessed)
     assert guessed.view(view.seat) == view
 
@@ -94,6 +95,6 @@ def test_a_guess_is_a_sound_state_with_the_same_view(state):
 def test_a_guess_holds_no_card_that_would_have_been_laid():
     view, dice = view_of("3S 4S", sets=[[], ["KC KD KH"]]), Random(1)
     for _ in range(30):
-        ranks = [str(card.rank) for card in GameState(*guess(view, dice)).hands[1]]
+        ranks = [str(card.rank) for card in state_at(guess(view, dice)).hands[1]]
         assert "K" not in ranks
         assert all(ranks.count(rank) < 3 for rank in ranks if rank != "2")

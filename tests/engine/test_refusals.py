@@ -1,9 +1,11 @@
 import pickle
+import re
+from pathlib import Path
 
 import pytest
 
 from examples.own_rules import HOUSE
-from queens import Draw, IllegalMoveError, Reason
+from queens import Card, Draw, IllegalMoveError, Rank, Reason
 from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, laying, play, position, refusal
 
 KINGS = ["KC KD KH"]
@@ -38,13 +40,18 @@ CASES = [
      "on the first turn of the round."),
     (position(SOLO, "5C 5D"), "pile 5C 5D", "take_pile_not_allowed",
      "In this game the whole pile cannot be taken."),
-    (position(PARTNERSHIP, "5C 5D"), "pile 5C 5D", "pile_needs_opening",
+    (position(PARTNERSHIP, "5C 5D", pile="5H"), "pile 5C 5D", "pile_needs_opening",
      "Your side must lay a set before it can take the pile."),
     (position(MILLE, "5C 5D", pile="9C 9D 6H"), "pile 5C 5D", "pile_needs_pair",
      "To take the pile with 6H on top you need two sixes."),
     (position(PARTNERSHIP, "5C 5D", KINGS, pile="9H"), "pile 5C 5D", "pile_needs_pair",
      "To take the pile with 9H on top you need two nines, or one and a wild."),
-    (WILD_TOP, "pile 5C 6C", "pile_needs_pair",
+    (WILD_TOP, "pile 5C 6C", "wild_sets_not_allowed",
+     "The pile cannot be taken with 2H on top: wilds make no set in this game."),
+    (position(MILLE.replace(pile_on_wild="natural_pair", max_wilds=0), "5C 5D", pile="2H"),
+     "pile 5C 5D", "pile_stopped",
+     "The pile cannot be taken with 2H on top: no set has room for a wild."),
+    (position(MILLE, "5C 6C", pile="2H"), "pile 5C 6C", "pile_needs_pair",
      "To take the pile with 2H on top you need two wilds."),
     (laying(MILLE, "5C 6C 7C"), "meld 5C 6C 7C", "mixed_ranks",
      "The natural cards of a set must all be of one rank."),
@@ -66,6 +73,7 @@ CASES = [
     (laying(MILLE, "2C"), "layoff 2C on Q", "no_such_set", "Your side has no set of queens."),
     (laying(MILLE, "2C", KINGS), "layoff 2C", "no_such_set",
      "Your side has no wild set: choose the set that 2C should go on."),
+    (laying(MILLE, "2C"), "layoff 2C", "no_such_set", "Your side has no set for 2C to go on."),
     (laying(MILLE, "5C", KINGS), "layoff 5C on K", "not_wild",
      "5C is not wild, so it cannot go on kings."),
     (laying(SOLO, "JK"), "layoff JK", "joker_needs_opening",
@@ -99,8 +107,13 @@ def test_each_refusal_teaches_its_rule(state, move, reason, sentence):
 
 
 def test_every_reason_is_provoked():
-    below_or_in_planning = {Reason.NOT_A_MOVE, Reason.NOT_YOUR_TURN, Reason.TOO_FEW_CARDS}
-    assert {case[2] for case in CASES} == set(Reason) - below_or_in_planning
+    elsewhere = {
+        Reason.NOT_A_MOVE,
+        Reason.NOT_YOUR_TURN,
+        Reason.TOO_FEW_CARDS,
+        Reason.NOT_YOUR_MOVE,
+    }
+    assert {case[2] for case in CASES} == set(Reason) - elsewhere
 
 
 @pytest.mark.parametrize("thing", ["draw", None, 0, Draw, [Draw()], {}])
@@ -132,7 +145,73 @@ def test_any_seat_but_the_one_to_move_is_refused_first_of_all(seat, sentence):
         assert (error.reason, str(error), error.move) == (Reason.NOT_YOUR_TURN, sentence, move)
 
 
+@pytest.mark.parametrize(
+    ("variant", "sets", "top", "reason"),
+    [
+        (PARTNERSHIP, [], "2H", "wild_sets_not_allowed"),
+        (PARTNERSHIP, KINGS, "2H", "wild_sets_not_allowed"),
+        (MILLE.replace(pile_on_wild="natural_pair", max_wilds=0), KINGS, "2H", "pile_stopped"),
+        (MILLE.replace(pile_needs_new_set=True), KINGS, "KS", "pile_needs_new_set"),
+        (MILLE.replace(pile_needs_new_set=True), ["2S 2S 2H"], "2H", "pile_needs_new_set"),
+        (SOLO.replace(wild_sets=False), [], "2H", "take_pile_not_allowed"),
+    ],
+)
+def test_a_pile_that_no_cards_could_take_says_so_at_once(variant, sets, top, reason):
+    state = position(variant, "5C 5D 6C KS 2C 2D", sets, pile=top)
+    pairs = ["2C 2D", "5C 5D", "5C 6C", "KS 2C", "9C 9D"]
+    assert {refusal(state, f"pile {pair}").reason for pair in pairs} == {reason}
+
+
+def test_a_wild_is_offered_for_the_pile_only_if_it_would_do():
+    state = position(PARTNERSHIP.replace(min_naturals=3), "5C 6C", KINGS, pile="9H")
+    assert str(refusal(state, "pile 5C 6C")).endswith("you need two nines.")
+
+
+@pytest.mark.parametrize("seat", [0, 1, None])
+def test_after_the_match_every_seat_hears_that_it_is_over(seat):
+    view = FINISHED.view(seat)
+    assert view.why_not(Draw()).reason is Reason.GAME_OVER
+    for call in (
+        lambda: FINISHED.apply(Draw(), seat=seat),
+        lambda: view.plan_lay("3C"),
+        lambda: view.parse("discard 9"),
+    ):
+        with pytest.raises(IllegalMoveError, match="The match is over"):
+            call()
+
+
+def documented_details():
+    """The keys that the manual's table gives each reason."""
+    page = (Path(__file__).parents[2] / "docs" / "front-ends.md").read_text()
+    rows = re.findall(r"^\| (`[A-Z_`, ]+`) \|(.*)\|$", page, re.MULTILINE)
+    return {
+        Reason[name]: set(re.findall(r"`(\w+)`", keys))
+        for names, keys in rows
+        for name in re.findall(r"\w+", names)
+    }
+
+
+def test_the_details_are_as_documented():
+    state = laying(MILLE, "5C")
+    errors = [refusal(case[0], case[1]) for case in CASES]
+    errors += [state.view(0).why_not("x"), state.view(1).why_not(Draw())]
+    with pytest.raises(IllegalMoveError) as caught:
+        state.view(0).plan_lay("5C")
+    documented = documented_details()
+    for error in [*errors, caught.value]:
+        assert set(error.details) == documented.get(error.reason, set()), error.reason
+
+
+def test_the_details_are_values_and_cannot_be_changed():
+    details = refusal(laying(MILLE, "5C", KINGS), "layoff 5C on K").details
+    assert details == {"card": Card.parse("5C"), "rank": Rank.KING}
+    with pytest.raises(TypeError):
+        details["card"] = None
+    assert refusal(laying(HOUSE, "5C QS"), "discard QS").details["rule"] == "no_early_queens"
+
+
 def test_a_refusal_pickles():
+    assert pickle.loads(pickle.dumps(refusal(WILD_TOP, "pile 5C 6C"))).details["card"]
     error = refusal(SCORED, "draw")
     copy = pickle.loads(pickle.dumps(error))
     assert (type(copy), str(copy), copy.reason, copy.move) == (

@@ -23,6 +23,7 @@ from queens import (
     ParseError,
     PlayerView,
     QueensError,
+    ScorePad,
     Variant,
 )
 from queens._play.events import KINDS
@@ -36,6 +37,7 @@ CLASSES = {
     "state": GameState,
     "view": PlayerView,
     "game": Game,
+    "score_pad": ScorePad,
     "move": Move,
     "event": Event,
     "events": tuple[Event, ...],
@@ -97,6 +99,15 @@ def test_a_program_may_keep_its_own_data_under_meta():
     data = SAVED["game"] | {"meta": {"names": ["North", "South"]}}
     assert from_dict(data, Game) == from_dict(SAVED["game"], Game)
     VALIDATORS["game"].validate(data)
+    assert dumps(from_dict(data, Game), meta={"names": ("North", "South")}) == json.dumps(data)
+
+
+@pytest.mark.parametrize(
+    "meta", [[], {"a": object()}, {1: 1, "1": 2}, json.loads('{"a":' * 20 + "1" + "}" * 20)]
+)
+def test_meta_that_would_not_load_is_not_written(meta):
+    with pytest.raises(QueensError, match=r"^meta"):
+        dumps(MILLE, meta=meta)
 
 
 def changed(data, path, value):

@@ -46,6 +46,10 @@ assert_type(formats.loads(formats.dumps(game.events(0)[0]), queens.Event), queen
 assert_type(formats.loads(formats.dumps(game.events(0)), list[queens.Event]), list[queens.Event])
 assert_type(variant.take_top, queens.TakeTopRule)
 assert_type(queens.Card(queens.Rank.QUEEN, queens.Suit.SPADES).suit, queens.Suit | None)
+changes: queens.Options = {"decks": 3, "pile_on_wild": "natural_pair"}
+hand: queens.CardsLike = "Q Q QS"
+pad = queens.ScorePad(Variant.mille().replace(**changes))
+assert_type(pad.add(sets=[[hand], []], hands=["", hand], went_out=0).scores, tuple[int, ...])
 try:
     variant.replace(dekcs=3)  # type: ignore[call-arg]
 except queens.InvalidVariantError:

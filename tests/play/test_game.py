@@ -3,6 +3,7 @@ import pickle
 
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 from queens import Draw, Game, IllegalMoveError, QueensError, formats, parse_move
 from queens.testing import games
@@ -39,7 +40,11 @@ def test_mistakes():
         game.undo()
     with pytest.raises(IllegalMoveError, match="not your turn"):
         game.apply(Draw(), seat=None)
-    for call in (lambda: Game(MILLE), lambda: game.events(2), lambda: game.events(0, since=-1)):
+    with pytest.raises(QueensError, match="not both"):
+        game.events(0, since=1, after=1)
+    with pytest.raises(QueensError, match=r"Game\.new"):
+        Game(MILLE)
+    for call in (lambda: Game(None), lambda: game.events(2), lambda: game.events(0, since=-1)):
         with pytest.raises(QueensError, match="must be"):
             call()
 
@@ -77,3 +82,18 @@ def test_nothing_recurses_at_100_000_moves():
     assert copy.copy(game) == copy.deepcopy(game)
     assert repr(game).startswith("<Game after 100000 moves")
     assert {event.move_number for event in game.events(0, since=99_998)} == {99_999, 100_000}
+
+
+@given(games(), st.integers(-1, 30))
+def test_events_after_a_move_need_no_filter(game, after):
+    expected = tuple(event for event in game.events(0) if event.move_number > after)
+    assert game.events(0, after=after) == expected
+
+
+def test_only_the_seat_that_moved_may_undo():
+    game = played(laying(MILLE, "5C 6C"), "discard 5C")
+    assert game.undo(seat=0) == game.undo()
+    for seat in (1, None, False, "0"):
+        with pytest.raises(IllegalMoveError, match="only a move of your own") as caught:
+            game.undo(seat=seat)
+        assert caught.value.reason == "not_your_move"

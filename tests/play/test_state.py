@@ -25,7 +25,7 @@ from queens.testing import (
     states,
     variants,
 )
-from tests.helpers import MILLE, PARTNERSHIP, PRESETS, SOLO, spelt
+from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO, spelt
 
 
 @given(states(), st.data())
@@ -152,6 +152,38 @@ def test_the_defaults_of_arrange():
     assert (state.cut, state.scores, state.rounds) == (39, (0, 0, 0), ())
 
 
+def test_a_number_stands_for_that_many_unnamed_cards():
+    state = GameState.arrange(MILLE, hands=["QS QH", 15], stock="3C", known=["", "KS"], seed=1)
+    assert ([*map(len, state.hands)], len(state.stock), spelt(state.stock[:1])) == (
+        [2, 15],
+        86,
+        "3C",
+    )
+    assert "KS" in spelt(state.hands[1])
+    check_state(state)
+    assert "QS" in spelt(
+        GameState.arrange(SOLO, hands=[1, 2, 3], phase="play", taken="QS").hands[0]
+    )
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_unnamed_cards_make_a_possible_hand(seed):
+    fields = {"phase": "play", "seed": seed}
+    check_state(GameState.arrange(BANK, hands=[50, 1, 1, 1], **fields))
+    sets = [["5C 5D 5H"], []]
+    check_state(
+        GameState.arrange(MILLE.replace(opening_points=150), hands=[4, 9], sets=sets, **fields)
+    )
+
+
+@pytest.mark.parametrize(
+    "call", [lambda: GameState(MILLE), lambda: GameState(variant=MILLE, seed=1)]
+)
+def test_the_constructor_points_to_new(call):
+    with pytest.raises(TypeError, match=r"GameState\.new\(variant\)"):
+        call()
+
+
 def test_the_rest_can_go_under_the_pile():
     state = GameState.arrange(MILLE, hands=["QS", "5D"], stock="3C", pile="4C 5C", rest="pile")
     assert (spelt(state.stock), spelt(state.pile[-2:]), len(state.pile)) == ("3C", "4C 5C", 101)
@@ -205,6 +237,9 @@ def test_junk_gets_a_clear_error_and_never_one_from_inside(function, good, name)
     ("call", "cause"),
     [
         (lambda: GameState.new(MILLE).view(-1), "seat must be a whole number from 0 to 1, not -1"),
+        (lambda: GameState.arrange(MILLE, hands=[60, 60]), "more cards than the deck has"),
+        (lambda: GameState.arrange(MILLE, hands=[0, 1]), r"hands\[0\] must be .* from 1 to"),
+        (lambda: GameState.arrange(MILLE, hands=[True, 1]), "list of cards"),
         (lambda: GameState.new("mille"), "must be a Variant"),
         (lambda: GameState.new(MILLE, deck="5C"), "all 104 cards"),
         (lambda: GameState.arrange(MILLE, hands=["5C"]), "each of the 2 seats, not 1"),

@@ -9,22 +9,25 @@ from queens import Discard, Draw, GameState, IllegalMoveError, PlayerView, forma
 from queens._engine import effects
 from queens._engine.turn import Turn
 from queens._model.refusals import Fault
+from queens._play.inside import position_of
+from queens._play.positions import state_at
 from queens.testing import _battery, check_state, check_transition, check_variant
 from tests.helpers import MILLE, laying, play, position
 
 STATE = position(MILLE, "5C 6C")
+BOARD, HANDS, STOCK, _ = position_of(STATE)
 TELLTALE = itertools.count()
 KINGS = ["KC KD KH"]
 
 
 def test_a_lost_card():
     with pytest.raises(AssertionError, match=r"^conservation"):
-        check_state(attrs.evolve(STATE, stock=STATE._stock[1:]))
+        check_state(state_at((BOARD, HANDS, STOCK[1:], 0)))
 
 
 def test_an_impossible_position():
     with pytest.raises(AssertionError, match=r"^possible position: turn"):
-        check_state(attrs.evolve(STATE, board=STATE._board._replace(turn=5_000)))
+        check_state(state_at((BOARD._replace(turn=5_000), HANDS, STOCK, 0)))
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ TYPES = [getattr(q, name) for name in q.__all__]
 
 
 @pytest.mark.parametrize(
-    "cls", [t for t in TYPES if isinstance(t, type) and not issubclass(t, Exception)]
+    "cls", [t for t in TYPES if isinstance(t, type) and not issubclass(t, Exception | dict)]
 )
 def test_from_type_gives_every_public_type(cls):
     found = examples(st.from_type(cls), 5)

@@ -1,3 +1,5 @@
+import pydoc
+from enum import EnumType
 from typing import get_type_hints
 
 import attrs
@@ -126,6 +128,7 @@ def test_as_many_teams_as_players_means_none():
         (MILLE, {"wild_ranks": "1"}, "wild_ranks: '1' is not a rank"),
         (MILLE, {"wild_ranks": None}, r"\[\] for none"),
         (MILLE, {"dekcs": 3}, "Did you mean 'decks'"),
+        (MILLE, {"runs": True}, r"'runs'\. The manual and help.*queens\.Rule"),
         (MILLE, {"self": 3}, "no option 'self'"),
         (MILLE, {"take_top": "alway"}, "take_top.*'always'"),
         (MILLE, {"jokers": 2}, "jokers.*sets, singly, banked"),
@@ -182,3 +185,16 @@ def test_repr_is_python_for_an_equal_variant(variant):
 def test_what_is_not_a_seat_or_a_card(call):
     with pytest.raises(QueensError, match=r"seat|card"):
         call()
+
+
+def test_help_describes_every_option():
+    text = pydoc.render_doc(Variant)
+    assert [name for name, option in OPTIONS.items() if option.meaning not in text] == []
+
+
+@pytest.mark.parametrize(
+    "name", [name for name in queens.__all__ if isinstance(getattr(queens, name), EnumType)]
+)
+def test_every_enum_refuses_a_stray_word_as_bad_input(name):
+    with pytest.raises(queens.ParseError, match="'x' is not a"):
+        getattr(queens, name)("x")

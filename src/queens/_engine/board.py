@@ -1,15 +1,16 @@
 """The board: all that every seat can see."""
 
-from enum import StrEnum, auto
+from enum import auto
 from typing import NamedTuple, TypeAlias
 
 from queens._engine.rulebook import Rulebook
 from queens._engine.table import Table
 from queens._model.chain import Chain
+from queens._model.errors import Word
 from queens._model.results import RoundResult
 
 
-class Phase(StrEnum):
+class Phase(Word):
     """What the game is waiting for."""
 
     DRAW = auto()

@@ -49,12 +49,38 @@ def take_top_fault(mover: Mover, move: TakeTop | None = None) -> Fault | None:
 def take_pile_fault(mover: Mover, move: TakePile) -> Fault | None:
     rules, top, pair = mover.rules, mover.board.pile[-1], move._codes
     if fault := _pile_fault(mover) or mover.lacks(pair):
-        return fault
+        return _top_fault(mover) or fault
     if not _matches(rules, top, pair):
-        on_wild = "any_pair" if rules.pair_takes_wild else "two_wilds"
-        needed = on_wild if top in rules.wilds else rules.variant.take_pile
-        return Fault(Reason.PILE_NEEDS_PAIR, card=CARDS[top], pair=str(needed))
-    return _three_fault(rules, mover.table, top, pair)
+        return no_pair_fault(mover)
+    fault = _three_fault(rules, mover.table, top, pair)
+    return fault and (_top_fault(mover) or fault)
+
+
+def no_pair_fault(mover: Mover) -> Fault:
+    """Why a hand that holds no two cards to match it cannot take the pile."""
+    rules, (sets, wants), top = mover.rules, mover.table, mover.board.pile[-1]
+    if top in rules.wilds:
+        pair = "any_pair" if rules.pair_takes_wild else "two_wilds"
+    else:
+        claim = claim_on_pile(rules, sets[rules.slot_of[top]], wants.opened)
+        pair = "pair_or_wild" if claim.by_wild else "natural_pair"
+    needs_pair = Fault(Reason.PILE_NEEDS_PAIR, card=CARDS[top], pair=pair)
+    return _top_fault(mover) or _pile_fault(mover) or needs_pair
+
+
+def _top_fault(mover: Mover) -> Fault | None:
+    """What no two cards could get past. A player hears this first, as nothing else would help."""
+    rules, (sets, wants), top = mover.rules, mover.table, mover.board.pile[-1]
+    if not rules.has_take_pile:
+        return None
+    if top not in rules.wilds:
+        return _set_fault(rules, sets[rules.slot_of[top]], 0, wants.opened)
+    if rules.pair_takes_wild:
+        stopped = all(_set_fault(rules, laid, 1, opened=True) for laid in sets[:WILD_SET])
+        return Fault(Reason.PILE_STOPPED, card=CARDS[top]) if stopped else None
+    if not rules.variant.wild_sets:
+        return Fault(Reason.WILD_SETS_NOT_ALLOWED, card=CARDS[top])
+    return _set_fault(rules, sets[WILD_SET], 3, wants.opened)
 
 
 class Claim(NamedTuple):

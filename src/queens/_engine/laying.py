@@ -4,8 +4,14 @@ from functools import cache, lru_cache
 from itertools import combinations
 
 from queens._engine.mover import Lay, Mover
-from queens._engine.rulebook import Rulebook
-from queens._engine.table import Wants, first_card_fault, new_set_fault, wild_card_fault
+from queens._engine.rulebook import WILD_SET, Rulebook
+from queens._engine.table import (
+    Wants,
+    first_card_fault,
+    new_set_fault,
+    no_such_set,
+    wild_card_fault,
+)
 from queens._model.cards import CARDS
 from queens._model.codes import RANKS, SINGLE, decode, in_order, rank_groups
 from queens._model.moves import LayOff, Meld
@@ -55,12 +61,14 @@ def lay_off_fault(mover: Mover, move: LayOff) -> Fault | None:
     if card not in mover.hand:
         return mover.lacks(SINGLE[card])
     if move.onto is None:
-        return None if sets[rules.slot_of[card]] else first_card_fault(rules, card, wants.opened)
+        if sets[rules.slot_of[card]]:
+            return None
+        return first_card_fault(rules, card, wants.opened, wants.wild_room)
     if card not in rules.wilds:
         return Fault(Reason.NOT_WILD, card=move.card, rank=move.onto)
     if laid := sets[move.onto._place]:
         return wild_card_fault(rules, laid, wants.opened)
-    return Fault(Reason.NO_SUCH_SET, card=move.card, rank=move.onto)
+    return no_such_set(card, move.onto._place, bool(wants.wild_room or sets[WILD_SET]))
 
 
 def _find_melds(naturals: bytes, wilds: bytes, fewest: int, most: int) -> tuple[Meld, ...]:

@@ -3,6 +3,7 @@
 from queens._engine.board import PLAY
 from queens._engine.mover import Lay, placing
 from queens._engine.rulebook import JOKERS, WILD_SET, rank_of
+from queens._engine.table import no_such_set
 from queens._engine.turn import Turn
 from queens._model.cards import CARDS, Rank
 from queens._model.codes import decode, in_order, rank_groups, without
@@ -104,7 +105,7 @@ class _Attempt:
 
     def lay_wild(self, wild: int, slots: list[int]) -> None:
         if not slots:
-            raise Fault(Reason.NO_SUCH_SET, card=CARDS[wild]).error(None)
+            raise no_such_set(wild, WILD_SET, fits_elsewhere=False).error(None)
         moves = [LayOff(CARDS[wild], rank_of(slot)) for slot in slots]
         self.play(next((move for move in moves if not self.turn.fault(move)), moves[0]))
 

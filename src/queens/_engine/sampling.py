@@ -1,8 +1,11 @@
 """Dealing the cards that one seat has not seen."""
 
-from queens._engine.board import PLAY, Board, Position
+from collections.abc import Iterable
+
+from queens._engine.board import PLAY, Board, Hands, Position
 from queens._engine.mover import to_bank
 from queens._engine.opening import best_opening, is_short
+from queens._engine.rulebook import Rulebook
 from queens._model.chance import derived_seed, shuffled
 from queens._model.codes import JOKER, SINGLE, in_order, swapped, without
 
@@ -17,25 +20,33 @@ def sample(
     seen = board.known if seat is None else swapped(board.known, seat, hand)
     unseen = _unseen(rules.deck, board.face_up() + b"".join(seen))
     if board.phase is PLAY and seat != mover:
-        held = _movers_cards(board, seen[mover], hand_sizes[mover], unseen, seed)
+        held = movers_cards(
+            rules, board.table_of(mover).sets, seen[mover], hand_sizes[mover], unseen, seed
+        )
         seen, unseen = swapped(seen, mover, in_order(seen[mover] + held)), without(unseen, held)
-    stock = shuffled(unseen, seed, "sample/shuffle")
-    hands = []
-    for cards, size in zip(seen, hand_sizes, strict=True):
+    hands, stock = filled(seen, hand_sizes, shuffled(unseen, seed, "sample/shuffle"))
+    return board, hands, stock, derived_seed(seed, "sample/seed")
+
+
+def filled(hands: Hands, sizes: Iterable[int], stock: bytes) -> tuple[Hands, bytes]:
+    """The hands once each has drawn up to its size, and the stock that is left."""
+    full = []
+    for cards, size in zip(hands, sizes, strict=True):
         if lacking := size - len(cards):
             cards, stock = in_order(cards + stock[:lacking]), stock[lacking:]
-        hands.append(cards)
-    return board, tuple(hands), stock, derived_seed(seed, "sample/seed")
+        full.append(cards)
+    return tuple(full), stock
 
 
-def _movers_cards(board: Board, known: bytes, size: int, unseen: bytes, seed: int) -> bytes:
+def movers_cards(
+    rules: Rulebook, sets: tuple[bytes, ...], known: bytes, size: int, unseen: bytes, seed: int
+) -> bytes:
     """The hidden cards of a seat that has drawn, if they cannot be just any."""
-    rules, count = board.round.rules, size - len(known)
+    count = size - len(known)
     if rules.banks_jokers:
         if to_bank(rules, SINGLE[JOKER] * size):  # Any jokers that it held are banked.
             unseen = unseen.replace(SINGLE[JOKER], b"")
         return shuffled(unseen, seed, "sample/mover")[:count]
-    sets = board.table_of(board.to_move).sets
     if not (rules.restrictions and is_short(rules, sets)):
         return b""
     # It has begun to open, so it holds what it needs to finish.

@@ -33,7 +33,7 @@ def new_set_fault(rules: Rulebook, wilds: int, opened: bool) -> Fault | None:
     """May three cards, of which `wilds` are wild, start a set?"""
     variant = rules.variant
     if wilds == 3:
-        return None if variant.wild_sets else Fault(Reason.WILD_SETS_NOT_ALLOWED)
+        return None if variant.wild_sets else Fault(Reason.WILD_SETS_NOT_ALLOWED, card=None)
     if 3 - wilds < variant.min_naturals:
         return Fault(Reason.TOO_FEW_NATURALS, limit=variant.min_naturals)
     if variant.max_wilds is not None and wilds > variant.max_wilds:
@@ -43,12 +43,19 @@ def new_set_fault(rules: Rulebook, wilds: int, opened: bool) -> Fault | None:
     return None
 
 
-def first_card_fault(rules: Rulebook, card: int, opened: bool) -> Fault | None:
+def first_card_fault(
+    rules: Rulebook, card: int, opened: bool, wild_room: bytes = b""
+) -> Fault | None:
     """May one card, laid off, start its set?"""
     slot = rules.slot_of[card]
     if slot != JOKERS or not rules.lays_single_jokers:
-        return Fault(Reason.NO_SUCH_SET, card=CARDS[card], rank=rank_of(slot))
+        return no_such_set(card, slot, fits_elsewhere=slot == WILD_SET and bool(wild_room))
     return None if opened else Fault(Reason.JOKER_NEEDS_OPENING)
+
+
+def no_such_set(card: int, slot: int, fits_elsewhere: bool) -> Fault:
+    rank = rank_of(slot)
+    return Fault(Reason.NO_SUCH_SET, card=CARDS[card], rank=rank, fits_elsewhere=fits_elsewhere)
 
 
 def wild_card_fault(rules: Rulebook, laid: bytes, opened: bool) -> Fault | None:

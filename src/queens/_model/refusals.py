@@ -1,20 +1,26 @@
 """Why a move is refused: the reasons, and the sentence that a player reads for each."""
 
-from enum import StrEnum, auto
+from collections.abc import Mapping
+from enum import auto
+from types import MappingProxyType
 from typing import Any
 
 from queens._model.cards import plural, spell
-from queens._model.errors import QueensError
+from queens._model.errors import QueensError, Word
 from queens._model.names import counted, joined
 
 
-class Reason(StrEnum):
-    """Why a move is refused, to branch on or translate. Later releases may add reasons."""
+class Reason(Word):
+    """Why a move is refused, to branch on or translate. Later releases may add reasons.
+
+    The details named here are the keys of `IllegalMoveError.details`.
+    """
 
     NOT_A_MOVE = auto()
-    """The value is not one of the seven kinds of move."""
+    """The value is not one of the seven kinds of move. Details: ``given``, as text."""
     NOT_YOUR_TURN = auto()
-    """Another seat is to move."""
+    """Another seat is to move. Details: ``given``, as text if it is no seat at all, and otherwise
+    None."""
     GAME_OVER = auto()
     """The match has ended."""
     ROUND_OVER = auto()
@@ -26,7 +32,8 @@ class Reason(StrEnum):
     ALREADY_DREW = auto()
     """A turn has only one draw."""
     NOT_IN_HAND = auto()
-    """The hand does not hold the cards."""
+    """The hand does not hold the cards. Details: the ``cards`` that it lacks, and ``some_held`` if
+    it holds too few of one."""
     FIRST_TURN_FROM_STOCK = auto()
     """A seat's first draw of the round must come from the stock."""
     TAKE_TOP_NOT_ALLOWED = auto()
@@ -40,43 +47,58 @@ class Reason(StrEnum):
     PILE_NEEDS_OPENING = auto()
     """The side must open before it takes the pile."""
     PILE_NEEDS_PAIR = auto()
-    """The two cards do not match the top of the pile."""
+    """The two cards do not match the top of the pile. Details: the top ``card``, and the ``pair``
+    that is needed: ``natural_pair`` or ``pair_or_wild`` of its rank, ``two_wilds`` or
+    ``any_pair``."""
     MIXED_RANKS = auto()
     """The naturals are not all of one rank."""
     SET_EXISTS = auto()
     """The side already has that set, so the cards must be laid off."""
     WILD_SETS_NOT_ALLOWED = auto()
-    """This variant has no sets of wilds only."""
+    """This variant has no sets of wilds only. Details: the ``card`` on top of a pile that
+    therefore cannot be taken, or None for a meld."""
     TOO_FEW_NATURALS = auto()
-    """A new set needs more naturals."""
+    """A new set needs more naturals. Details: the ``limit``."""
     TOO_MANY_WILDS = auto()
-    """The set would hold more wilds than the variant allows."""
+    """The set would hold more wilds than the variant allows. Details: the ``limit``."""
     OPENING_MUST_BE_NATURAL = auto()
     """A side's first set may not mix naturals and wilds."""
     NO_SUCH_SET = auto()
-    """The side has no set to lay that card on."""
+    """The side has no set to lay that card on. Details: the ``card``, the set's ``rank`` (None for
+    the wild set), and ``fits_elsewhere`` if another set would take it."""
     NOT_WILD = auto()
-    """Only a wild can go on the set of another rank."""
+    """Only a wild can go on the set of another rank. Details: the ``card``, and the set's
+    ``rank``."""
     JOKER_NEEDS_OPENING = auto()
     """The side must open before it lays a single joker."""
     LONE_JOKER = auto()
     """A lone joker takes no wild."""
     TOO_FEW_CARDS = auto()
-    """A selection is too small to be laid."""
+    """A selection is too small to be laid. Details: the ``count`` of its cards that were left to
+    lay."""
     MUST_LAY_SET = auto()
-    """Three naturals of one rank must go down before the discard."""
+    """Three naturals of one rank must go down before the discard. Details: their ``rank``."""
     CANNOT_DISCARD_TAKEN = auto()
-    """The card just taken may not go straight back."""
+    """The card just taken may not go straight back. Details: the ``card``."""
+    NOT_YOUR_MOVE = auto()
+    """Another seat made the move that was to be undone."""
+    PILE_STOPPED = auto()
+    """The wild on top of the pile could join no pair, so no two cards take it. Details: that
+    ``card``."""
     PILE_NEEDS_NEW_SET = auto()
     """The pile can be taken only to start a set, and the side has that set."""
     MUST_KEEP_DISCARD = auto()
     """The move would leave no card to discard."""
     OPENING_OUT_OF_REACH = auto()
-    """After the move, the side could not lay all that an opening needs."""
+    """After the move, the side could not lay all that an opening needs. Details: the ``points`` and
+    ``sets`` that it needs, the ``best_points`` and ``best_sets`` that it could have, and
+    ``by_move`` if those are this move's best and not the hand's."""
     OPENING_UNFINISHED = auto()
-    """The side has begun to open, and must lay more before the discard."""
+    """The side has begun to open, and must lay more before the discard. Details: the ``points`` and
+    ``sets`` that it still lacks."""
     HOUSE_RULE = auto()
-    """One of the variant's `rules` refuses the move, in its own words."""
+    """One of the variant's `rules` refuses the move, in its own words. Details: the name of the
+    ``rule``, and its ``sentence``."""
 
 
 class IllegalMoveError(QueensError):
@@ -89,10 +111,18 @@ class IllegalMoveError(QueensError):
 
     __module__ = "queens"
 
-    def __init__(self, message: str, reason: Reason, move: object) -> None:
+    def __init__(
+        self, message: str, reason: Reason, move: object, details: Mapping[str, Any] | None = None
+    ) -> None:
         super().__init__(message)
         self.reason = reason
         self.move: Any = move
+        self._details = dict(details or {})
+
+    @property
+    def details(self) -> Mapping[str, Any]:
+        """The facts that the sentence uses, for other wordings. Each `Reason` lists its own."""
+        return MappingProxyType(self._details)
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (str(self), self.reason, self.move), self.__dict__
@@ -108,25 +138,27 @@ class Fault:
         self.facts = facts
 
     def error(self, move: object) -> IllegalMoveError:
-        return IllegalMoveError(_sentence(self.reason, self.facts), self.reason, move)
+        return IllegalMoveError(_sentence(self.reason, self.facts), self.reason, move, self.facts)
 
 
 def _sentence(reason: Reason, facts: dict[str, Any]) -> str:
     match reason, facts:
-        case Reason.NOT_YOUR_TURN, {"given": given}:
+        case Reason.NOT_YOUR_TURN, {"given": str(given)}:
             return f"{given} is not a seat. Seats are whole numbers."
         case Reason.NOT_IN_HAND, {"cards": cards, "some_held": some_held}:
             return f"You do not hold {'enough of ' if some_held else ''}{spell(cards)}."
         case Reason.PILE_NEEDS_PAIR, {"card": top, "pair": pair}:
             needed = _PAIRS[pair].format(plural(top.rank))
             return f"To take the pile with {top} on top you need {needed}."
+        case Reason.WILD_SETS_NOT_ALLOWED, {"card": top} if top:
+            return f"The pile cannot be taken with {top} on top: wilds make no set in this game."
         case Reason.TOO_MANY_WILDS, {"limit": 0}:
             return "In this game the set of a rank cannot hold a wild."
         case Reason.TOO_MANY_WILDS, {"limit": 1}:
             return "A set can hold at most one wild."
-        case Reason.NO_SUCH_SET, {"card": card, "rank": None}:
+        case Reason.NO_SUCH_SET, {"card": card, "rank": None, "fits_elsewhere": True}:
             return f"Your side has no wild set: choose the set that {card} should go on."
-        case Reason.NO_SUCH_SET, {"card": card} if "rank" not in facts:
+        case Reason.NO_SUCH_SET, {"card": card, "rank": None}:
             return f"Your side has no set for {card} to go on."
         case Reason.TOO_FEW_CARDS, {"count": 0}:
             return "Choose the cards to lay."
@@ -180,6 +212,8 @@ _SENTENCES = {
     Reason.JOKER_NEEDS_OPENING: "Your side must lay a set before it can lay a single joker.",
     Reason.LONE_JOKER: "A wild cannot be laid on a lone joker.",
     Reason.TOO_FEW_CARDS: "A new set needs three cards of one rank, wilds included.",
+    Reason.NOT_YOUR_MOVE: "You can take back only a move of your own.",
+    Reason.PILE_STOPPED: "The pile cannot be taken with {card} on top: no set has room for a wild.",
     Reason.PILE_NEEDS_NEW_SET: (
         "The pile can be taken only to start a set, and your side already has that one."
     ),

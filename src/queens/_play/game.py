@@ -7,12 +7,13 @@ from typing import final
 
 import attrs
 
-from queens._model.arguments import instance, seat_number, whole_number
+from queens._model.arguments import as_int, instance, seat_number, whole_number
 from queens._model.cards import CardsLike
 from queens._model.chain import Chain
 from queens._model.errors import InvalidStateError, QueensError
 from queens._model.moves import Deal, Draw, Move
 from queens._model.printing import PrintsAsRepr
+from queens._model.refusals import Fault, Reason
 from queens._play.events import Event
 from queens._play.narration import move_events, start_events
 from queens._play.positions import ANY_SEAT, GameState, Unchecked
@@ -36,6 +37,8 @@ class Game(PrintsAsRepr):
     _history: Chain[tuple[Move, GameState]] = attrs.field(repr=False)
 
     def __init__(self, start: GameState) -> None:
+        if isinstance(start, Variant):
+            raise InvalidStateError("start must be a GameState. To deal, call Game.new(variant).")
         self.__attrs_init__(instance("start", start, GameState, InvalidStateError), Chain())
 
     @staticmethod
@@ -69,11 +72,19 @@ class Game(PrintsAsRepr):
         """The game after `move`, checked as `GameState.apply` checks it."""
         return self._with(self._history.then((move, self.state.apply(move, seat=seat))))
 
-    def undo(self) -> Game:
-        """The game before its last move. At the start this raises `QueensError`."""
+    def undo(self, *, seat: int | Unchecked | None = ANY_SEAT) -> Game:
+        """The game before its last move. At the start this raises `QueensError`.
+
+        Args:
+            seat: Who asks. If given, any seat but the one that made the move is refused with an
+                `IllegalMoveError`, None included.
+        """
         if not self._history:
             raise QueensError("There is no move to undo.")
-        return self._with(self._history.without_last())
+        before = self._with(self._history.without_last())
+        if seat is not ANY_SEAT and as_int(seat) != before.state.to_move:
+            raise Fault(Reason.NOT_YOUR_MOVE).error(None)
+        return before
 
     @property
     def undo_is_fair(self) -> bool:
@@ -87,23 +98,33 @@ class Game(PrintsAsRepr):
         move, after = self._history.last()
         return not isinstance(move, Draw | Deal) and _hidden(after) == _hidden(self.undo().state)
 
-    def events(self, seat: int | None, since: int = 0) -> tuple[Event, ...]:
+    def events(
+        self, seat: int | None, since: int = 0, *, after: int | None = None
+    ) -> tuple[Event, ...]:
         """What has happened, in order, as a seat may know it; for None, as a spectator may.
 
         Args:
             seat: Who is told.
             since: How many moves to skip. With 0, what came before the first move is included.
+            after: In place of `since`: just the events whose `move_number` is above this. What
+                came before the first move has the number 0, so -1 gives everything.
         """
         told = None if seat is None else seat_number(seat, self.start.variant.players)
         since = whole_number("since", since, 0, None)
-        events = [] if since else [*start_events(self.start, told)]
+        if after is None:
+            after = since or -1
+        elif since:
+            raise QueensError("Give since or after, not both.")
+        after = whole_number("after", after, -1, None)
+        events = [*start_events(self.start, told)] if after < 0 else []
+        since = max(0, after)
         steps = self._history.since(max(0, since - 1))
         before = self.start
         if since and steps:  # The last move skipped leaves the state that the next starts from.
             before, steps = steps[0][1], steps[1:]
-        for number, (move, after) in enumerate(steps, since + 1):
-            events += move_events(number, before, move, after, told)
-            before = after
+        for number, (move, state) in enumerate(steps, since + 1):
+            events += move_events(number, before, move, state, told)
+            before = state
         return tuple(events)
 
     def _with(self, history: Chain[tuple[Move, GameState]]) -> Game:

@@ -7,6 +7,7 @@ from queens._model.moves import Move
 from queens._play.game import Game
 from queens._play.in_sight import InSight
 from queens._play.positions import GameState, PlayerView
+from queens._play.score_pad import Entry, ScorePad
 
 
 def turn_of(source: GameState | PlayerView) -> Turn:
@@ -19,12 +20,16 @@ def board_of(source: InSight) -> Board:
 
 
 def position_of(state: GameState) -> Position:
-    """All that a state holds, secrets included. ``GameState(*position)`` is the way back."""
+    """All that a state holds, secrets included. `state_at` is the way back."""
     return state._board, state._hands, state._stock, state._seed
 
 
 def prelude_of(state: GameState) -> Prelude | None:
     return state._prelude
+
+
+def entries_of(pad: ScorePad) -> tuple[Entry, ...]:
+    return pad._entries.since(0)
 
 
 def last_move_of(game: Game) -> Move:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import Literal, final
+from typing import Literal, Never, final
 
 import attrs
 
-from queens._engine.board import Board, Hands, Phase
+from queens._engine.board import GAME_OVER, Board, Hands, Phase, Position
 from queens._engine.dealing import Prelude
 from queens._engine.effects import EFFECTS
 from queens._engine.house import HouseTurn
@@ -16,15 +16,16 @@ from queens._engine.planning import plan_lay
 from queens._engine.sampling import sample
 from queens._engine.turn import Turn
 from queens._model.arguments import as_int, seat_number
-from queens._model.cards import Card, CardsLike, Rank, to_cards
+from queens._model.cards import Card, CardsLike, Rank, set_named, to_cards
 from queens._model.chance import to_seed
 from queens._model.codes import decode, encode
 from queens._model.errors import shown
 from queens._model.moves import LayOff, Meld, Move
 from queens._model.refusals import Fault, IllegalMoveError, Reason
-from queens._model.sets import SetsLike
+from queens._model.sets import CardSet
 from queens._play import setup
 from queens._play.in_sight import InSight
+from queens._play.typed_moves import reading_of
 from queens._variant.variant import Variant
 
 
@@ -41,7 +42,7 @@ ANY_SEAT = Unchecked.SEAT
 
 
 @final
-@attrs.frozen(repr=False, match_args=False, weakref_slot=False)
+@attrs.frozen(init=False, repr=False, match_args=False, weakref_slot=False)
 class GameState(InSight):
     """One moment of a match. Make one with `new` or `arrange`; `apply` gives the next.
 
@@ -58,7 +59,13 @@ class GameState(InSight):
     _stock: bytes = attrs.field(repr=False)
     _seed: int = attrs.field(repr=False)
     # Only on the first state of a match, for its events. It has no bearing on play.
-    _prelude: Prelude | None = attrs.field(default=None, eq=False, repr=False)
+    _prelude: Prelude | None = attrs.field(eq=False, repr=False)
+
+    def __init__(self, *arguments: Never, **keywords: Never) -> None:
+        raise TypeError(
+            "A GameState is not made this way. Call GameState.new(variant) to deal one, "
+            "or GameState.arrange(variant, hands=...) to set one up."
+        )
 
     @staticmethod
     def new(
@@ -80,14 +87,14 @@ class GameState(InSight):
             cut: How many cards the dealer cuts in this round.
         """
         position, prelude = setup.first_deal(variant, seed, dealer, deck, cut)
-        return GameState(*position, prelude)
+        return state_at(position, prelude)
 
     @staticmethod
     def arrange(
         variant: Variant,
         *,
-        hands: Iterable[CardsLike],
-        sets: SetsLike | None = None,
+        hands: Iterable[CardsLike | int],
+        sets: Iterable[Iterable[CardSet | CardsLike]] | None = None,
         pile: CardsLike | None = None,
         stock: CardsLike = (),
         rest: Literal["stock", "pile"] = "stock",
@@ -105,9 +112,10 @@ class GameState(InSight):
     ) -> GameState:
         """Set up a position inside a round, for a test, a puzzle or a tutorial.
 
-        The keywords are named as the state's fields, and cards may be text. The cards not named
-        are shuffled by `seed` and go under the `stock` given, or with ``rest="pile"`` under the
-        `pile`. By default everybody has had a turn, the pile has one card, the cut was not exact,
+        The keywords are named as the state's fields, and cards may be text. A number in place of
+        a hand stands for that many cards that are not named. The others are shuffled by `seed` and
+        go under the `stock` given, or with ``rest="pile"`` under the `pile`.
+        By default everybody has had a turn, the pile has one card, the cut was not exact,
         and only a card just `taken` is `known`.
 
         Raises:
@@ -138,7 +146,7 @@ class GameState(InSight):
             taken=taken,
             seed=seed,
         )
-        return GameState(*position)
+        return state_at(position)
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
@@ -176,10 +184,10 @@ class GameState(InSight):
         """
         board = self._board
         if seat is not ANY_SEAT and as_int(seat) != board.to_move:
-            raise _wrong_seat(seat).error(move)
+            raise _wrong_seat(board, seat).error(move)
         if fault := self._turn().fault(move):
             raise fault.error(move)
-        return GameState(*EFFECTS[type(move)](board, self._hands, self._stock, self._seed, move))
+        return state_at(EFFECTS[type(move)](board, self._hands, self._stock, self._seed, move))
 
     def view(self, seat: int | None) -> PlayerView:
         """What a seat can see, or for None what a spectator can."""
@@ -223,7 +231,7 @@ class PlayerView(InSight):
     def why_not(self, move: Move) -> IllegalMoveError | None:
         """None for a legal move, or the error that ``apply(move, seat=view.seat)`` would raise."""
         on_turn = self.seat == self._board.to_move
-        fault = self._turn().fault(move) if on_turn else _wrong_seat(self.seat)
+        fault = self._turn().fault(move) if on_turn else _wrong_seat(self._board, self.seat)
         return fault.error(move) if fault else None
 
     def plan_lay(
@@ -245,10 +253,31 @@ class PlayerView(InSight):
         >>> [str(move) for move in state.view(0).plan_lay("7C 7D 7H 7S 2C")]
         ['meld 7C 7D 7H', 'layoff 7S', 'layoff 2C on 7']
         """
-        selection, rank = encode(to_cards(cards)), None if onto is None else Rank(onto)
+        selection, rank = encode(to_cards(cards)), set_named(onto)
         if self.seat != self._board.to_move:
-            raise _wrong_seat(self.seat).error(None)
+            raise _wrong_seat(self._board, self.seat).error(None)
         return plan_lay(self._turn(), selection, rank)
+
+    def parse(self, text: str) -> tuple[Move, ...]:
+        """The moves, in order, that a typed line means. Suits are needed only where they matter.
+
+        It reads ``draw``, ``take``, ``pile 7 7``, ``meld 7 7 7 2``, ``lay off 2 on K``,
+        ``discard queen of spades`` and ``deal``. Lays are planned as by `plan_lay`; whether any
+        other move is legal is for `GameState.apply` to say.
+
+        Raises:
+            ParseError: The line is not a move, or leaves a doubt. The message says which.
+            IllegalMoveError: This seat is not to move, or no legal move could be meant.
+
+        >>> from queens import Variant
+        >>> state = GameState.arrange(Variant.mille(), hands=["7C 7D 7H QS 2C", 15], phase="play")
+        >>> state.view(0).parse("meld 7 7 7 2")
+        (Meld('7C 7D 7H'), LayOff('2C', onto='7'))
+        """
+        read = reading_of(text)
+        if self.seat != self._board.to_move:
+            raise _wrong_seat(self._board, self.seat).error(None)
+        return read(self._turn())
 
     def sample(self, seed: int) -> GameState:
         """A playable state that gives this same view, with the unseen cards dealt at random.
@@ -257,7 +286,7 @@ class PlayerView(InSight):
         it does not foresee the deals of ``GameState.new(variant, seed=seed)``.
         """
         position = sample(self._board, self.seat, self._hand, self.hand_sizes, to_seed(seed))
-        return GameState(*position)
+        return state_at(position)
 
     def _turn(self) -> Turn:
         board = self._board
@@ -273,6 +302,13 @@ class PlayerView(InSight):
         from queens.render import svg
 
         return svg(self)
+
+
+def state_at(position: Position, prelude: Prelude | None = None) -> GameState:
+    board, hands, stock, seed = position
+    state = object.__new__(GameState)
+    state.__attrs_init__(board, hands, stock, seed, prelude)
+    return state
 
 
 class _HouseTurn(HouseTurn):
@@ -293,7 +329,9 @@ def _house_turn(board: Board, hand: bytes, hand_sizes: Iterable[int], stock_size
     return turn
 
 
-def _wrong_seat(seat: object) -> Fault:
+def _wrong_seat(board: Board, seat: object) -> Fault:
     if seat is not None and as_int(seat) is None:
         return Fault(Reason.NOT_YOUR_TURN, given=shown(seat))
-    return Fault(Reason.NOT_YOUR_TURN)
+    if board.phase is GAME_OVER:
+        return Fault(Reason.GAME_OVER)
+    return Fault(Reason.NOT_YOUR_TURN, given=None)

@@ -1,16 +1,27 @@
 """From a caller's variant, hands, sets and scores to the engine's, checked."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 from queens._engine.board import Hands
-from queens._engine.invariants import check_sets, require
+from queens._engine.invariants import check_sets, require, spare_cards
 from queens._engine.restrictions import in_force
 from queens._engine.rulebook import Rulebook, rank_of, rulebook
 from queens._engine.table import NO_SETS
 from queens._model.arguments import instance, listed, one_each, whole_number
-from queens._model.cards import CardsLike, to_cards
-from queens._model.codes import encode, in_order
-from queens._model.errors import InvalidStateError, InvalidVariantError
+from queens._model.cards import (
+    Card,
+    CardsLike,
+    Rank,
+    card_words,
+    plural,
+    spell,
+    to_cards,
+    to_rank_or_card,
+)
+from queens._model.codes import decode, encode, in_order
+from queens._model.errors import InvalidStateError, InvalidVariantError, ParseError
 from queens._model.sets import CardSet, SetsLike
 from queens._variant.variant import Variant
 
@@ -40,6 +51,55 @@ def read_sets(rules: Rulebook, sets: SetsLike) -> list[tuple[bytes, ...]]:
     """A caller's sets, checked, by side and slot."""
     sides = one_each("sets", sets, rules.side_count, "side", InvalidStateError)
     return [_read_side(rules, side, given) for side, given in enumerate(sides)]
+
+
+def read_as_called(
+    rules: Rulebook, sets: SetsLike, hands: Iterable[CardsLike]
+) -> tuple[list[tuple[bytes, ...]], Hands]:
+    """Sets and hands as a table calls them out, with suits only for cards of a special value."""
+    variant = rules.variant
+    sides = one_each("sets", sets, rules.side_count, "side", InvalidStateError)
+    laid = [
+        [_called(one) for one in listed(f"sets[{side}]", given, InvalidStateError)]
+        for side, given in enumerate(sides)
+    ]
+    held = [
+        _called(hand)
+        for hand in one_each("hands", hands, variant.players, "seat", InvalidStateError)
+    ]
+    groups = [*held, *(one for side in laid for one in side)]
+    named = [card for group in groups for card in _items(group) if isinstance(card, Card)]
+    plain: defaultdict[Rank, list[Card]] = defaultdict(list)
+    for card in reversed(decode(spare_cards(rules, encode(named)))):
+        if variant.value(card) == variant.values.ranks[card.rank]:
+            plain[card.rank].append(card)
+
+    def suited(item: Card | Rank) -> Card:
+        if isinstance(item, Card):
+            return item
+        special = spell(card for card in variant.values.cards if card.rank is item)
+        hint = f" Write {special} in full, as the value differs." if special else ""
+        require(plain[item], f"There are more {plural(item)} than the deck has.{hint}")
+        return plain[item].pop()
+
+    full = [
+        [one if isinstance(one, CardSet) else list(map(suited, one)) for one in side]
+        for side in laid
+    ]
+    return read_sets(rules, full), read_hands(
+        rules, "hands", [map(suited, _items(h)) for h in held]
+    )
+
+
+def _called(cards: Any) -> CardSet | list[Card | Rank]:
+    if isinstance(cards, CardSet):
+        return cards
+    items = card_words(cards) if isinstance(cards, str) else listed("Cards", cards, ParseError)
+    return list(map(to_rank_or_card, items))
+
+
+def _items(group: CardSet | list[Card | Rank]) -> Iterable[Card | Rank]:
+    return group.cards if isinstance(group, CardSet) else group
 
 
 def _read_side(rules: Rulebook, side: int, given: object) -> tuple[bytes, ...]:

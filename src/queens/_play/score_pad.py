@@ -1,19 +1,106 @@
 """Scoring for a real table, with no `GameState`."""
 
 from collections.abc import Iterable
+from typing import NamedTuple, final
 
-from queens._engine.board import Round
+import attrs
+
+from queens._engine.board import Hands, Round
 from queens._engine.dealing import cards_needed
-from queens._engine.invariants import require, spare_cards
+from queens._engine.invariants import require
+from queens._engine.rulebook import Rulebook
 from queens._engine.scoring import booked, winners
 from queens._model.arguments import seat_number, whole_number
 from queens._model.cards import CardsLike
 from queens._model.chain import Chain
 from queens._model.errors import QueensError
+from queens._model.names import counted
+from queens._model.printing import PrintsAsRepr
 from queens._model.results import RoundResult
 from queens._model.sets import SetsLike
-from queens._play.reading import read_hands, read_scores, read_sets, rules_for
+from queens._play.reading import read_as_called, read_scores, rules_for
 from queens._variant.variant import Variant
+
+
+class Entry(NamedTuple):
+    """One round, as the cards lay at its end."""
+
+    sets: tuple[tuple[bytes, ...], ...]
+    hands: Hands
+    went_out: int | None
+    dealer: int
+    cut_was_exact: bool
+
+
+@final
+@attrs.frozen(init=False, repr=False, match_args=False)
+class ScorePad(PrintsAsRepr):
+    """The running score of a table that plays with real cards. `add` gives the next pad.
+
+    >>> pad = ScorePad(Variant.mille()).add(sets=[["Q Q QS 2"], []], hands=["", "5 K"], went_out=0)
+    >>> pad.scores, pad.winners, pad.undo().scores
+    ((140, -15), (), (0, 0))
+    """
+
+    variant: Variant
+    """The rules being played."""
+    scores: tuple[int, ...]
+    """By side, the total of the rounds so far."""
+    winners: tuple[int, ...]
+    """The sides that won the match; empty until it is over."""
+    _results: Chain[RoundResult]
+    _entries: Chain[Entry]
+
+    def __init__(self, variant: Variant) -> None:
+        self.__attrs_init__(variant, (0,) * rules_for(variant).side_count, (), Chain(), Chain())
+
+    @property
+    def rounds(self) -> tuple[RoundResult, ...]:
+        """The result of each round so far."""
+        return self._results.since(0)
+
+    def add(
+        self,
+        *,
+        sets: SetsLike,
+        hands: Iterable[CardsLike],
+        went_out: int | None,
+        exact_cut: int | None = None,
+        dealer: int | None = None,
+    ) -> "ScorePad":
+        """The pad with one more round, given as for `score_round`.
+
+        Unless it is named or cut exactly, the dealer is the left of the last, or at first seat 0.
+        """
+        if self.winners:
+            raise QueensError("The match is over. To correct its last round, undo that first.")
+        rules = rules_for(self.variant)
+        usual = self._entries.last().dealer + 1 if self._entries else 0
+        entry = _entry(rules, sets, hands, went_out, exact_cut, dealer, usual)
+        round = _booked(rules, entry, len(self._entries) + 1, self.scores, self._results)
+        return self._with(round.scores, round.winners, round.results, self._entries.then(entry))
+
+    def undo(self) -> "ScorePad":
+        """The pad before its last round. With no round, this raises `QueensError`."""
+        if not self._entries:
+            raise QueensError("There is no round to undo.")
+        last = zip(self.scores, self._results.last().sides, strict=True)
+        scores = tuple(score - side.total for score, side in last)
+        return self._with(scores, (), self._results.without_last(), self._entries.without_last())
+
+    def _with(
+        self,
+        scores: tuple[int, ...],
+        winners: tuple[int, ...],
+        results: Chain[RoundResult],
+        entries: Chain[Entry],
+    ) -> "ScorePad":
+        pad = object.__new__(ScorePad)
+        pad.__attrs_init__(self.variant, scores, winners, results, entries)
+        return pad
+
+    def __repr__(self) -> str:
+        return f"<ScorePad after {counted(len(self._entries), 'round')}: scores {self.scores}>"
 
 
 def score_round(
@@ -29,6 +116,8 @@ def score_round(
 ) -> RoundResult:
     """Score a round from the cards as they lie.
 
+    A bare rank will do for a card: ``Q`` is a queen with no value of its own, in some suit.
+
     Args:
         variant: The rules.
         sets: For each side, a list of its sets.
@@ -40,29 +129,15 @@ def score_round(
         scores: For each side, its score before this round. By default, 0.
 
     >>> result = score_round(
-    ...     Variant.solo(players=2), sets=[["QS QH QD"], []], hands=["", "5C KD"], went_out=0
+    ...     Variant.solo(players=2), sets=[["QS Q Q"], []], hands=["", "5 K"], went_out=0
     ... )
     >>> [side.total for side in result.sides]
     [120, -15]
     """
-    rules = rules_for(variant)
-    laid, held = read_sets(rules, sets), read_hands(rules, "hands", hands)
-    spare_cards(rules, b"".join([*held, *(b"".join(side) for side in laid)]))
-    if went_out is not None:
-        went_out = seat_number(went_out, variant.players)
-        require(
-            not held[went_out], f"Seat {went_out} went out, so hands[{went_out}] must be empty."
-        )
-    number = whole_number("round_number", round_number, 1, None)
-    if dealer is None:
-        dealer = (number - 1) % variant.players if exact_cut is None else exact_cut
-    dealer, cut = seat_number(dealer, variant.players), None
-    if exact_cut is not None:
-        require(seat_number(exact_cut, variant.players) == dealer, "exact_cut must be the dealer.")
-        cut = cards_needed(variant) if variant.cut_bonus else None
+    rules, number = rules_for(variant), whole_number("round_number", round_number, 1, None)
+    entry = _entry(rules, sets, hands, went_out, exact_cut, dealer, usual_dealer=number - 1)
     before = read_scores(rules, [0] * rules.side_count if scores is None else scores)
-    round = Round(rules, number, dealer, cut, before, Chain())
-    return booked(round, laid, held, went_out, None).results.last()
+    return _booked(rules, entry, number, before, Chain()).results.last()
 
 
 def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -> tuple[int, ...]:
@@ -74,7 +149,41 @@ def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -
     rules = rules_for(variant)
     for rule in rules.deciders:
         raise QueensError(
-            f"The rule {rule.name!r} names the winners from the cards, not from the scores alone."
+            f"The rule {rule.name!r} names the winners from the cards, not from the scores alone. "
+            "Keep the score on a ScorePad."
         )
     played = whole_number("rounds_played", rounds_played, 0, None)
     return winners(variant, read_scores(rules, scores), played)
+
+
+def _entry(
+    rules: Rulebook,
+    sets: SetsLike,
+    hands: Iterable[CardsLike],
+    went_out: int | None,
+    exact_cut: int | None,
+    dealer: int | None,
+    usual_dealer: int,
+) -> Entry:
+    players = rules.variant.players
+    laid, held = read_as_called(rules, sets, hands)
+    went_out, exact_cut, dealer = (
+        None if seat is None else seat_number(seat, players)
+        for seat in (went_out, exact_cut, dealer)
+    )
+    if went_out is not None:
+        require(
+            not held[went_out], f"Seat {went_out} went out, so hands[{went_out}] must be empty."
+        )
+    if dealer is None:
+        dealer = usual_dealer % players if exact_cut is None else exact_cut
+    require(exact_cut in (None, dealer), "exact_cut must be the dealer.")
+    return Entry(tuple(laid), held, went_out, dealer, exact_cut is not None)
+
+
+def _booked(
+    rules: Rulebook, entry: Entry, number: int, scores: tuple[int, ...], results: Chain[RoundResult]
+) -> Round:
+    cut = cards_needed(rules.variant) if entry.cut_was_exact and rules.variant.cut_bonus else None
+    round = Round(rules, number, entry.dealer, cut, scores, results)
+    return booked(round, list(entry.sets), entry.hands, entry.went_out, None)

@@ -3,14 +3,16 @@
 from collections.abc import Iterable
 
 from queens._engine import dealing
-from queens._engine.board import DRAW, PLAY, Board, Position, Round
+from queens._engine.board import DRAW, PLAY, Board, Hands, Position, Round
 from queens._engine.invariants import check_cut, check_position, require, spare_cards
+from queens._engine.rulebook import Rulebook
+from queens._engine.sampling import filled, movers_cards
 from queens._engine.table import NO_SETS, table_with
-from queens._model.arguments import whole_number
+from queens._model.arguments import as_int, one_each, whole_number
 from queens._model.cards import Card, CardsLike, to_card, to_cards
 from queens._model.chain import Chain
 from queens._model.chance import shuffled, to_seed
-from queens._model.codes import SINGLE, encode
+from queens._model.codes import SINGLE, encode, in_order, swapped, without
 from queens._model.errors import InvalidStateError, shown
 from queens._model.sets import SetsLike
 from queens._play.reading import read_hands, read_scores, read_sets, rules_for
@@ -42,7 +44,7 @@ def first_deal(
 def arranged(
     variant: Variant,
     *,
-    hands: Iterable[CardsLike],
+    hands: Iterable[CardsLike | int],
     sets: SetsLike | None,
     pile: CardsLike | None,
     stock: CardsLike,
@@ -64,28 +66,33 @@ def arranged(
     require(phase in (DRAW, PLAY), f"phase must be 'draw' or 'play', not {shown(phase)}.")
     require(rest in ("stock", "pile"), f"rest must be 'stock' or 'pile', not {shown(rest)}.")
 
-    held = read_hands(rules, "hands", hands)
+    to_move = _number("to_move", to_move, 0, players - 1)
+    top = None if taken is None else to_card(taken)._code
+    just_taken = swapped((b"",) * players, to_move, b"" if top is None else SINGLE[top])
+    seen = just_taken if known is None else read_hands(rules, "known", known)
+    held, sizes = _named_and_sizes(rules, hands, seen)
     laid = [NO_SETS] * rules.side_count if sets is None else read_sets(rules, sets)
     face_up, face_down = encode(to_cards("" if pile is None else pile)), encode(to_cards(stock))
     named = b"".join([*held, *map(b"".join, laid), face_up, face_down])
     spare = shuffled(spare_cards(rules, named), seed, "arrange")
     if pile is None:
         face_up, spare = spare[:1], spare[1:]
+    if phase == PLAY and sizes[to_move] > len(held[to_move]):
+        own = laid[rules.side_of[to_move]]
+        cards = movers_cards(rules, own, held[to_move], sizes[to_move], spare, seed)
+        held, spare = swapped(held, to_move, in_order(held[to_move] + cards)), without(spare, cards)
+    held, spare = filled(held, sizes, spare)
+    require([*map(len, held)] == sizes, "hands asks for more cards than the deck has left.")
     if rest == "pile":
         face_up = spare + face_up
     else:
         face_down += spare
 
-    to_move = _number("to_move", to_move, 0, players - 1)
     turn = _number("turn", min(players, variant.turn_limit - 1) if turn is None else turn)
     if cut is None and variant.cut_bonus:
         cut = dealing.cards_needed(variant) - 1
-    top = None if taken is None else to_card(taken)._code
-    if known is None:
-        just_taken = SINGLE[top] if top is not None and top in held[to_move] else b""
-        seen = tuple(just_taken if seat == to_move else b"" for seat in range(players))
-    else:
-        seen = read_hands(rules, "known", known)
+    if known is None and top is not None and top not in held[to_move]:  # It has been laid.
+        seen = (b"",) * players
 
     round = Round(
         rules=rules,
@@ -108,6 +115,22 @@ def arranged(
     )
     check_position(board, held, face_down)
     return board, held, face_down, seed
+
+
+def _named_and_sizes(
+    rules: Rulebook, hands: Iterable[CardsLike | int], known: Hands
+) -> tuple[Hands, list[int]]:
+    """The cards that each hand is said to hold, and its size. A number includes the known cards."""
+    given = one_each("hands", hands, len(known), "seat", InvalidStateError)
+    named, sizes = [], []
+    for seat, hand in enumerate(given):
+        if as_int(hand) is None:
+            named.append(in_order(encode(to_cards(hand))))
+            sizes.append(len(named[-1]))
+        else:
+            named.append(known[seat])
+            sizes.append(_number(f"hands[{seat}]", hand, max(1, len(known[seat])), len(rules.deck)))
+    return tuple(named), sizes
 
 
 def _number(name: str, value: object, low: int = 0, high: int | None = None) -> int:

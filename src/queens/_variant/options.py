@@ -1,13 +1,13 @@
 """Every option, declared once. Checks, files, schemas, strategies and the manual read this."""
 
 from collections.abc import Iterable, Mapping
-from enum import StrEnum, auto
+from enum import auto
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 import attrs
 
 from queens._model.cards import Rank
-from queens._model.errors import InvalidVariantError, shown, suggestion
+from queens._model.errors import InvalidVariantError, Word, shown, suggestion
 from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Rules, Values
 from queens._variant.rule import Rule
 from queens._variant.values import DEFAULT_VALUES, CardValues
@@ -15,7 +15,7 @@ from queens._variant.values import DEFAULT_VALUES, CardValues
 T = TypeVar("T")
 
 
-class TakeTopRule(StrEnum):
+class TakeTopRule(Word):
     """When the top of the pile may be taken alone."""
 
     NEVER = auto()
@@ -26,7 +26,7 @@ class TakeTopRule(StrEnum):
     """Only on the round's very first turn, and only if it is wild."""
 
 
-class TakePileRule(StrEnum):
+class TakePileRule(Word):
     """Which two cards take a pile that has a natural on top."""
 
     NEVER = auto()
@@ -36,7 +36,7 @@ class TakePileRule(StrEnum):
     """Two such naturals, or one and a wild."""
 
 
-class PileOnWildRule(StrEnum):
+class PileOnWildRule(Word):
     """Which two cards take a pile that has a wild on top."""
 
     TWO_WILDS = auto()
@@ -45,7 +45,7 @@ class PileOnWildRule(StrEnum):
     """Two naturals of any one rank, in whose set it counts as a wild."""
 
 
-class JokerRule(StrEnum):
+class JokerRule(Word):
     """How jokers reach the table."""
 
     SETS = auto()
@@ -202,7 +202,7 @@ class Declared:
 
 
 class Options(TypedDict, total=False):
-    """The keywords of `Variant` and `Variant.replace`, for type checkers."""
+    """The keywords of `Variant` and `Variant.replace`, to annotate a dict of them with."""
 
     players: int
     teams: int | None
@@ -251,8 +251,16 @@ OPTIONS: dict[str, Option] = {
 
 def option_named(name: str) -> Option:
     if name not in OPTIONS:
-        raise InvalidVariantError(f"There is no option {shown(name)}. {suggestion(name, OPTIONS)}")
+        raise InvalidVariantError(no_such_option(name, name))
     return OPTIONS[name]
+
+
+def no_such_option(typed: str, name: str, *others: str) -> str:
+    elsewhere = (
+        "The manual and help(queens.Variant) list the options. "
+        "For what none of them covers, write a queens.Rule."
+    )
+    return f"There is no option {shown(typed)}. {suggestion(name, [*OPTIONS, *others], elsewhere)}"
 
 
 def checked(name: str, value: object) -> object:

@@ -11,6 +11,7 @@ from queens._model.printing import PrintsAsRepr
 from queens._variant import values as _values
 from queens._variant.clashes import clashes
 from queens._variant.options import (
+    OPTIONS,
     Declared,
     Options,
     checked,
@@ -113,6 +114,13 @@ class Variant(Declared, PrintsAsRepr):
             return f"Variant.{name}(players={self.players})"
         arguments = ", ".join(f"{option}={value!r}" for option, value in changes.items())
         return f"Variant.{name}()" + (f".replace({arguments})" if changes else "")
+
+
+# For help(). A field cannot have a docstring of its own.
+Variant.__doc__ = f"{Variant.__doc__}\n    The options:\n" + "".join(
+    f"\n    {name} ({option.kind.allowed})\n        {option.meaning}"
+    for name, option in OPTIONS.items()
+)
 
 
 def differences(base: Variant, variant: Variant) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from queens._engine.scoring import booked
 from queens._model.cards import CARDS
 from queens._model.moves import Discard, Draw, TakePile, TakeTop
 from queens._play.inside import turn_of
-from queens._play.positions import GameState
+from queens._play.positions import state_at
 from queens.bots._deck import DeckFacts
 from queens.bots._heuristic import Line, TieBreaks, advice
 from queens.bots._outlook import outlook
@@ -32,7 +32,7 @@ def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -
             stock = stock[1:] + stock[:1]
         if not board.in_play:
             break
-        turn = turn_of(GameState(board, hands, stock, seed))
+        turn = turn_of(state_at((board, hands, stock, seed)))
         line = advice(turn, deck, ties)
         # The outlook takes no account of the pile, so it waits until nobody is about to take it.
         if board.turn >= last_turn and isinstance(line[0], Draw):

@@ -9,7 +9,17 @@ from queens.bots import HeuristicBot
 from queens.cli._choices import BOTS, Seat
 from queens.cli._saving import SaveFile
 from queens.cli._screen import Screen
-from queens.cli._typing import HELP, typed_moves
+
+_HELP = """\
+draw              (d) draw from the stock
+take              (t) take the top card of the pile
+pile 7 7          (p) take the whole pile with these two cards
+meld 7 7 7 2      (m) lay cards: a new set, or more for your side's sets
+layoff 2 on K     (l) the same, with the set for a wild named
+discard 9         (x) discard, which ends your turn
+deal                  deal the next round
+Name a suit when it matters: QS, 10H. JK is a joker.
+hint, moves, table, score, rules, help, quit"""
 
 
 class Table:
@@ -69,7 +79,7 @@ class Table:
                 continue
             try:
                 game = self.game
-                for move in typed_moves(view, line):
+                for move in view.parse(line):
                     game = game.apply(move)
             except QueensError as error:
                 self.screen.say(str(error), "yellow")
@@ -82,7 +92,7 @@ class Table:
         moves = view.legal_moves()
         match line.strip().lower():
             case "help" | "h" | "?":
-                self.screen.say(HELP)
+                self.screen.say(_HELP)
             case "hint" if moves:
                 self.screen.say(f"Try: {HeuristicBot(0).choose(view)}")
             case "moves" if moves:
@@ -110,8 +120,7 @@ class Table:
 
     def _tell(self, seat: int | None) -> None:
         """What has happened since a seat last looked, with one line for each player's doings."""
-        told = self.told[seat]
-        events = [e for e in self.game.events(seat, since=max(0, told)) if e.move_number > told]
+        events = self.game.events(seat, after=self.told[seat])
         for actor, doings in groupby(events, key=lambda event: getattr(event, "seat", None)):
             first, *more = (event.describe(self.screen.names) for event in doings)
             if actor is None:

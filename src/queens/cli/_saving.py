@@ -23,16 +23,16 @@ class SaveFile(NamedTuple):
 
     def write(self, game: Game) -> None:
         meta = self.meta | {"seats": [seat._asdict() for seat in self.seats]}
-        _replace(self.path, formats.to_dict(game) | {"meta": meta})
+        _replace(self.path, formats.dumps(game, meta=meta))
 
 
-def _replace(path: Path, document: dict[str, object]) -> None:
+def _replace(path: Path, text: str) -> None:
     """Replace the file in one step, so that it is whole whenever the program stops."""
     draft = None
     try:
         handle, draft = tempfile.mkstemp(dir=path.resolve().parent, prefix=f".{path.name}.")
         with os.fdopen(handle, "w", encoding="utf-8") as file:
-            file.write(json.dumps(document) + "\n")
+            file.write(text + "\n")
             file.flush()
             os.fsync(handle)
         Path(draft).replace(path.resolve())

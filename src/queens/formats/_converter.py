@@ -21,6 +21,7 @@ from queens._model.results import SideScore
 from queens._play.events import KINDS, Event, RoundScored
 from queens._play.game import Game
 from queens._play.positions import GameState, PlayerView
+from queens._play.score_pad import ScorePad
 from queens._variant.kinds import MAX_NUMBER
 from queens._variant.options import OPTIONS, plain_settings
 from queens._variant.values import CardValues
@@ -71,7 +72,7 @@ def unstructure(value: object, cls: Any) -> Any:
 def prefixed(place: str, error: BaseException) -> BaseException:
     """The same error, with the place where it arose at the front of its message."""
     if isinstance(error, IllegalMoveError):
-        return IllegalMoveError(f"{place}: {error}", error.reason, error.move)
+        return IllegalMoveError(f"{place}: {error}", error.reason, error.move, error.details)
     return type(error)(f"{place}: {error}") if isinstance(error, QueensError) else error
 
 
@@ -267,3 +268,8 @@ _register(
     lambda data, _: records.restore_view(_converter.structure(data, records.ViewRecord)),
 )
 _register(Game, lambda game: _converter.unstructure(records.record_game(game)), _read_game)
+_register(
+    ScorePad,
+    lambda pad: _converter.unstructure(records.record_pad(pad)),
+    lambda data, _: records.restore_pad(_converter.structure(data, records.ScorePadRecord)),
+)

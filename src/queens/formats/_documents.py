@@ -1,7 +1,7 @@
 """Documents: an object's fields, headed by its kind and the format's version."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from types import UnionType
 from typing import Any, TypeVar, get_args, get_origin, overload
 
@@ -12,6 +12,7 @@ from queens._model.moves import Move
 from queens._play.events import Event
 from queens._play.game import Game
 from queens._play.positions import GameState, PlayerView
+from queens._play.score_pad import ScorePad
 from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.formats._converter import expect, structure, unstructure
@@ -22,7 +23,7 @@ VERSION = 1
 
 T = TypeVar("T")
 RuleClasses = Iterable[type[Rule]]
-Saveable = Variant | GameState | PlayerView | Game | Move | Event | Sequence[Event]
+Saveable = Variant | GameState | PlayerView | Game | ScorePad | Move | Event | Sequence[Event]
 
 
 @attrs.frozen
@@ -40,6 +41,7 @@ LAYOUTS: dict[str, type] = {
     "state": GameState,
     "view": PlayerView,
     "game": Game,
+    "score_pad": ScorePad,
     "event": Event,
     "move": _OneMove,
     "events": _Events,
@@ -47,7 +49,7 @@ LAYOUTS: dict[str, type] = {
 
 
 def to_dict(obj: Saveable) -> dict[str, Any]:
-    """A variant, state, view, game, move, event or list of events as plain JSON data.
+    """A variant, state, view, game, score pad, move, event or list of events as plain JSON data.
 
     >>> from queens import Discard
     >>> to_dict(Discard("QS"))
@@ -72,7 +74,8 @@ def from_dict(data: object, cls: Any, *, rules: RuleClasses = ()) -> Any:
 
     Args:
         data: The plain data.
-        cls: `Variant`, `GameState`, `PlayerView`, `Game`, `Move`, `Event` or ``list[Event]``.
+        cls: `Variant`, `GameState`, `PlayerView`, `Game`, `ScorePad`, `Move`, `Event` or
+            ``list[Event]``.
         rules: The classes of `Rule` that may be built. Data never makes code be imported.
 
     Raises:
@@ -100,10 +103,27 @@ def from_dict(data: object, cls: Any, *, rules: RuleClasses = ()) -> Any:
     return loaded
 
 
-def dumps(obj: Saveable) -> str:
-    """`to_dict` as JSON text. It refuses to write what is too large for `loads` to read."""
-    text = json.dumps(to_dict(obj))
-    return decoded(text, MAX_SIZE)
+def dumps(obj: Saveable, *, meta: Mapping[str, object] | None = None) -> str:
+    """`to_dict` as JSON text. It refuses to write what `loads` could not read.
+
+    Args:
+        obj: What to write.
+        meta: Your own data, such as the players' names. Loading skips it, so read it back with
+            ``json.loads(text)["meta"]``.
+    """
+    document = to_dict(obj)
+    if meta is not None:
+        document["meta"] = _checked_meta(meta)
+    return decoded(json.dumps(document), MAX_SIZE)
+
+
+def _checked_meta(meta: object) -> object:
+    if not isinstance(meta, Mapping):
+        raise QueensError(f"meta must be a mapping, not {shown(meta)}.")
+    try:
+        return read_json(json.dumps({"meta": dict(meta)}))["meta"]
+    except (TypeError, ValueError, RecursionError) as error:
+        raise QueensError(f"meta cannot be saved as JSON: {error}") from None
 
 
 @overload
@@ -125,5 +145,6 @@ def kind_of(cls: Any) -> str:
             return kind
     raise QueensError(
         f"There is no format for {shown(cls)}. "
-        "There is one for Variant, GameState, PlayerView, Game, Move, Event and list[Event]."
+        "There is one for Variant, GameState, PlayerView, Game, ScorePad, Move, Event and "
+        "list[Event]."
     )

@@ -8,21 +8,22 @@ import attrs
 from queens._engine.board import Board, Phase, Round
 from queens._engine.dealing import Prelude
 from queens._engine.invariants import check_position, require, spare_cards
-from queens._engine.table import table_with
+from queens._engine.table import card_sets, table_with
 from queens._model.arguments import one_each, whole_number
 from queens._model.cards import Card
 from queens._model.chain import Chain
 from queens._model.codes import code_of, decode, encode
-from queens._model.errors import InvalidStateError, ParseError
+from queens._model.errors import InvalidStateError, ParseError, QueensError
 from queens._model.moves import Move
 from queens._model.refusals import IllegalMoveError
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet
 from queens._play.game import Game
 from queens._play.in_sight import InSight
-from queens._play.inside import position_of, prelude_of
-from queens._play.positions import GameState, PlayerView
+from queens._play.inside import entries_of, position_of, prelude_of
+from queens._play.positions import GameState, PlayerView, state_at
 from queens._play.reading import read_hands, read_sets, rules_for
+from queens._play.score_pad import ScorePad
 from queens._variant.variant import Variant
 
 MAX_MOVES = 250_000
@@ -105,6 +106,21 @@ class GameRecord:
     moves: tuple[Move, ...]
 
 
+@attrs.frozen
+class EntryRecord:
+    sets: tuple[tuple[CardSet, ...], ...]
+    hands: tuple[Cards, ...]
+    went_out: int | None
+    exact_cut: int | None
+    dealer: int
+
+
+@attrs.frozen
+class ScorePadRecord:
+    variant: Variant
+    rounds: tuple[EntryRecord, ...]
+
+
 def copied(source: object, into: Callable[..., T], **others: object) -> T:
     """An attrs object whose fields, but for `others`, are the like-named ones of `source`."""
     names = attrs.fields_dict(into).keys() - others.keys()  # type: ignore[arg-type]
@@ -129,6 +145,20 @@ def record_game(game: Game) -> GameRecord:
     return copied(game, GameRecord)
 
 
+def record_pad(pad: ScorePad) -> ScorePadRecord:
+    rounds = [
+        EntryRecord(
+            sets=tuple(map(card_sets, entry.sets)),
+            hands=tuple(map(decode, entry.hands)),
+            went_out=entry.went_out,
+            exact_cut=entry.dealer if entry.cut_was_exact else None,
+            dealer=entry.dealer,
+        )
+        for entry in entries_of(pad)
+    ]
+    return ScorePadRecord(pad.variant, tuple(rounds))
+
+
 def check_length(moves: int) -> None:
     if moves > MAX_MOVES:
         raise ParseError(f"A saved game may have {MAX_MOVES:,} moves, and this has {moves:,}.")
@@ -138,10 +168,9 @@ def restore_state(record: StateRecord) -> GameState:
     board, stock = _board(record), encode(record.stock)
     hands = read_hands(board.round.rules, "hands", record.hands)
     check_position(board, hands, stock)
-    state = GameState(board, hands, stock, record.seed)
-    if record.prelude is None:
-        return state
-    return attrs.evolve(state, prelude=_prelude(record.prelude, state))
+    position = board, hands, stock, record.seed
+    state = state_at(position)
+    return state_at(position, _prelude(record.prelude, state)) if record.prelude else state
 
 
 def restore_view(record: ViewRecord) -> PlayerView:
@@ -177,8 +206,18 @@ def restore_game(record: GameRecord) -> Game:
             game = game.apply(move)
         except IllegalMoveError as error:
             message = f"moves[{place}]: move {place + 1}, '{move}', is illegal. {error}"
-            raise IllegalMoveError(message, error.reason, move) from None
+            raise IllegalMoveError(message, error.reason, move, error.details) from None
     return game
+
+
+def restore_pad(record: ScorePadRecord) -> ScorePad:
+    pad = ScorePad(record.variant)
+    for place, entry in enumerate(record.rounds):
+        try:
+            pad = pad.add(**attrs.asdict(entry, recurse=False))
+        except QueensError as error:
+            raise type(error)(f"rounds[{place}]: {error}") from None
+    return pad
 
 
 def _board(record: PublicRecord) -> Board:

@@ -12,6 +12,7 @@ from queens._model.results import SideScore
 from queens._play.events import Event
 from queens._play.game import Game
 from queens._play.positions import GameState, PlayerView
+from queens._play.score_pad import ScorePad
 from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Rules, Values
 from queens._variant.options import OPTIONS
 from queens._variant.values import MAX_VALUE
@@ -26,6 +27,7 @@ _RECORDS: dict[type, type] = {
     GameState: records.StateRecord,
     PlayerView: records.ViewRecord,
     Game: records.GameRecord,
+    ScorePad: records.ScorePadRecord,
     SideScore: records.SideScoreRecord,
 }
 _SIMPLE = {int: "integer", bool: "boolean", str: "string", records.Fields: "object"}

@@ -7,9 +7,9 @@ from types import NoneType
 from typing import Any
 
 from queens._model.cards import words
-from queens._model.errors import InvalidVariantError, shown, suggestion
+from queens._model.errors import InvalidVariantError, shown
 from queens._variant.kinds import Flag, Number, Ranks, Rules, Values
-from queens._variant.options import OPTIONS, JokerRule
+from queens._variant.options import OPTIONS, JokerRule, no_such_option
 from queens._variant.rule import rule_fields
 from queens.formats._converter import MAYBE_NEWER
 from queens.formats._rules import Classes
@@ -24,8 +24,7 @@ def typed_options(data: dict[str, Any], classes: Classes) -> dict[str, Any]:
     for key, value in data.items():
         name = _word(key)
         if name not in (*OPTIONS, "base"):
-            hint = suggestion(name, (*OPTIONS, "base"))
-            raise InvalidVariantError(f"There is no option {shown(key)}. {hint} {MAYBE_NEWER}")
+            raise InvalidVariantError(f"{no_such_option(key, name, 'base')} {MAYBE_NEWER}")
         if name in options:
             raise InvalidVariantError(f"{name} is set twice. Keep one of them.")
         is_rules = name in OPTIONS and isinstance(OPTIONS[name].kind, Rules)

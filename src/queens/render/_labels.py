@@ -6,16 +6,17 @@ from queens._engine.board import Phase
 from queens._model.cards import Card, Suit
 from queens._model.names import Names, joined, seat_name, side_name
 from queens._play.in_sight import InSight
+from queens._play.score_pad import ScorePad
 
 SIGNS = dict(zip(Suit, "♣♦♥♠", strict=True))
 
 
-def seat_names(source: InSight, names: Names) -> list[str]:
+def seat_names(source: InSight | ScorePad, names: Names) -> list[str]:
     players = source.variant.players
     return [seat_name(seat, names) for seat in range(players)]
 
 
-def side_names(source: InSight, names: Names) -> list[str]:
+def side_names(source: InSight | ScorePad, names: Names) -> list[str]:
     sides, players = source.variant.side_count, source.variant.players
     return [side_name(side, sides, players, names) for side in range(sides)]
 
@@ -33,7 +34,7 @@ def status(source: InSight, names: Names) -> str:
     return outcome(source, names)
 
 
-def outcome(source: InSight, names: Names) -> str:
+def outcome(source: InSight | ScorePad, names: Names) -> str:
     winners = joined([side_names(source, names)[side] for side in source.winners])
     return f"{winners} {'won' if len(source.winners) == 1 else 'tied for'} the match"
 

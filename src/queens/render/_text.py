@@ -10,6 +10,7 @@ from queens._model.errors import QueensError, shown
 from queens._model.names import Names, harmless
 from queens._play.inside import board_of
 from queens._play.positions import GameState, PlayerView
+from queens._play.score_pad import ScorePad
 from queens.render._labels import clipped, outcome, pretty, seat_names, side_names, status, width
 
 _COLUMNS = 79
@@ -60,14 +61,18 @@ def text(view: PlayerView, *, names: Names = None, ascii: bool = False) -> str:
     return _to_ascii(picture) if ascii else picture
 
 
-def score_sheet(source: GameState | PlayerView, *, names: Names = None) -> str:
+def score_sheet(source: GameState | PlayerView | ScorePad, *, names: Names = None) -> str:
     """Each round's score for each side, the totals, and the winner if there is one."""
-    if not isinstance(source, GameState | PlayerView):
-        raise QueensError(f"A score sheet needs a GameState or a PlayerView, not {shown(source)}.")
+    if not isinstance(source, GameState | PlayerView | ScorePad):
+        raise QueensError(
+            f"A score sheet needs a state, a view or a ScorePad, not {shown(source)}."
+        )
     seats = seat_names(source, names)
     sides = [clipped(side, _NAME_COLUMNS) for side in side_names(source, names)]
     rounds = source.rounds
-    first = source.round_number - len(rounds) + (not board_of(source).in_play)
+    first = 1
+    if not isinstance(source, ScorePad):
+        first = source.round_number - len(rounds) + (not board_of(source).in_play)
     # An arranged position may start with scores that no round here explains.
     totals = [
         score - sum(result.sides[side].total for result in rounds)
@@ -80,19 +85,18 @@ def score_sheet(source: GameState | PlayerView, *, names: Names = None) -> str:
         ]
     for number, result in enumerate(rounds, first):
         out = "blocked" if result.went_out is None else clipped(seats[result.went_out], 12)
+        out_side = 0 if result.went_out is None else source.variant.side_of(result.went_out)
         for side, line in enumerate(result.sides):
             totals[side] += line.total
             bonus = line.total - line.sets + line.held
             figures = map(str, [line.sets, -line.held, bonus, line.total, totals[side]])
-            heads = side == 0
             why = ", ".join(f"{harmless(name)} {points:+}" for name, points in line.bonuses)
-            rows.append(
-                [str(number) if heads else "", sides[side], *figures, out if heads else "", why]
-            )
+            heading, who = "" if side else str(number), out if side == out_side else ""
+            rows.append([heading, sides[side], *figures, who, why])
     if not any(row[-1] for row in rows[1:]):
         rows = [row[:-1] for row in rows]
     lines = _table(rows, left={1, 7, 8})
-    return "\n".join([*lines, f"{outcome(source, names)}."] if source.is_over else lines)
+    return "\n".join([*lines, f"{outcome(source, names)}."] if source.winners else lines)
 
 
 def _seat(view: PlayerView, seat: int, known: str) -> str:

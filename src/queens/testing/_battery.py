@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
-import attrs
-
 from queens import formats
 from queens._model.arguments import instance
 from queens._model.codes import in_order, without
@@ -15,7 +13,7 @@ from queens._model.moves import Deal, Move
 from queens._model.refusals import IllegalMoveError
 from queens._play.game import Game
 from queens._play.inside import board_of, last_move_of, position_of
-from queens._play.positions import GameState, PlayerView
+from queens._play.positions import GameState, PlayerView, state_at
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, Style, play_on
 from queens.testing._hunting import Hunt, Property, effort
@@ -109,7 +107,7 @@ def disguised(state: GameState, seat: int | None, rng: random.Random) -> GameSta
         in_order(cards + bytes(islice(deck, len(hand) - len(cards))))
         for hand, cards in zip(hands, seen, strict=True)
     )
-    return attrs.evolve(state, hands=hands, stock=bytes(deck), seed=rng.getrandbits(128))
+    return state_at((board, hands, bytes(deck), rng.getrandbits(128)))
 
 
 def refusal_of(state: GameState, move: Move, seat: int | None) -> tuple[str, str] | None:

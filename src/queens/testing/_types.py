@@ -13,6 +13,7 @@ from queens._play.events import KINDS, Event
 from queens._play.game import Game
 from queens._play.inside import position_of
 from queens._play.positions import GameState, PlayerView
+from queens._play.score_pad import ScorePad
 from queens._variant.rule import RoundEnd
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
@@ -37,6 +38,7 @@ def register_types() -> None:
         LayOff: st.builds(LayOff, cards(), st.none() | st.sampled_from(Rank)),
         Discard: st.builds(Discard, cards()),
         RoundEnd: states(phase="round_over").map(_round_end),
+        ScorePad: states(phase="round_over").map(_pad),
         RoundResult: results,
         SideScore: results.flatmap(lambda result: st.sampled_from(result.sides)),
     }
@@ -44,6 +46,11 @@ def register_types() -> None:
         st.register_type_strategy(cls, strategy)
     for kind in KINDS:
         st.register_type_strategy(kind, _events)
+
+
+def _pad(scored: GameState) -> ScorePad:
+    went_out = scored.rounds[-1].went_out
+    return ScorePad(scored.variant).add(sets=scored.sets, hands=scored.hands, went_out=went_out)
 
 
 def _round_end(scored: GameState) -> RoundEnd:

@@ -1,0 +1,122 @@
+"""Moves as people type them: `meld 7 7 2`, with suits only when they matter."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import combinations, islice, product
+
+from queens._engine.board import DRAW, PLAY, Phase
+from queens._engine.drawing import no_pair_fault
+from queens._engine.planning import plan_lay
+from queens._engine.turn import Turn
+from queens._model.cards import Card, Rank, plural, set_named, spell, to_rank_or_card
+from queens._model.codes import decode, encode, without
+from queens._model.errors import ParseError, QueensError, foreign_letter, shown
+from queens._model.moves import Deal, Discard, Draw, LayOff, Move, TakePile, TakeTop, move_words
+from queens._model.refusals import IllegalMoveError, Reason
+
+Moves = tuple[Move, ...]
+
+# A user's rule may care about suits that the values do not, so this many choices are tried.
+_MOST_CHOICES = 24
+
+
+def reading_of(text: str) -> Callable[[Turn], Moves]:
+    """What a line asks for, to be worked out on a hand."""
+    match move_words(text):
+        case ["draw" | "d"]:
+            return lambda _: (Draw(),)
+        case ["take" | "t"]:
+            return lambda _: (TakeTop(),)
+        case ["deal"]:
+            return lambda _: (Deal(),)
+        case ["pile" | "p"] | ["take", "pile"] | ["take", "the", "pile"]:
+            return _only_way_to_the_pile
+        case ["pile" | "p", *cards] | ["take", "pile", *cards]:
+            return _picking(DRAW, cards, lambda _, pair: (TakePile(pair),))
+        case ["discard" | "x", card]:
+            return _picking(PLAY, [card], lambda _, one: (Discard(*one),))
+        case ["discard" | "x", *_]:
+            raise ParseError("Name one card to discard, as in: discard 9")
+        case ["meld" | "m" | "layoff" | "lay" | "l", *cards, "on", rank]:
+            onto = set_named(rank)
+            return _picking(PLAY, cards, lambda turn, some: plan_lay(turn, encode(some), onto))
+        case ["meld" | "m" | "layoff" | "lay" | "l", *cards]:
+            return _picking(PLAY, cards, _lay)
+    raise ParseError(
+        f"{shown(text)} is not a move. {foreign_letter(text)}Write it like this: "
+        "draw; take; pile 7 7; meld 7 7 2; layoff 2 on K; discard 9; deal."
+    )
+
+
+def _in_phase(phase: Phase, read: Callable[[Turn], Moves]) -> Callable[[Turn], Moves]:
+    """Which cards were meant is beside the point if it is not the time to play any."""
+
+    def checked(turn: Turn) -> Moves:
+        try:
+            return read(turn)
+        except QueensError:
+            if turn.board.phase is phase:
+                raise
+            raise turn.phase_fault(phase).error(None) from None
+
+    return checked
+
+
+def _picking(
+    phase: Phase, words: list[str], play: Callable[[Turn, list[Card]], Moves]
+) -> Callable[[Turn], Moves]:
+    named = list(map(to_rank_or_card, words))
+
+    def read(turn: Turn) -> Moves:
+        choices = list(islice(_choices(turn, named), _MOST_CHOICES))
+        for cards in choices if choices[1:] else ():
+            with suppress(IllegalMoveError):
+                if not turn.fault((moves := play(turn, cards))[0]):
+                    return moves
+        return play(turn, choices[0])
+
+    return _in_phase(phase, read)
+
+
+def _choices(turn: Turn, named: list[Card | Rank]) -> Iterator[list[Card]]:
+    """The cards that may be meant by words that each name a card or just a rank."""
+    cards = [item for item in named if isinstance(item, Card)]
+    left = decode(without(turn.hand, encode(cards)))
+    ways = []
+    for rank, wanted in Counter(item for item in named if isinstance(item, Rank)).items():
+        held = [card for card in left if card.rank is rank]
+        if len(held) < wanted:
+            raise ParseError(f"You do not hold {'enough' if held else 'any'} {plural(rank)}.")
+        if len(held) > wanted and len(set(map(turn.rules.variant.value, held))) > 1:
+            raise ParseError(f"Name the suits, as these are not worth the same: {spell(held)}.")
+        ways.append(dict.fromkeys(islice(combinations(held, wanted), 10 * _MOST_CHOICES)))
+    for picks in product(*ways):
+        yield cards + [card for pick in picks for card in pick]
+
+
+def _lay(turn: Turn, cards: list[Card]) -> Moves:
+    moves = plan_lay(turn, encode(cards), None)
+    if all(isinstance(move, LayOff) and turn.rules.variant.is_wild(move.card) for move in moves):
+        places = [move for move in turn.lays(encode(cards[:1])) if isinstance(move, LayOff)]
+        if len(places) > 1:
+            ranks = ", ".join(str(move.onto or move.card.rank) for move in places)
+            raise ParseError(f"Say which set ({ranks}), as in: {places[-1]}")
+    return moves
+
+
+def _only_way_to_the_pile(turn: Turn) -> Moves:
+    if turn.board.phase is not DRAW:
+        raise turn.phase_fault(DRAW).error(None)
+    value = turn.rules.variant.value
+    ways = [move for move in turn.legal_moves() if isinstance(move, TakePile)]
+    kinds = {tuple((card.rank, value(card)) for card in way.cards): way for way in ways}
+    if len(kinds) > 1:
+        raise ParseError(f"Say which cards: {', or '.join(map(str, kinds.values()))}.")
+    if ways:
+        return (ways[0],)
+    # If the hand has a pair that matches, whatever stops that is the reason.
+    for move in map(TakePile, combinations(decode(turn.hand), 2)):
+        if (fault := turn.fault(move)) and fault.reason is not Reason.PILE_NEEDS_PAIR:
+            raise fault.error(move)
+    raise no_pair_fault(turn).error(None)

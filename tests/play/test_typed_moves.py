@@ -1,0 +1,98 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from queens import Move, QueensError
+from queens.testing import legal_moves, states
+from tests.engine.test_own_rules import Ban
+from tests.helpers import MILLE, PARTNERSHIP, SOLO, laying, position
+
+LAYING = laying(PARTNERSHIP, "7C 7D 7H QH QS KS 2C", ["KC KD KH", "5C 5D 5H"])
+DRAWING = position(PARTNERSHIP, "7C 7D 2C", ["KC KD KH"], pile="7H")
+
+
+@pytest.mark.parametrize(
+    ("state", "line", "moves"),
+    [
+        (DRAWING, "D", "draw"),
+        (DRAWING, " take ", "take"),
+        (DRAWING, "deal", "deal"),
+        (DRAWING, "pile 7, 2", "pile 7C 2C"),
+        (position(PARTNERSHIP, "7C 7D 7S", ["KC KD KH"], pile="7H"), "pile", "pile 7C 7D"),
+        (position(MILLE, "5C 7C 7D", pile="7H"), "take the pile", "pile 7C 7D"),
+        (DRAWING, "take pile 7c7d", "pile 7C 7D"),
+        (LAYING, "discard queen of spades", "discard QS"),
+        (LAYING, "Discard  Queen  of  Spades", "discard QS"),
+        (LAYING, "discard SQ", "discard QS"),
+        (LAYING, "discard 🂭", "discard QS"),
+        (LAYING, "lay off 2 on K", "layoff 2C on K"),
+        (LAYING, "layoff 2 on Ks", "layoff 2C on K"),
+        (LAYING, "lay-off two of clubs on to the kings", "layoff 2C on K"),
+        (LAYING, "meld 7c7d7h", "meld 7C 7D 7H"),
+        (laying(MILLE.replace(rules=[Ban(("7C",))]), "7C 7D 7H 7S"), "meld 7 7 7", "meld 7D 7H 7S"),
+        (laying(MILLE.replace(rules=[Ban(("7C",))]), "7C 7D"), "discard 7", "discard 7D"),
+        (LAYING, "meld 7 7 2", "meld 7C 7D 2C"),
+        (LAYING, "m 7h 7 7 2", "meld 7C 7D 7H; layoff 2C on 7"),
+        (LAYING, "lay q q two k", "meld QH QS 2C; layoff KS"),
+        (LAYING, "layoff 2 on 5s", "layoff 2C on 5"),
+        (LAYING, "l 2 onto kings", "layoff 2C on K"),
+        (LAYING, "x Q♥", "discard QH"),
+        (laying(SOLO, "7C 7S", taken="7C"), "discard 7", "discard 7S"),
+    ],
+)
+def test_moves_as_people_type_them(state, line, moves):
+    assert "; ".join(map(str, state.view(0).parse(line))) == moves
+
+
+@pytest.mark.parametrize(
+    ("state", "line", "reply"),
+    [
+        (LAYING, "discard q", "not worth the same: QH QS"),
+        (LAYING, "layoff 2", r"Say which set \(5, K\)"),
+        (LAYING, "discard 9", "any nines"),
+        (LAYING, "meld k k k", "enough kings"),
+        (LAYING, "meld 7s 7 7", "do not hold 7S"),
+        (LAYING, "discard", "Name one card"),
+        (LAYING, "discard zz", "neither a rank nor a card"),
+        (LAYING, "shuffle", "is not a move. Write it like this"),
+        (LAYING, None, "is not a move"),
+        (LAYING, "discard 7\u0441", "Cyrillic"),
+        (LAYING, "d\u0456scard 7", "Cyrillic"),
+        (LAYING, "meld", "Choose the cards"),
+        (LAYING, "pile", "already drawn"),
+        (DRAWING, "discard 9", "must draw"),
+        (position(PARTNERSHIP, "5C 7C 7D", pile="7H"), "pile", "must lay a set before"),
+        (position(MILLE, "5C", pile="7H"), "pile", "you need two sevens"),
+        (position(MILLE, "5C 6C 7C", pile="7H"), "pile", "you need two sevens"),
+        (position(MILLE.replace(rules=[Ban(("pile",))]), "5C 7C 7D", pile="7H"), "p", "Not pile"),
+        (position(MILLE, "5C", to_move=1), "draw", "not your turn"),
+        (DRAWING, "pile", "pile 7C 7D, or pile 7D 2C"),
+    ],
+)
+def test_a_line_that_leaves_a_doubt_is_questioned(state, line, reply):
+    with pytest.raises(QueensError, match=reply):
+        state.view(0).parse(line)
+
+
+@given(states(), st.data())
+def test_the_text_of_a_legal_move_means_that_move(state, data):
+    if not state.is_over:
+        move, view = data.draw(legal_moves(state)), state.view(state.to_move)
+        # A wild alone leaves its set in doubt, and three cards may also go down one by one.
+        if not str(move).startswith("meld") and str(move) != f"layoff {getattr(move, 'card', '')}":
+            assert view.parse(str(move)) == (move,)
+
+
+WORDS = st.sampled_from(
+    ["meld", "pile", "x", "lay", "off", "on", "of", "7", "2", "K", "qs", "take"]
+)
+
+
+@given(st.sampled_from([LAYING, DRAWING]), st.lists(WORDS | st.text(max_size=4), max_size=5))
+def test_any_line_gives_moves_or_a_queens_error(state, words):
+    try:
+        moves = state.view(0).parse(" ".join(words))
+    except QueensError:
+        return
+    assert moves
+    assert all(isinstance(move, Move) for move in moves)
