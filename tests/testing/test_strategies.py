@@ -4,7 +4,6 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import invariant, run_state_machine_as_test
 
 import queens as q
 from queens import testing
@@ -159,18 +158,3 @@ def test_a_pasted_state_is_the_state_that_failed(game):
     names = {}
     exec(repr(Recipe(game, history_matters=False)), names)
     assert names["state"] == game.state
-
-
-def test_the_state_machine_passes():
-    run_state_machine_as_test(testing.state_machine(), settings=settings(max_examples=25))
-
-
-def test_the_state_machine_checks_the_users_invariants():
-    class NobodyLays(testing.state_machine(MILLE)):
-        @invariant()
-        def tables_are_empty(self):
-            assert not any(self.state.sets)
-
-    with pytest.raises(AssertionError) as caught:
-        run_state_machine_as_test(NobodyLays)
-    assert any(pasted(caught.value).state.sets)

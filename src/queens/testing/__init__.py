@@ -9,7 +9,7 @@ with needs_extra("testing", "queens.testing"):
     from queens.testing._battery import check_variant
     from queens.testing._games import games, states
     from queens.testing._invariants import check_state, check_transition
-    from queens.testing._machine import state_machine
+    from queens.testing._machine import StateMachine, state_machine
     from queens.testing._moves import cards, illegal_moves, legal_moves
     from queens.testing._types import register_types
     from queens.testing._variants import variants
@@ -18,6 +18,7 @@ register_types()
 del register_types
 
 __all__ = [
+    "StateMachine",
     "cards",
     "check_state",
     "check_transition",
