@@ -1,8 +1,11 @@
 """Quick ways of playing that between them reach the corners of the rules."""
 
+import math
 import random
 from collections.abc import Callable, Iterator
 from typing import TypeAlias
+
+import attrs
 
 from queens._model.moves import Discard, Draw, LayOff, Move, TakePile, TakeTop
 from queens._play.game import Game
@@ -45,9 +48,23 @@ def holding_back(moves: tuple[Move, ...], rng: random.Random) -> Move:
 STYLES: tuple[Style, ...] = (eager, uniform, patient, hoarding)
 
 
+@attrs.define
+class Allowance:
+    """How many more legal moves may be listed. By default, what one example can afford.
+
+    That is where the time goes: a hand full of wilds has thousands at each step.
+    """
+
+    left: float = 15_000
+
+    def play(self, game: Game, style: Style, seed: int) -> Iterator[Game]:
+        rng = random.Random(seed)
+        while self.left > 0 and (moves := game.state.legal_moves()):
+            self.left -= len(moves)
+            game = game.apply(style(moves, rng))
+            yield game
+
+
 def play_on(game: Game, style: Style, seed: int) -> Iterator[Game]:
     """The game after each further move, until the match is over."""
-    rng = random.Random(seed)
-    while moves := game.state.legal_moves():
-        game = game.apply(style(moves, rng))
-        yield game
+    return Allowance(math.inf).play(game, style, seed)

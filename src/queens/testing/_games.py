@@ -1,6 +1,6 @@
 """Strategies for games and states. Every one is reached by legal play from a real deal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import TypeAlias
 
@@ -15,7 +15,15 @@ from queens._play.game import Game
 from queens._play.inside import last_move_of
 from queens._play.positions import GameState
 from queens._variant.variant import Variant
-from queens.testing._autopilot import STYLES, Style, eager, hoarding, holding_back, play_on
+from queens.testing._autopilot import (
+    STYLES,
+    Allowance,
+    Style,
+    eager,
+    hoarding,
+    holding_back,
+    play_on,
+)
 from queens.testing._recipe import Recipe
 from queens.testing._variants import variants
 
@@ -110,16 +118,22 @@ def unnoted_games(
     most, seed = draw(st.sampled_from(_LENGTHS)), draw(st.integers(0, 2**32))
     goal, styles = draw(st.sampled_from(_CORNERS))
     style, offset = draw(st.sampled_from(styles)), draw(st.sampled_from(_OFFSETS))
-    game = advance(Game.new(variant, seed=seed), style, seed, most, goal)
+    game = Game.new(variant, seed=seed)
+    play = Allowance().play(game, style, seed)
+    game = _follow(game, play, most, goal)
     for _ in range(min(-offset, game.move_count)):
         game = game.undo()
-    game = advance(game, style, seed, max(0, offset))
+    game = _follow(game, play, max(0, offset))
     return game if phase is None else _in_phase(game, phase, seed)
 
 
 def advance(game: Game, style: Style, seed: int, most: int, goal: Goal | None = None) -> Game:
     """Play `most` moves, or fewer if the goal or the end of the match comes first."""
-    for later in islice(play_on(game, style, seed), most):
+    return _follow(game, play_on(game, style, seed), most, goal)
+
+
+def _follow(game: Game, play: Iterator[Game], most: int, goal: Goal | None = None) -> Game:
+    for later in islice(play, most):
         game = later
         if goal and goal(game):
             break
