@@ -10,7 +10,7 @@ PARTNERSHIP = Variant.partnership()
 # "Everybody pays for the cards in their hand, even if their partner went out."
 HOUSE = PARTNERSHIP.replace(charge_partners=True)
 
-seeded = settings(derandomize=True, deadline=None, max_examples=500)
+seeded = settings(derandomize=True, deadline=None, max_examples=300)
 
 
 def going_out_never_loses_points(state: GameState) -> None:

@@ -1,7 +1,14 @@
+import random
+
+import pytest
+
 import queens as q
 from queens import testing
-from tests.helpers import MILLE
+from queens.testing._autopilot import STYLES, eager, holding_back, keeping
+from tests.helpers import MILLE, PARTNERSHIP, laying, position
 from tests.testing.test_strategies import examples
+
+TWOS = frozenset(q.parse_cards("2C 2D 2H 2S"))
 
 
 def test_an_example_lists_few_moves_even_if_each_hand_has_thousands(monkeypatch):
@@ -16,3 +23,25 @@ def test_an_example_lists_few_moves_even_if_each_hand_has_thousands(monkeypatch)
     examples(testing.states(variant), 30)
     assert max(listed) > 4_000
     assert sum(listed) < 30 * 20_000
+
+
+@pytest.mark.parametrize("style", [*STYLES, holding_back, keeping(TWOS, eager)])
+def test_a_style_chooses_among_whatever_moves_are_left_to_it(style):
+    rng = random.Random(0)
+    for state in [
+        position(PARTNERSHIP, "7C 7D 2C", ["9C 9D 9H"], pile="7H"),
+        laying(PARTNERSHIP, "7C 7D 7H 9S 2C KS", ["9C 9D 9H"]),
+    ]:
+        moves = state.legal_moves()
+        for _ in range(100):
+            left = tuple(move for move in moves if rng.random() < 0.4) or moves
+            assert style(left, rng) in left
+
+
+def test_kept_cards_go_only_when_nothing_else_can():
+    def choice(hand):
+        moves = laying(PARTNERSHIP, hand, ["9C 9D 9H"]).legal_moves()
+        return str(keeping(TWOS, eager)(moves, random.Random(0)))
+
+    assert choice("7C 7C 2C") == "discard 7C"
+    assert choice("2C 2C") == "layoff 2C on 9"

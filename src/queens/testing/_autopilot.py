@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 import attrs
 
-from queens._model.moves import Discard, Draw, LayOff, Move, TakePile, TakeTop
+from queens._model.cards import Card
+from queens._model.moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._play.game import Game
 
 Style: TypeAlias = Callable[[tuple[Move, ...], random.Random], Move]
@@ -43,6 +44,17 @@ def holding_back(moves: tuple[Move, ...], rng: random.Random) -> Move:
     fitting = {move.card for move in moves if isinstance(move, LayOff)}
     useless = [move for move in moves if isinstance(move, Discard) and move.card not in fitting]
     return useless[0] if len(fitting) == len(useless) == 1 else eager(moves, rng)
+
+
+def keeping(cards: frozenset[Card], style: Style) -> Style:
+    """`style`, but it parts with these cards only when it must, so hands dwindle to them."""
+
+    def spares(move: Move) -> bool:
+        if isinstance(move, (Discard, LayOff)):
+            return move.card not in cards
+        return not isinstance(move, (Meld, TakePile)) or cards.isdisjoint(move.cards)
+
+    return lambda moves, rng: style(tuple(filter(spares, moves)) or moves, rng)
 
 
 STYLES: tuple[Style, ...] = (eager, uniform, patient, hoarding)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from hypothesis import assume, note
 from hypothesis import strategies as st
 
-from queens._engine.board import GAME_OVER, ROUND_OVER, Phase
+from queens._engine.board import GAME_OVER, PLAY, ROUND_OVER, Phase
 from queens._model.arguments import instance
 from queens._model.errors import InvalidVariantError, QueensError, shown
 from queens._model.moves import Meld, TakePile
@@ -25,13 +25,14 @@ from queens.testing._autopilot import (
     play_on,
 )
 from queens.testing._recipe import Recipe
+from queens.testing._roaming import roam
 from queens.testing._variants import variants
 
 Variants: TypeAlias = Variant | st.SearchStrategy[Variant] | None
 Goal: TypeAlias = Callable[[Game], bool]
 
-# How far an example may play towards its corner: most go all the way.
-_LENGTHS = [*range(30), *range(30, 130, 10), *[2_000] * 70]
+# How far an example may play: most go all the way.
+_LENGTHS = [*range(30), *range(30, 130, 10), *[2_000] * 360]
 # How far it plays towards a phase that the caller demands.
 _MOVES_TO_INSIST = 20_000
 
@@ -53,21 +54,24 @@ def _match_ended(game: Game) -> bool:
 
 
 # Each corner, with the ways of playing that lead there. Shrinking moves up the list.
+# Those that roaming seldom or never passes count three times.
 _CORNERS: list[tuple[Goal, tuple[Style, ...]]] = [
     (_round_ended, STYLES),
     (_just_played(Meld), STYLES[:3]),
     (_just_played(TakePile), STYLES[:3]),
-    (_round_ended, (holding_back,)),
+    *[(_round_ended, (holding_back,))] * 3,
     (_reshuffled, (hoarding,)),
     (_round_ended, (hoarding,)),
-    (_match_ended, (eager,)),
+    *[(_match_ended, (eager,))] * 3,
 ]
 # From the corner: stay on it, go a few moves back so that it lies just ahead, or play on.
 _OFFSETS = [0, 0, 0, 0, -1, -1, -2, -3, 1, 1, 2, 5, 12, 31]
+# Of the 256 ways that an example may go. The others roam.
+_WAYS_TO_A_CORNER = 64
 
 
 def games(variant: Variants = None) -> st.SearchStrategy[Game]:
-    """Games of any length, with the rare turns of play made common.
+    """Games of any length, with rare positions and turns of play made common.
 
     When a test fails, the shrunk game is printed as Python to paste.
 
@@ -116,15 +120,24 @@ def unnoted_games(
     assume(_can_reach(variant, phase))
     # The length is a draw of its own, ahead of the rest, so that shrinking cuts it first.
     most, seed = draw(st.sampled_from(_LENGTHS)), draw(st.integers(0, 2**32))
+    # A byte, as Hypothesis likes to copy one integer over another, which repeats examples.
+    [way] = draw(st.binary(min_size=1, max_size=1))
+    game = Game.new(variant, seed=seed)
+    if way < _WAYS_TO_A_CORNER or phase is GAME_OVER:
+        game = _near_a_corner(draw, game, seed, most)
+    else:
+        game = roam(game, 256 * seed + way, most, phase)
+    return game if phase is None else _in_phase(game, phase, seed)
+
+
+def _near_a_corner(draw: st.DrawFn, game: Game, seed: int, most: int) -> Game:
     goal, styles = draw(st.sampled_from(_CORNERS))
     style, offset = draw(st.sampled_from(styles)), draw(st.sampled_from(_OFFSETS))
-    game = Game.new(variant, seed=seed)
     play = Allowance().play(game, style, seed)
     game = _follow(game, play, most, goal)
     for _ in range(min(-offset, game.move_count)):
         game = game.undo()
-    game = _follow(game, play, max(0, offset))
-    return game if phase is None else _in_phase(game, phase, seed)
+    return _follow(game, play, max(0, offset))
 
 
 def advance(game: Game, style: Style, seed: int, most: int, goal: Goal | None = None) -> Game:
@@ -141,6 +154,8 @@ def _follow(game: Game, play: Iterator[Game], most: int, goal: Goal | None = Non
 
 
 def _in_phase(game: Game, phase: Phase, seed: int) -> Game:
+    if phase is PLAY and _round_ended(game):
+        game = game.undo()  # The end of this round is rarer than the start of the next.
     if game.state.phase is not phase:
         game = advance(game, eager, seed, _MOVES_TO_INSIST, lambda g: g.state.phase is phase)
     while game.state.phase is not phase and game.move_count:  # The match ended first.
