@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo records test web check coverage docs browser package soak mutants bench strength
+.PHONY: demo records test web check coverage docs browser package soak mutants bench strength reach
 
 demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
@@ -52,6 +52,9 @@ bench: $(VENV)/.bench
 
 strength: $(VENV)/.core
 	$(BIN)/python -m tests.benchmarks.strength
+
+reach: $(VENV)/.test
+	$(BIN)/python -m tests.benchmarks.reach
 
 # Each target installs only what it needs. Dependency groups came with pip 25.1.
 $(VENV)/.core: pyproject.toml

@@ -9,6 +9,7 @@ import queens as q
 from queens import testing
 from queens._variant.options import OPTIONS
 from queens.testing._recipe import Recipe
+from tests.engine.test_own_rules import calling
 from tests.engine.test_refusals import CASES as REFUSALS
 from tests.helpers import MILLE, PARTNERSHIP, laying, play
 
@@ -113,6 +114,11 @@ def test_states_in_one_phase(variant, phase):
 def test_illegal_moves_are_near_misses_that_reach_every_rule(state, reason):
     moves = examples(testing.illegal_moves(state), 500)  # More than there are.
     assert reason in {state.view(state.to_move).why_not(move).reason for move in moves}
+
+
+def test_a_match_that_only_a_rule_ends_is_reached():
+    variant = MILLE.replace(target=None, rules=[calling("winners", lambda end, usual: (1,))])
+    assert {state.winners for state in examples(testing.states(variant, "game_over"), 5)} == {(1,)}
 
 
 def test_a_finished_match_has_no_legal_move_to_draw():

@@ -14,6 +14,7 @@ from queens._model.moves import Meld, TakePile
 from queens._play.game import Game
 from queens._play.inside import last_move_of
 from queens._play.positions import GameState
+from queens._variant.rule import overriding
 from queens._variant.variant import Variant
 from queens.testing._autopilot import (
     STYLES,
@@ -166,7 +167,7 @@ def _in_phase(game: Game, phase: Phase, seed: int) -> Game:
 
 def _can_reach(variant: Variant, phase: Phase | None) -> bool:
     if phase is GAME_OVER:
-        return variant.target is not None or variant.max_rounds is not None
+        return bool(variant.target or variant.max_rounds or overriding(variant.rules, "winners"))
     return phase is not ROUND_OVER or variant.max_rounds != 1
 
 
