@@ -49,6 +49,7 @@ def test_moves_as_people_type_them(state, line, moves):
     [
         (LAYING, "discard q", "not worth the same: QH QS"),
         (LAYING, "layoff 2", r"Say which set \(5, K\)"),
+        (LAYING, "lay 7 7 7 k 2", r"Lay the other cards first. Say which set \(5, 7, K\)"),
         (LAYING, "discard 9", "any nines"),
         (LAYING, "meld k k k", "enough kings"),
         (LAYING, "meld 7s 7 7", "do not hold 7S"),

@@ -7,6 +7,7 @@ from itertools import combinations, islice, product
 
 from queens._engine.board import DRAW, PLAY, Phase
 from queens._engine.drawing import no_pair_fault
+from queens._engine.mover import placing
 from queens._engine.planning import plan_lay
 from queens._engine.turn import Turn
 from queens._model.cards import Card, Rank, plural, set_named, spell, to_rank_or_card
@@ -96,12 +97,19 @@ def _choices(turn: Turn, named: list[Card | Rank]) -> Iterator[list[Card]]:
 
 
 def _lay(turn: Turn, cards: list[Card]) -> Moves:
-    moves = plan_lay(turn, encode(cards), None)
-    if all(isinstance(move, LayOff) and turn.rules.variant.is_wild(move.card) for move in moves):
-        places = [move for move in turn.lays(encode(cards[:1])) if isinstance(move, LayOff)]
-        if len(places) > 1:
-            ranks = ", ".join(str(move.onto or move.card.rank) for move in places)
-            raise ParseError(f"Say which set ({ranks}), as in: {places[-1]}")
+    """A spare wild joins the one set that the other cards go to. Otherwise its set is asked for."""
+    moves, is_wild = plan_lay(turn, encode(cards), None), turn.rules.variant.is_wild
+    spare = [isinstance(move, LayOff) and is_wild(move.card) for move in moves]
+    slots = [placing(turn.board, move)[0] for move in moves]
+    if all(spare) or len(set(slots)) > 1:
+        for move, is_spare in zip(moves, spare, strict=True):
+            _, card = placing(turn.board, move)
+            places = [lay for lay in turn.lays(card) if isinstance(lay, LayOff)] if is_spare else []
+            if len(places) > 1:
+                ranks = ", ".join(str(place.onto or place.card.rank) for place in places)
+                alone = "" if all(spare) else "Lay the other cards first. "
+                raise ParseError(f"{alone}Say which set ({ranks}), as in: {places[-1]}")
+            turn = turn.after(move)
     return moves
 
 
