@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import contextlib
 import json
+import mimetypes
 import secrets
 import time
 from pathlib import Path
@@ -17,8 +18,10 @@ from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from examples.web.buttons import hints
 from examples.web.table import BOTS, Table
-from queens import QueensError, Variant, formats, render
+from examples.web.ways import GALLERY, PRESETS, chosen_variant
+from queens import QueensError, Variant, render
 
 MAX_TABLES = 100
 MAX_MESSAGE = 8_192  # Bytes, in a request or on a socket.
@@ -34,6 +37,9 @@ class Lobby:
         self.links: dict[str, tuple[Table, int]] = {}
         self.sockets: dict[str, WebSocket] = {}
 
+    async def list_ways(self, request: Request) -> JSONResponse:
+        return JSONResponse({"Presets": list(PRESETS), "Other published tables": list(GALLERY)})
+
     async def list_seats(self, request: Request) -> JSONResponse:
         return JSONResponse({"sides": sides(read_variant(await read_body(request)))})
 
@@ -46,6 +52,8 @@ class Lobby:
             raise QueensError("Each seat needs a person or a bot, and one must be a person.")
         if not all(0 < len(name.strip()) <= MAX_NAME and name.isprintable() for name in names):
             raise QueensError(f"Each seat needs a name of up to {MAX_NAME} characters.")
+        if len({" ".join(name.casefold().split()) for name in names}) < len(names):
+            raise QueensError("Two seats have the same name. Give each its own.")
         self.make_room()
         table = Table(variant, names, kinds, self.pace)
         tokens = [secrets.token_urlsafe(16) if kind == "person" else None for kind in kinds]
@@ -68,22 +76,29 @@ class Lobby:
             return await socket.close(UNKNOWN_LINK)
         table, seat = self.links[token]
         earlier, self.sockets[token] = self.sockets.get(token), socket
-        sender = asyncio.create_task(send_news(socket, table, seat))
+        table.seat_changed(seat, is_present=True)
+        # The earlier socket may have gone silent, so nothing waits for it to close.
+        tasks = [*map(asyncio.create_task, [send_news(socket, table, seat), dismiss(earlier)])]
         try:
-            if earlier:
-                with contextlib.suppress(RuntimeError, WebSocketDisconnect):
-                    await earlier.close(OPENED_ELSEWHERE)
             while (message := await socket.receive())["type"] == "websocket.receive":
                 if token not in self.links:
                     return await socket.close(UNKNOWN_LINK)
-                if reply := await answer(table, seat, message.get("text") or ""):
+                if reply := answer(table, seat, message.get("text") or ""):
                     await socket.send_json(reply)
         except WebSocketDisconnect:
             pass
         finally:
-            sender.cancel()
+            for task in tasks:
+                task.cancel()
             if self.sockets.get(token) is socket:
                 del self.sockets[token]
+                table.seat_changed(seat, is_present=False)
+
+
+async def dismiss(socket: WebSocket | None) -> None:
+    if socket:
+        with contextlib.suppress(RuntimeError, WebSocketDisconnect):
+            await socket.close(OPENED_ELSEWHERE)
 
 
 async def send_news(socket: WebSocket, table: Table, seat: int) -> None:
@@ -91,22 +106,26 @@ async def send_news(socket: WebSocket, table: Table, seat: int) -> None:
     variant = table.game.state.variant
     welcome = {"names": table.names, "sides": sides(variant), "rules": render.rules(variant)}
     with contextlib.suppress(RuntimeError, WebSocketDisconnect):
-        await socket.send_json({"type": "welcome", **welcome})
-        since = None
+        start, told = None, -1
         while True:
-            news, since = table.news(seat, since), table.game.move_count
-            await socket.send_json(news)
-            await table.wait_for_a_move(since)
+            changed, messages = table.changed, []
+            if start is not table.game.start:  # It is the first message, or a new match.
+                start, told, messages = table.game.start, -1, [{"type": "welcome", **welcome}]
+            messages.append(table.news(seat, after=told))
+            told = table.game.move_count
+            for message in messages:
+                await socket.send_json(message)
+            await changed.wait()
 
 
-async def answer(table: Table, seat: int, text: str) -> dict[str, Any] | None:
+def answer(table: Table, seat: int, text: str) -> dict[str, Any] | None:
     """A message has the selected `cards`, and either a `press` or a wish for hints."""
     try:
         message = read_object(text)
         cards = strings(message, "cards")
         if "press" not in message:
-            return {"type": "hints", "hints": table.hints(seat, cards)}
-        await table.press(seat, message.get("at"), str(message["press"]), cards)
+            return {"type": "hints", "hints": hints(table.game.state.view(seat), cards)}
+        table.press(seat, message.get("at"), str(message["press"]), cards)
     except QueensError as error:
         return {"type": "refused", "why": str(error)}
     return None
@@ -128,7 +147,7 @@ def read_object(text: str | bytes) -> dict[str, Any]:
 
 
 def read_variant(body: dict[str, Any]) -> Variant:
-    return formats.parse_house_rules(body.get("rules"))
+    return chosen_variant(body.get("way"), body.get("rules"))
 
 
 def sides(variant: Variant) -> list[int]:
@@ -143,9 +162,13 @@ def strings(message: dict[str, Any], key: str) -> list[str]:
 
 
 def make_server(host: str = "127.0.0.1", port: int = 8000, pace: float = 0.6) -> uvicorn.Server:
+    # Otherwise these come from the registry on Windows, which may call a script plain text.
+    for ending, kind in {".js": "javascript", ".css": "css", ".html": "html"}.items():
+        mimetypes.add_type(f"text/{kind}", ending)
     lobby = Lobby(pace)
     app = Starlette(
         routes=[
+            Route("/ways", lobby.list_ways),
             Route("/seats", lobby.list_seats, methods=["POST"]),
             Route("/tables", lobby.open_table, methods=["POST"]),
             WebSocketRoute("/play/{token}", lobby.sit),

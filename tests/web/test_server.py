@@ -1,5 +1,6 @@
 import http.client
 import json
+import mimetypes
 import threading
 
 import pytest
@@ -9,6 +10,7 @@ from websockets.sync.client import connect
 from examples.web import server, table
 from queens import GameState
 from queens.bots import RandomBot
+from tests.helpers import MILLE, laying, play
 
 TWO_PEOPLE = {"rules": "base = mille", "names": ["North", "South"], "kinds": ["person", "person"]}
 
@@ -51,9 +53,11 @@ def ask(socket, kind, **message):
         (TWO_PEOPLE | {"names": ["North"]}, "2 seats"),
         (TWO_PEOPLE | {"names": ["North", 5]}, "list of strings"),
         (TWO_PEOPLE | {"names": ["North", "x" * 21]}, "20 characters"),
+        (TWO_PEOPLE | {"names": ["North", " north "]}, "same name"),
+        (TWO_PEOPLE | {"way": "../secret", "rules": ""}, "no such way"),
         (TWO_PEOPLE | {"kinds": ["club", "club"]}, "a person"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_bad_request_for_a_table_is_refused(address, body, why):
     assert why in post(address, body)["why"]
@@ -82,7 +86,7 @@ def test_bad_stale_and_out_of_turn_messages_are_refused_and_the_game_goes_on(add
         hints = ask(north, "hints")["hints"]
         assert (hints["draw"], hints["lay"]) == (None, "You must draw before you lay or discard.")
         assert ask(north, "table", press="draw")["view"]["hand_sizes"] == [16, 15]
-        assert receive(south, "table")["log"] == ["North drew a card from the stock."]
+        assert receive(south, "table")["log"] == ["{0} drew a card from the stock."]
 
 
 def test_an_oversized_message_closes_only_its_socket_and_the_link_resumes(address):
@@ -120,3 +124,45 @@ def test_a_thinking_bot_does_not_stall_other_tables(address, monkeypatch):
         assert ask(other, "table", press="draw")["at"] == 1
         may_finish.set()
         assert receive(own, "table")["at"] > 0
+
+
+@pytest.mark.parametrize(
+    ("way", "rules", "sides"),
+    [
+        ("solo", "", [0, 1, 2]),
+        ("solo", "players = 2", [0, 1]),
+        ("dame_de_pique", "target = 500", [0, 1, 0, 1]),
+        ("dame_de_pique", "# Ours\nBase = mille", [0, 1]),
+    ],
+)
+def test_typed_rules_change_the_way_of_playing_and_a_whole_file_replaces_it(
+    address, way, rules, sides
+):
+    assert post(address, {"way": way, "rules": rules}, "/seats") == {"sides": sides}
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_says(request):
+    mimetypes.add_type("text/plain", ".js")
+    connection = http.client.HTTPConnection(request.getfixturevalue("address"), timeout=30)
+    connection.request("GET", "/table.js")
+    assert connection.getresponse().headers.get_content_type() == "text/javascript"
+    connection.close()
+
+
+@pytest.mark.parametrize("dealer", [0, 1])
+def test_a_scored_round_waits_for_everybody_who_is_there(address, monkeypatch, dealer):
+    variant = MILLE.replace(players=3)
+    scored = play(laying(variant, "5C", dealer=dealer), "discard 5C")
+    monkeypatch.setattr(table.Game, "new", lambda _: table.Game(scored))
+    body = {
+        "rules": "base = mille\nplayers = 3",
+        "names": [*"ABC"],
+        "kinds": ["person", "club", "person"],
+    }
+    first, _, last = post(address, body)["tokens"]
+    with sit(address, first) as north:
+        with sit(address, last) as south:
+            assert receive(north, "table")["at"] == receive(south, "table")["at"] == 0
+            news = ask(north, "table", press="deal")
+            assert (news["at"], news["ready"], news["waiting"]) == (0, [0], [2])
+        assert receive(north, "table")["view"]["round_number"] == 2

@@ -1,146 +1,156 @@
 // Draws what the server sends and passes clicks back. No rule of the game is here.
+import { card, sentence } from "./cards.js";
 import { $, make } from "./dom.js";
+import { openLine } from "./line.js";
+import { addToLog, showRules, showSheet } from "./panels.js";
 
-const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
-const WAITING = { draw: "to draw", play: "to lay or discard", round_over: "to deal" };
-const FINAL = {
-  4404: "This link leads to no table.",
-  4409: "This seat is open in another window.",
-};
+const WAITING = { draw: "to draw", play: "to lay or discard" };
+const READING_TIME = 4000; // Milliseconds for which a refusal outlasts any move.
 
-let socket, names, sides, view, at;
+let names, sides, view, at;
 let selected = new Set(); // Places in the hand, as twins look alike.
-let hints = {};
+let pressing = false; // A press is on its way.
+let refusedAt = 0;
 
-function connect() {
-  socket = new WebSocket(
-    new URL(`play/${location.hash.slice(1)}`, location).href.replace("http", "ws"),
-  );
-  socket.onmessage = ({ data }) => receive(JSON.parse(data));
-  socket.onclose = ({ code }) => {
-    $("status").textContent = FINAL[code] ?? "Connecting again…";
-    if (!FINAL[code]) setTimeout(connect, 2000);
-  };
-}
-
-function send(message = {}) {
-  const cards = [...selected].map((place) => view.hand[place]);
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ at, cards, ...message }));
-}
+const send = openLine(location.hash.slice(1), { receive, lost, ping: () => ask() });
+const ask = (more) => send({ at, cards: [...selected].map((place) => view.hand[place]), ...more });
+const words = (text) => sentence(text, view?.variant.wild_ranks ?? [], names ?? []);
+const picture = (text, tag) => card(text, view.variant.wild_ranks, tag);
+const sideName = (side) => names.filter((_, seat) => sides[seat] === side).join(" & ");
 
 function receive(message) {
   if (message.type === "welcome") {
     ({ names, sides } = message);
+    $("alarm").hidden = true;
     $("log").replaceChildren();
     showRules(message.rules);
   } else if (message.type === "table") {
-    if (String(view?.hand) !== String(message.view.hand)) selected = new Set();
+    const before = view;
     ({ view, at } = message);
-    $("log").append(...message.log.map((line) => make("p", {}, line)));
-    $("log").scrollTop = $("log").scrollHeight;
-    $("sheet").textContent = message.sheet;
-    $("notice").textContent = message.log.at(-1) ?? "";
-    if (isScored()) $("scores").open = true;
-    showTable();
-    send();
+    if (String(before?.hand) !== String(view.hand)) selected = new Set();
+    pressing = false;
+    addToLog(message.log.map(words));
+    if (message.log.length) $("latest").replaceChildren(...words(message.log.at(-1)));
+    showSheet(view, names, sides, sideName);
+    showTable(before, message);
+    forgetRefusal();
+    ask();
   } else if (message.type === "hints") {
-    hints = message.hints;
-    showHints();
+    showHints(message.hints);
   } else {
-    $("notice").textContent = message.why;
+    pressing = false;
+    refuse(message.why);
   }
 }
 
-const isScored = () => view.phase === "round_over" || view.is_over;
-const sideName = (side) => names.filter((_, seat) => sides[seat] === side).join(" & ");
-
-function card(text, tag = "span") {
-  const [rank, suit] = text === "JK" ? [text, ""] : [text.slice(0, -1), text.at(-1)];
-  const [pip, suitName] = SUITS[suit] ?? ["★"];
-  const sign = `${pip}\ufe0e`; // The selector keeps phones from drawing an emoji.
-  const wild = view.variant.wild_ranks.includes(rank) ? " wild" : "";
-  const node = make(
-    tag,
-    { className: `card suit${suit}${wild}` },
-    make("b", {}, rank),
-    make("i", {}, sign),
-  );
-  node.ariaLabel = (suit ? `${rank} of ${suitName}` : "joker") + wild;
-  Object.assign(node.dataset, { card: text, sign });
-  if (tag === "span") node.role = "img";
-  return node;
+function lost(why) {
+  $("alarm").hidden = false;
+  $("alarm-text").textContent = why ?? "The connection is lost. Connecting again…";
+  $("again").hidden = !why?.includes("another window");
+  if (!view) $("status").textContent = "Queens";
+  if (pressing) refuse("Your last press may not have arrived. Look before you press again.");
+  pressing = false;
 }
 
-const fan = (cards, tag = "span") =>
-  make(tag, { className: "fan small" }, ...cards.map((text) => card(text)));
+function press(button) {
+  if (pressing) return;
+  pressing = ask({ press: button });
+  refuse(pressing ? "" : "There is no connection, so that was not sent.");
+}
 
-function showTable() {
-  const focused = document.activeElement.id;
-  const mine = view.to_move === view.seat;
-  $("status").textContent = view.is_over
-    ? `${view.winners.map(sideName).join(" and ")} ${view.winners[1] === undefined ? "won" : "tied for"} the match`
-    : `Round ${view.round_number}: ${mine ? "your turn" : names[view.to_move]} ${WAITING[view.phase]}`;
+function refuse(why) {
+  $("notice").replaceChildren(...words(why));
+  refusedAt = Date.now();
+}
+
+function forgetRefusal() {
+  const shown = refusedAt;
+  setTimeout(() => refusedAt === shown && refuse(""), shown + READING_TIME - Date.now());
+}
+
+function showTable(before, { ready, waiting }) {
+  const focused = document.activeElement;
+  const hadFocus = !before || $("felt").contains(focused);
+  const inPlay = view.phase in WAITING;
+  const mine = inPlay && view.to_move === view.seat;
+  $("felt").dataset.state = inPlay ? "playing" : "scored";
+  $("status").textContent = status(mine);
   $("status").className = mine ? "yours" : "";
-  $("seats").replaceChildren(...names.map(seatTag));
+  $("seats").replaceChildren(...names.map((name, seat) => seatTag(name, seat, inPlay)));
+  showMiddle(before);
+  const panels = view.sets.map((_, side) => sidePanel(side));
+  $("own").replaceChildren(...panels.splice(sides[view.seat], 1));
+  $("sides").replaceChildren(...panels, ...names.flatMap(knownCards));
+  $("hand").replaceChildren(...view.hand.map(handCard));
+  $("take").hidden = view.variant.take_top === "never";
+  $("pile-button").hidden = view.variant.take_pile === "never";
+  $("deal").textContent = view.is_over ? "Play again" : "Next round";
+  if (ready.includes(view.seat)) {
+    $("deal").textContent = `Waiting for ${waiting.map((seat) => names[seat]).join(", ")}`;
+  }
+  markScrolling();
+  if (!hadFocus) return;
+  const places = [focused, $(focused.id), inPlay ? $("card0") : $("deal")];
+  places.find((node) => node?.offsetParent)?.focus({ preventScroll: true });
+}
+
+function status(mine) {
+  const round = `Round ${view.round_number}`;
+  const verb = view.winners.length > 1 ? "tied for" : "won";
+  if (view.is_over) return `${view.winners.map(sideName).join(" and ")} ${verb} the match`;
+  if (view.phase === "round_over") return `${round} is over`;
+  return `${round}: ${mine ? "your turn" : names[view.to_move]} ${WAITING[view.phase]}`;
+}
+
+function showMiddle(before) {
   $("stock-size").textContent = `Stock: ${view.stock_size}`;
   $("stock").className = `card ${view.stock_size ? "back" : "gap"}`;
   $("pile-size").textContent = `Pile: ${view.pile.length}`;
-  $("pile").replaceChildren(make("span", { className: "card gap" }));
-  if (view.pile.length) $("pile").replaceChildren(...view.pile.map((text) => card(text)));
+  if (String(before?.pile) === String(view.pile)) return;
+  const cards = view.pile.map((text) => picture(text));
+  $("pile").replaceChildren(...(cards.length ? cards : [make("span", { className: "card gap" })]));
   $("pile").scrollLeft = $("pile").scrollWidth;
-  const own = sides[view.seat];
-  // The player's own side comes last, next to the hand.
-  $("sides").replaceChildren(
-    ...view.sets.map((_, n) => sidePanel((own + 1 + n) % view.sets.length, own)),
-  );
-  $("hand").replaceChildren(...view.hand.map(handCard));
-  if (focused) ($(focused) ?? $("card0"))?.focus();
 }
 
-function seatTag(name, seat) {
+function seatTag(name, seat, inPlay) {
   const size = view.hand_sizes[seat];
   const notes = `${size} card${size === 1 ? "" : "s"}${seat === view.dealer ? ", dealer" : ""}`;
-  const className = seat === view.to_move && !view.is_over ? "on-turn" : "";
+  const className = inPlay && seat === view.to_move ? "on-turn" : "";
   const label = make("b", {}, name, seat === view.seat ? " (you)" : "");
-  return make(
-    "li",
-    { className },
-    label,
-    make("small", {}, notes),
-    seat === view.seat ? "" : fan(view.known[seat]),
-  );
+  return make("li", { className }, label, make("small", {}, notes));
 }
 
-function sidePanel(side, own) {
-  const sets = view.sets[side].map((set, n) => {
-    const node = fan(set.cards, side === own ? "button" : "span");
-    if (side === own) node.id = node.dataset.press = `set${n}`;
+function knownCards(_, seat) {
+  if (seat === view.seat || !view.known[seat].length) return [];
+  return make("p", { className: "known" }, ...words(`{${seat}} holds ${view.known[seat].join(" ")}`));
+}
+
+function sidePanel(side) {
+  const own = side === sides[view.seat];
+  const sets = view.sets[side].map(({ cards }, n) => {
+    const node = make(own ? "button" : "span", { className: "fan" }, ...cards.map((c) => picture(c)));
+    if (own) node.id = node.dataset.press = `set${n}`;
     return node;
   });
-  const heading = make(
-    "h2",
-    {},
-    make("span", {}, sideName(side)),
-    make("em", {}, `${view.scores[side]}`),
-  );
+  const tip = own && sets.length ? make("small", {}, "Click a set to lay on it") : "";
+  const score = make("em", {}, `${view.scores[side]}`);
+  const heading = make("h2", {}, make("span", {}, sideName(side)), tip, score);
   return make("section", {}, heading, make("div", { className: "sets" }, ...sets));
 }
 
 function handCard(text, place) {
-  const node = Object.assign(card(text, "button"), {
-    id: `card${place}`,
-    ariaPressed: selected.has(place),
-  });
+  const node = picture(text, "button");
+  Object.assign(node, { id: `card${place}`, ariaPressed: selected.has(place) });
   node.onclick = () => {
     if (!selected.delete(place)) selected.add(place);
     node.ariaPressed = selected.has(place);
-    send();
+    ask();
   };
   return node;
 }
 
-function showHints() {
-  for (const button of document.querySelectorAll("[data-press]")) {
+function showHints(hints) {
+  for (const button of document.querySelectorAll("[data-press]:not(#deal)")) {
     const why = hints[button.dataset.press];
     // Not `disabled`, so that it can still be reached and asked why.
     button.ariaDisabled = Boolean(why);
@@ -148,16 +158,16 @@ function showHints() {
   }
 }
 
-function showRules(markdown) {
-  const blocks = markdown.replaceAll("\n  ", " ").split(/\n+/).slice(1);
-  $("rules").replaceChildren(
-    ...blocks.map((line) => make(line[0] === "#" ? "h3" : "p", {}, line.replace(/^\S+ /, ""))),
-  );
+// Phones hide their scroll bars, so an area with more below says so.
+function markScrolling() {
+  for (const area of document.querySelectorAll(".scrolls")) {
+    area.classList.toggle("more", area.scrollHeight - area.scrollTop - area.clientHeight > 8);
+  }
 }
 
-document.addEventListener("click", ({ target }) => {
-  const press = target.closest("[data-press]")?.dataset.press;
-  if (press) send({ press });
+document.addEventListener("click", ({ target, detail }) => {
+  const button = target.closest("[data-press]")?.dataset.press;
+  if (button && detail < 2) press(button); // A double click is one press.
 });
 
 document.addEventListener("keydown", (event) => {
@@ -168,9 +178,10 @@ document.addEventListener("keydown", (event) => {
     cards.at((cards.indexOf(document.activeElement) + step) % cards.length)?.focus();
   }
   // Each button's key is its underlined letter.
-  const letters = [...document.querySelectorAll(".buttons u")];
-  letters.find((u) => u.textContent.toLowerCase() === event.key.toLowerCase())?.click();
+  const letters = [...document.querySelectorAll(".buttons u")].filter((u) => u.offsetParent);
+  if (!event.repeat) letters.find((u) => u.innerText.toLowerCase() === event.key.toLowerCase())?.click();
 });
 
-window.onhashchange = () => location.reload();
-connect();
+document.addEventListener("scroll", markScrolling, true);
+window.onresize = markScrolling;
+window.onhashchange = $("again").onclick = () => location.reload();

@@ -1,0 +1,81 @@
+"""What each button does with the selected cards. The library gives every reason why it may not."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from queens import (
+    Card,
+    Deal,
+    Discard,
+    Draw,
+    Move,
+    ParseError,
+    PlayerView,
+    QueensError,
+    TakePile,
+    TakeTop,
+)
+
+Moves = tuple[Move, ...]
+
+
+def moves_for(view: PlayerView, button: str, cards: list[str]) -> Moves:
+    """The legal moves that a press makes. If there are none, the error says why."""
+    plan = buttons(view, list(map(Card.parse, cards))).get(button)
+    if plan is None:
+        raise QueensError("There is no such button.")
+    moves = plan()
+    if refusal := view.why_not(moves[0]):
+        raise refusal
+    return moves
+
+
+def hints(view: PlayerView, cards: list[str]) -> dict[str, str | None]:
+    """For each button, why it does not apply, or None if it does."""
+    reasons: dict[str, str | None] = dict.fromkeys(buttons(view, []))
+    for button in reasons:
+        try:
+            moves_for(view, button, cards)
+        except QueensError as error:
+            reasons[button] = str(error)
+    return reasons
+
+
+def buttons(view: PlayerView, cards: list[Card]) -> dict[str, Callable[[], Moves]]:
+    own_sets = view.sets[view.variant.side_of(view.seat)]
+    # Any wild rank stands for the wild set.
+    ranks = [one.rank or one.cards[0].rank for one in own_sets]
+    return {
+        "draw": lambda: (Draw(),),
+        "take": lambda: (TakeTop(),),
+        "pile": lambda: take_pile(view, cards),
+        "lay": lambda: lay(view, cards),
+        **{f"set{n}": partial(view.plan_lay, cards, rank) for n, rank in enumerate(ranks)},
+        "discard": lambda: discard(view, cards),
+        "deal": lambda: (Deal(),),
+    }
+
+
+def take_pile(view: PlayerView, cards: list[Card]) -> Moves:
+    if len(cards) == 2:
+        return (TakePile(cards),)
+    # This says why the pile cannot be taken, or else finds the only pair that takes it.
+    with suppress(ParseError):
+        if (moves := view.parse("pile")) and not cards:
+            return moves
+    raise QueensError("Select the two cards that go with the top card.")
+
+
+def lay(view: PlayerView, cards: list[Card]) -> Moves:
+    try:
+        return view.parse(f"lay {' '.join(map(str, cards))}")
+    except ParseError:
+        raise QueensError("Which set is the wild for? Select just it, and click a set.") from None
+
+
+def discard(view: PlayerView, cards: list[Card]) -> Moves:
+    if len(cards) != 1 and any(isinstance(move, Discard) for move in view.legal_moves()):
+        raise QueensError("Select one card to discard.")
+    # If no discard is possible, any card gets the reason.
+    return (Discard([*cards, *view.hand, "QS"][0]),)

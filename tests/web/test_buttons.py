@@ -1,0 +1,40 @@
+import pytest
+
+from examples.web.buttons import hints, moves_for
+from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, laying, position
+
+SETS = ["5C 5D 5H", "7C 7D 7H", "KC KD KH"]
+
+
+@pytest.mark.parametrize(
+    ("state", "button", "cards", "why"),
+    [
+        (position(MILLE, "5C", to_move=1), "pile", [], "not your turn"),
+        (position(MILLE, "5C", to_move=1), "discard", [], "not your turn"),
+        (position(MILLE, "5C"), "discard", [], "must draw"),
+        (position(SOLO, "5C 5D"), "pile", [], "whole pile cannot be taken"),
+        (position(PARTNERSHIP, "5C 5D", pile="5H"), "pile", ["5C"], "must lay a set before"),
+        (position(MILLE, "5C 6C", pile="5H"), "pile", [], "you need two fives"),
+        (position(PARTNERSHIP, "9C 9D 2C", SETS, pile="9H"), "pile", [], "Select the two"),
+        (position(MILLE, "9C 9D", pile="9H"), "pile", ["9C"], "Select the two"),
+        (laying(MILLE, "5C 5D"), "pile", [], "already drawn"),
+        (laying(MILLE, "5C 5D"), "discard", [], "Select one card"),
+        (laying(MILLE, "5C 5D"), "discard", ["5C", "5D"], "Select one card"),
+        (laying(BANK, "9C 9D 9H"), "discard", [], "three nines"),
+        (laying(MILLE, "2C 9C", SETS), "lay", ["2C"], "Which set"),
+    ],
+)
+def test_a_button_gives_the_real_reason(state, button, cards, why):
+    assert why in hints(state.view(0), cards)[button]
+
+
+@pytest.mark.parametrize(
+    ("state", "button", "cards", "moves"),
+    [
+        (position(MILLE, "9C 9D 5C", pile="9H"), "pile", [], ["pile 9C 9D"]),
+        (laying(MILLE, "2C 9C", SETS), "set1", ["2C"], ["layoff 2C on 7"]),
+        (laying(MILLE, "2C 9C", SETS[:1]), "lay", ["2C"], ["layoff 2C on 5"]),
+    ],
+)
+def test_a_press_that_leaves_no_doubt(state, button, cards, moves):
+    assert [str(move) for move in moves_for(state.view(0), button, cards)] == moves
