@@ -1,14 +1,17 @@
 """The kit finds each fault that is planted in a rule, and prints a small position for it."""
 
+import enum
 import itertools
 import random
+from functools import partial
 
 import attrs
 import pytest
 
 from examples.own_rules import HOUSE, NoEarlyQueens
-from queens import Deal, Discard, LayOff, QueensError, Rule, TakePile, Variant
+from queens import Deal, Discard, LayOff, Phase, QueensError, Rule, TakePile, TakeTop, Variant
 from queens.testing import check_state, check_variant
+from tests.engine.test_own_rules import calling
 from tests.helpers import MILLE, PARTNERSHIP, laying
 
 COIN = random.Random(0)
@@ -119,6 +122,48 @@ def test_a_rule_that_is_not_pure(rule, method):
     if method != "refuse":
         assert pasted(recipe)["state"].rounds
         assert cards_named(recipe) <= 8
+
+
+def first_time(seen, key):
+    return key not in seen and not seen.add(key)
+
+
+@pytest.mark.parametrize(
+    ("method", "answer"),
+    [
+        (
+            "refuse",
+            lambda seen, view, move: (
+                None if move != TakeTop() or first_time(seen, view.seat) else "Once."
+            ),
+        ),
+        ("score", lambda seen, end, side: 100 * first_time(seen, side)),
+        ("winners", lambda seen, end, usual: (0,) if first_time(seen, 0) else usual),
+    ],
+)
+def test_a_rule_that_gives_an_answer_only_once(method, answer):
+    message, _ = failure(calling(method, partial(answer, set())))
+    assert message.startswith(f"probe is pure: asked the same thing twice, its {method} ")
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("refuses", "refuse"), ("winner", "winners")])
+def test_a_misspelt_method(typed, meant):
+    with pytest.raises(AssertionError, match=f"nothing calls {typed}. Did you mean {meant}"):
+        check_variant(Variant(rules=[calling(typed, print)]))
+
+
+class Mood(enum.Enum):
+    KIND = "kind"
+
+
+@attrs.frozen
+class Choosy(Stubborn):
+    moods: tuple[Mood, ...] = (Mood.KIND,)
+    phase: Phase = Phase.PLAY
+
+
+def test_a_rule_with_enums_can_be_pasted():
+    assert pasted(failure(Choosy())[1])["state"].variant.rules == (Choosy(),)
 
 
 @attrs.frozen

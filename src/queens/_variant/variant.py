@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, Unpack, final
 
 from queens._model.arguments import seat_number
@@ -113,6 +114,7 @@ class Variant(Declared, PrintsAsRepr):
         if name != "mille" and changes.keys() == {"players"}:
             return f"Variant.{name}(players={self.players})"
         arguments = ", ".join(f"{option}={value!r}" for option, value in changes.items())
+        arguments = re.sub(r"<(\w+\.\w+): [^<>]*>", r"\1", arguments)  # An enum in a rule's field.
         return f"Variant.{name}()" + (f".replace({arguments})" if changes else "")
 
 

@@ -14,7 +14,14 @@ from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, play_on
 from queens.testing._invariants import check_no_rule_gives_way
 from queens.testing._recipe import Recipe, position_recipe
-from queens.testing._rules import Answer, answers_in, answers_on, check_alike, check_pure
+from queens.testing._rules import (
+    Answer,
+    answers_in,
+    answers_on,
+    check_alike,
+    check_pure,
+    scored_otherwise,
+)
 from queens.testing._shrinking import keywords_of, shrunk
 
 Property: TypeAlias = Callable[[GameState, Move, GameState], object]
@@ -44,7 +51,7 @@ class Hunt(NamedTuple):
                 left -= self._follow(start, play_on(start, style, seed), left)
 
     def check_move(self, game: Game, move: Move | None) -> list[Answer]:
-        """Check a game's position, and a move from it. A failure comes with a small position."""
+        """Check a legal move, or for None the position. A failure comes with a small position."""
         try:
             return self._answers(game.state, move)
         except AssertionError as error:
@@ -52,22 +59,26 @@ class Hunt(NamedTuple):
 
     def _follow(self, game: Game, later: Iterator[Game], most: int) -> int:
         """Check one match as it is played, and give the effort that it took."""
-        asked: list[tuple[Game, Move, list[Answer]]] = []
+        asked: list[tuple[Game, Move | None, list[Answer]]] = []
         spent = 0
         while spent < most and not game.state.is_over and game.state.round_number <= _MOST_ROUNDS:
+            # Before the autopilot asks: a rule that remembers may give an answer only once.
+            asked.append((game, None, self.check_move(game, None)))
             try:
                 after = next(later)
             except (RuleError, IllegalMoveError) as error:
                 self._find_the_move(game, error)
             move = last_move_of(after)
             asked.append((game, move, self.check_move(game, move)))
+            if change := scored_otherwise(game.state, move, after.state):
+                self._report(AssertionError(change), game, move)
             spent, game = spent + effort(game.state), after
         # A rule that remembers what it was asked gives itself away when asked out of order.
-        for game, move, answers in reversed(asked):
+        for game, made, answers in reversed(asked):
             try:
                 check_pure(answers)
             except AssertionError as error:
-                self._report(error, game, move)
+                self._report(error, game, made)
         return spent
 
     def _find_the_move(self, game: Game, error: Exception) -> NoReturn:
@@ -79,20 +90,20 @@ class Hunt(NamedTuple):
         self._report(AssertionError(f"rules are pure: this failed only once. {error}"), game, None)
 
     def _answers(self, before: GameState, move: Move | None) -> list[Answer]:
-        """The rules' answers about a position and a move, if nothing is wrong with them."""
+        """The rules' answers about a move, or a position, if nothing is wrong with them."""
         try:
-            answers = answers_in(before)
-            check_pure(answers)
-            check_no_rule_gives_way(before)
-            after = before.apply(move) if move and before.is_legal(move) else None
-            if move and after:
-                answers += answers_on(before, move, after)
+            if move is None:
+                check_pure(answers := answers_in(before))
+                check_no_rule_gives_way(before)
+            else:
+                after = before.apply(move)
+                answers = answers_on(before, move, after)
             check_alike(answers, self.loaded)
         except RuleError as error:
             raise AssertionError(f"rules answer: {error}") from error
         except IllegalMoveError as error:
-            raise AssertionError(f"rules are pure: a legal move was refused. {error}") from error
-        if move and after:
+            raise AssertionError(f"a legal move stays legal: '{move}' did not. {error}") from error
+        if move is not None:
             for holds in self.properties:
                 _check_property(holds, before, move, after)
         return answers
@@ -108,8 +119,6 @@ class Hunt(NamedTuple):
 
     def _report(self, error: Exception, game: Game, move: Move | None) -> NoReturn:
         state = game.state
-        if self._failure(state, None, error):
-            move = None
         recipe = repr(Recipe(game)) + (f"\nbefore, move = state, {move!r}" if move else "")
         if board_of(state).in_play:
             keywords = keywords_of(state)

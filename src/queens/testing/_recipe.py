@@ -2,6 +2,8 @@
 
 import sys
 import textwrap
+from collections.abc import Iterator
+from enum import Enum
 
 import attrs
 
@@ -9,6 +11,7 @@ from queens._model.moves import Move
 from queens._model.printing import PrintsAsRepr
 from queens._play.game import Game
 from queens._play.inside import position_of
+from queens._variant.rule import Rule, rule_fields
 from queens._variant.variant import Variant
 from queens.testing._shrinking import Keywords, keywords_of
 
@@ -63,8 +66,22 @@ def position_recipe(variant: Variant, keywords: Keywords, move: Move | None) -> 
 def imports(variant: Variant) -> list[str]:
     """A rule that no import reaches is left for the reader to define."""
     lines = ["from queens import *"]
-    for kind in map(type, variant.rules):
+    for kind in dict.fromkeys(_classes_in(variant.rules)):
         module = kind.__module__
-        if module != "__main__" and getattr(sys.modules.get(module), kind.__name__, None) is kind:
+        is_theirs = module.partition(".")[0] not in ("__main__", "queens")
+        if is_theirs and getattr(sys.modules.get(module), kind.__name__, None) is kind:
             lines.append(f"from {module} import {kind.__name__}")
     return lines
+
+
+def _classes_in(value: object) -> Iterator[type]:
+    """The classes of rules, and of the enums in their fields."""
+    if isinstance(value, Rule | Enum):
+        yield type(value)
+    if isinstance(value, Rule):
+        value = tuple(
+            getattr(value, field.attribute) for field in rule_fields(type(value)).values()
+        )
+    if isinstance(value, tuple | frozenset):
+        for item in value:
+            yield from _classes_in(item)

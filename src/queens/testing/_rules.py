@@ -1,5 +1,7 @@
 """What the authors of rules get wrong: rules that are not pure, or do not survive saving."""
 
+from difflib import get_close_matches
+from inspect import isfunction
 from typing import Any, NamedTuple
 
 from queens import formats, render
@@ -10,7 +12,7 @@ from queens._model.errors import QueensError, shown
 from queens._model.moves import Move
 from queens._play.inside import board_of, position_of, turn_of
 from queens._play.positions import GameState
-from queens._variant.rule import Rule
+from queens._variant.rule import Rule, overriding
 from queens._variant.variant import Variant
 from queens.testing._invariants import insist
 from queens.testing._recipe import imports
@@ -59,6 +61,30 @@ def answers_on(before: GameState, move: Move, after: GameState) -> list[Answer]:
     return answers
 
 
+def scored_otherwise(before: GameState, move: Move, after: GameState) -> str | None:
+    """The failure, if a round that a move ended comes out another way when it is made again."""
+    if board_of(after).in_play or (again := before.apply(move)) == after:
+        return None
+    sides = zip(after.rounds[-1].sides, again.rounds[-1].sides, strict=True)
+    names = {name for first, then in sides for name, _ in {*first.bonuses} ^ {*then.bonuses}}
+    method = "score" if names else "winners"
+    who = " or ".join(
+        sorted(names) or [rule.name for rule in overriding(after.variant.rules, method)]
+    )
+    return f"{who} is pure: asked the same thing twice, its {method} gave two answers"
+
+
+def check_spelling(rule: Rule) -> None:
+    """A misspelt method is never called, and its rule silently does nothing."""
+    unused = [name for name in (*_ASK, "describe") if not overriding((rule,), name)]
+    for name in dir(type(rule)):
+        if not hasattr(Rule, name) and isfunction(getattr(type(rule), name)) and name[0] != "_":
+            for meant in get_close_matches(name, unused, n=1, cutoff=0.8):
+                raise AssertionError(
+                    f"{rule.name} is obeyed: nothing calls {name}. Did you mean {meant}?"
+                )
+
+
 def check_pure(answers: list[Answer]) -> None:
     for answer in answers:
         if (again := answer.from_rule(answer.rule)) != answer.given:
@@ -82,6 +108,7 @@ def reloaded(variant: Variant) -> Variant:
     """The variant as it comes back from a file, having checked each rule's way there and back."""
     for rule in variant.rules:
         alone = Variant(rules=[rule])
+        check_spelling(rule)
         render.rules(alone)
         try:
             _check_saving(alone)
