@@ -34,6 +34,7 @@ def test_the_name_and_the_sentence():
     assert (NoQSOnTop2.name, NoQSOnTop2().describe()) == ("no_qs_on_top2", "No qs on top2.")
     assert (Named.name, Named().describe()) == ("ours", "One sentence, on two lines.")
     assert attrs.frozen(type("Heir", (NoEarlyQueens,), {})).name == "heir"
+    assert type("Heir", (Named,), {})().describe() == Named().describe()
 
 
 def test_rules_are_a_tuple_that_replace_sets_whole():
@@ -65,6 +66,7 @@ def made(decorator, **fields):
         ([made(lambda cls: cls)], "Put @attrs.frozen"),
         ([made(attrs.frozen, ranks=["Q"])], "Odd cannot be hashed .*tuples"),
         ([made(attrs.frozen, name="x")], "name of the rule Odd .*cannot be a field"),
+        ([type("Late", (NoEarlyQueens,), {"stock": 5})()], "Late sets stock, which is ignored"),
         ([NoEarlyQueens], r"Write NoEarlyQueens\(\)"),
         (["no_early_queens"], "must be a Rule"),
         (NoEarlyQueens(), "rules must be a list"),

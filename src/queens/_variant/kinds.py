@@ -123,6 +123,11 @@ def _checked_rule(rule: object) -> Rule:
             f"The rule {kind.__name__} is mutable. "
             "Put @attrs.frozen or @dataclass(frozen=True) above its class."
         )
+    if ignored := _ignored_fields(kind):
+        raise InvalidVariantError(
+            f"The rule {kind.__name__} sets {ignored[0]}, which is ignored unless this class too "
+            "has @attrs.frozen or @dataclass(frozen=True) above it."
+        )
     if "name" in rule_fields(kind) or not (isinstance(kind.name, str) and kind.name.strip()):
         raise InvalidVariantError(
             f"The name of the rule {kind.__name__} must be text, and cannot be a field. "
@@ -136,6 +141,14 @@ def _checked_rule(rule: object) -> Rule:
             "Give it tuples and frozensets in place of lists, dicts and sets."
         ) from None
     return rule
+
+
+def _ignored_fields(kind: type[Rule]) -> list[str]:
+    """The fields of its parent to which a subclass with no decorator gives other defaults."""
+    own = vars(kind)
+    if "__attrs_attrs__" in own or "__dataclass_fields__" in own:
+        return []
+    return [field.attribute for field in rule_fields(kind).values() if field.attribute in own]
 
 
 def _is_frozen(rule: Rule) -> bool:

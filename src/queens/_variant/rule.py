@@ -70,11 +70,12 @@ class Rule:
 
     def describe(self) -> str:
         """The sentence for the printed rules. By default, the docstring's first paragraph."""
-        kind = type(self)
-        # A dataclass with no docstring is given its signature for one.
-        if not (kind.__doc__ or "").strip() or str(kind.__doc__).startswith(f"{kind.__name__}("):
-            return f"{self.name.replace('_', ' ').capitalize()}."
-        return " ".join(re.split(r"\n\s*\n", str(kind.__doc__).strip())[0].split())
+        for kind in type(self).__mro__:
+            text = (kind.__doc__ or "").strip() if issubclass(kind, Rule) else ""
+            # A dataclass with no docstring is given its signature for one.
+            if text and kind is not Rule and not text.startswith(f"{kind.__name__}("):
+                return " ".join(re.split(r"\n\s*\n", text)[0].split())
+        return f"{self.name.replace('_', ' ').capitalize()}."
 
 
 @final
@@ -128,8 +129,9 @@ def rule_fields(kind: type[Rule]) -> dict[str, RuleField]:
         }
     import dataclasses  # Loaded already, if the rule is one.
 
+    missing = dataclasses.MISSING
     return {
-        field.name: RuleField(field.name, field.default is field.default_factory)
+        field.name: RuleField(field.name, field.default is missing is field.default_factory)
         for field in dataclasses.fields(kind)  # type: ignore[arg-type]
         if field.init
     }
