@@ -4,8 +4,9 @@ import dataclasses
 import enum
 import json
 import sys
+from collections.abc import Sequence, Set
 from pathlib import Path
-from typing import Literal
+from typing import Final, Literal, NewType
 
 import attrs
 import pytest
@@ -28,6 +29,9 @@ RULES = [type(rule) for rule in HOUSE.rules]
 EXAMPLE = Path(__file__).parents[2] / "examples" / "own_rules.toml"
 
 
+Points = NewType("Points", int)
+
+
 class Mood(enum.Enum):
     KIND = 1
     HARSH = 2
@@ -46,6 +50,9 @@ class Everything(Rule):
     when: Literal["early", "late", 3] = "early"
     mood: Mood = Mood.KIND
     phase: Phase = Phase.PLAY
+    shares: Sequence[float] = (0.5,) * 40
+    suits: Final[Set[Suit]] = frozenset({Suit.HEARTS})
+    points: Points = 5
     more: tuple = dataclasses.field(default_factory=lambda: (1, "a", (True,)))
 
 
@@ -100,6 +107,9 @@ def test_a_reader_names_the_classes_that_it_lacks_and_imports_nothing():
             [CaughtQueen(), NaturalFinish()],
         ),
         (["rules.no_early_queens.stock = 5", "rules = no_early_queens"], [NoEarlyQueens(5)]),
+        (["rules = caught_queen natural_finish", "rules = natural_finish"], [NaturalFinish()]),
+        (["rules = caught_queen", "rules = None"], []),
+        (["rules = caught_queen", "rules = []"], []),
         (["rules = caught_queen natural_finish", "rules.caught_queen = no"], [NaturalFinish()]),
         (['{"rules": {"no_early_queens": {"stock": "7"}}}'], [NoEarlyQueens(7)]),
         (
@@ -189,3 +199,14 @@ def test_what_would_not_read_back_is_not_written(value):
     for write in (dumps, format_house_rules):
         with pytest.raises(QueensError, match="'no_early_queens' cannot be saved: its field stock"):
             write(MILLE.replace(rules=[NoEarlyQueens(value)]))
+
+
+def test_a_house_rules_file_is_not_written_if_it_would_be_read_otherwise():
+    variant = MILLE.replace(
+        rules=[
+            attrs.frozen(type("Odd", (Rule,), {"__annotations__": {"word": str | None}}))("none")
+        ]
+    )
+    assert loads(dumps(variant), Variant, rules=[type(variant.rules[0])]) == variant
+    with pytest.raises(QueensError, match="its field word holds 'none'"):
+        format_house_rules(variant)

@@ -66,7 +66,13 @@ def parse_house_rules(text: str | bytes, *changes: str, rules: RuleClasses = ())
         options["values"] = changed(options["values"], layer.get("values", {}))
     wanted: dict[str, dict[str, Any]] = {}
     for layer in layers:
-        for name, fields in layer.get("rules", {}).items():
+        named = layer.get("rules", {})
+        if isinstance(
+            named, list
+        ):  # Names alone say which rules are in play, and keep their fields.
+            wanted = {name: wanted.get(name, {}) for name in named}
+            continue
+        for name, fields in named.items():
             if fields is None and name in classes:
                 wanted.pop(name, None)
             else:
@@ -101,7 +107,7 @@ def format_house_rules(variant: Variant) -> str:
     if values:
         lines += ["", "[values]", *(_line(key, value) for key, value in values.items())]
     for rule in variant.rules:
-        fields = [_line(key, value) for key, value in plain_fields(rule).items()]
+        fields = [_line(key, value) for key, value in plain_fields(rule, typed_field).items()]
         lines += ["", f"[rules.{_key(rule.name)}]", *fields]
     return "\n".join(lines) + "\n"
 

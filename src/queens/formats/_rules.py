@@ -1,11 +1,21 @@
 """Users' rules as a name and plain fields, and back. Nothing here ever imports code."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeAlias, Union, get_args, get_origin, get_type_hints
+from typing import (
+    Any,
+    Final,
+    Literal,
+    NewType,
+    TypeAlias,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from queens._model.arguments import listed
 from queens._model.cards import Card, Rank, Suit
@@ -43,27 +53,27 @@ def by_name(classes: Iterable[type[Rule]]) -> Classes:
     return named
 
 
-def plain_fields(rule: Rule) -> dict[str, Any]:
+def _as_written(data: Any, hint: Any) -> Any:
+    return data
+
+
+def plain_fields(rule: Rule, reading: Reading = _as_written) -> dict[str, Any]:
     """A rule's fields as JSON data. It refuses to write what would not read back."""
     kind, fields = type(rule), {}
     for key, field in rule_fields(kind).items():
         value, hint = getattr(rule, field.attribute), _hints(kind).get(field.attribute, Any)
         try:
             fields[key] = _plain(value)
-            comes_back = _read(fields[key], hint, _as_written) == value
+            comes_back = _read(fields[key], hint, reading) == value
         except ValueError:
             comes_back = False
         if not comes_back:
             raise InvalidVariantError(
                 f"The rule {rule.name!r} cannot be saved: its field {key} holds {shown(value)}. "
-                "A field must hold plain data of the type that it declares: numbers, text, cards, "
-                "ranks, suits, enums and None, or tuples and frozensets of them."
+                "A field must hold the type that it declares, in a form that reads back as that: "
+                "numbers, text, cards, ranks, suits, enums and None, or tuples and frozensets."
             )
     return fields
-
-
-def _as_written(data: Any, hint: Any) -> Any:
-    return data
 
 
 def built(
@@ -106,10 +116,20 @@ def _rule(kind: type[Rule], data: dict[str, Any], reading: Reading) -> Rule:
 def _hints(kind: type[Rule]) -> dict[str, Any]:
     try:
         return get_type_hints(kind)
-    except NameError as error:
+    except (NameError, AttributeError, SyntaxError, TypeError) as error:
         raise InvalidVariantError(
             f"The types of the fields of the rule {kind.name!r} cannot be read: {error}."
         ) from None
+
+
+def _parts(hint: Any) -> tuple[Any, tuple[Any, ...]]:
+    """A type's class and its arguments, with other names for the same data seen through."""
+    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    if origin is Final or isinstance(hint, NewType):
+        return _parts(getattr(hint, "__supertype__", (*arguments, Any)[0]))
+    if origin is Sequence:
+        return tuple, (*arguments, ...) if arguments else ()
+    return frozenset if origin is Set else origin, arguments
 
 
 def _plain(value: object) -> Any:
@@ -126,7 +146,7 @@ def _plain(value: object) -> Any:
 
 def _read(data: Any, hint: Any, reading: Reading) -> Any:
     """The value of type `hint` that plain data stands for. If there is none, ValueError."""
-    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    origin, arguments = _parts(hint)
     if origin in (Union, UnionType):
         # None goes first, because people type it as a word.
         for choice in sorted(arguments, key=lambda choice: choice is not NoneType):
@@ -159,7 +179,7 @@ def _read(data: Any, hint: Any, reading: Reading) -> Any:
 
 
 def _expected(hint: Any) -> str:
-    origin, arguments = get_origin(hint) or hint, get_args(hint)
+    origin, arguments = _parts(hint)
     if origin in (Union, UnionType):
         return " or ".join(map(_expected, arguments))
     if origin in (tuple, frozenset):
@@ -167,6 +187,6 @@ def _expected(hint: Any) -> str:
         return f"a list of {items}" if items else "a list"
     if origin is Literal:
         return " or ".join(repr(_plain(choice)) for choice in arguments)
-    if hint not in _EXPECTED and isinstance(hint, type) and issubclass(hint, Enum):
-        return " or ".join(repr(choice.value) for choice in hint)
-    return _EXPECTED.get(hint, "plain data")
+    if origin not in _EXPECTED and isinstance(origin, type) and issubclass(origin, Enum):
+        return " or ".join(repr(choice.value) for choice in origin)
+    return _EXPECTED.get(origin, "plain data")

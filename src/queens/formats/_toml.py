@@ -40,7 +40,7 @@ def _parse(text: str) -> dict[str, Any]:
         raise ParseError("No option takes a multi-line string. Use one pair of quotes.")
     code = _STRING_OR_COMMENT.sub("", text)
     check_nesting(code)
-    if any(line.count(".") > MAX_DEPTH for line in code.split("\n")):
+    if any(part.count(".") > MAX_DEPTH for part in re.split(r"[\n,=]", code)):
         raise ParseError(f"A key is nested more than {MAX_DEPTH} deep.")
     if re.search(rf"\w{{{MAX_DIGITS + 1}}}", code):
         raise ParseError(f"A number or word has more than {MAX_DIGITS} digits or letters.")

@@ -60,12 +60,12 @@ def _values(table: dict[str, object]) -> dict[str, object]:
     return {key: _number(value) for key, value in table.items()}
 
 
-def _rules(value: object, classes: Classes) -> dict[str, dict[str, Any] | None]:
-    """Each rule that is named, with its fields, or with None if it is switched off."""
+def _rules(value: object, classes: Classes) -> list[str] | dict[str, dict[str, Any] | None]:
+    """Just names; or each rule with its fields, or with None if it is switched off."""
     if isinstance(value, str):
-        value = words(value)
+        value = [] if _word(value) == "none" else words(value)
     if isinstance(value, list) and all(isinstance(name, str) for name in value):
-        value = {name: {} for name in value}
+        return [_among(name, classes) for name in value]
     if not isinstance(value, dict):
         raise InvalidVariantError(
             f"rules must name rules, as in [rules.no_early_queens], not {shown(value)}."
