@@ -103,7 +103,14 @@ def test_a_program_may_keep_its_own_data_under_meta():
 
 
 @pytest.mark.parametrize(
-    "meta", [[], {"a": object()}, {1: 1, "1": 2}, json.loads('{"a":' * 20 + "1" + "}" * 20)]
+    "meta",
+    [
+        [],
+        {"a": object()},
+        {"a": float("nan")},
+        {1: 1, "1": 2},
+        json.loads('{"a":' * 20 + "1" + "}" * 20),
+    ],
 )
 def test_meta_that_would_not_load_is_not_written(meta):
     with pytest.raises(QueensError, match=r"^meta"):

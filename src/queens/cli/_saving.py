@@ -50,7 +50,8 @@ def load(path: Path, rules: list[type[Rule]]) -> tuple[Game, list[Seat] | None, 
         game = formats.loads(data, Game, rules=rules)
     except QueensError as error:
         raise QueensError(f"{path}: {error}") from None
-    meta = json.loads(data).get("meta", {})
+    # JSON has no NaN, so one that another program wrote is kept as null.
+    meta = json.loads(data, parse_constant=lambda _: None).get("meta", {})
     return game, _seats(meta, game.state.variant.players), meta
 
 

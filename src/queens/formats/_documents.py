@@ -121,7 +121,7 @@ def _checked_meta(meta: object) -> object:
     if not isinstance(meta, Mapping):
         raise QueensError(f"meta must be a mapping, not {shown(meta)}.")
     try:
-        return read_json(json.dumps({"meta": dict(meta)}))["meta"]
+        return read_json(json.dumps({"meta": dict(meta)}, allow_nan=False))["meta"]
     except (TypeError, ValueError, RecursionError) as error:
         raise QueensError(f"meta cannot be saved as JSON: {error}") from None
 
