@@ -76,6 +76,7 @@ def test_a_bare_rank_is_a_card_with_no_value_of_its_own(cards, points):
             "dealer",
         ),
         (lambda: WON.add(sets=[[], []], hands=["", "3"], went_out=0), "match is over"),
+        (lambda: EMPTY.add(sets=[[], []], hands=["", "3"], went_out=None), "did not go out"),
         (EMPTY.undo, "no round to undo"),
         (lambda: ScorePad("mille"), "must be a Variant"),
     ],

@@ -77,6 +77,10 @@ class ScorePad(PrintsAsRepr):
         rules = rules_for(self.variant)
         usual = self._entries.last().dealer + 1 if self._entries else 0
         entry = _entry(rules, sets, hands, went_out, exact_cut, dealer, usual)
+        for seat, hand in enumerate(entry.hands):
+            require(
+                hand or seat == entry.went_out, f"hands[{seat}] is empty, but it did not go out."
+            )
         round = _booked(rules, entry, len(self._entries) + 1, self.scores, self._results)
         return self._with(round.scores, round.winners, round.results, self._entries.then(entry))
 
