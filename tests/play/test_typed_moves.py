@@ -23,6 +23,9 @@ DRAWING = position(PARTNERSHIP, "7C 7D 2C", ["KC KD KH"], pile="7H")
         (DRAWING, "take pile 7c7d", "pile 7C 7D"),
         (LAYING, "discard queen of spades", "discard QS"),
         (LAYING, "Discard  Queen  of  Spades", "discard QS"),
+        (LAYING, "discard the queen of spades", "discard QS"),
+        (DRAWING, "take the pile 7 7", "pile 7C 7D"),
+        (laying(MILLE, "2C 9C", ["2D 2H 2S", "7C 7D 7H"]), "layoff 2C", "layoff 2C"),
         (LAYING, "discard SQ", "discard QS"),
         (LAYING, "discard 🂭", "discard QS"),
         (LAYING, "lay off 2 on K", "layoff 2C on K"),
@@ -50,6 +53,8 @@ def test_moves_as_people_type_them(state, line, moves):
         (LAYING, "discard q", "not worth the same: QH QS"),
         (LAYING, "layoff 2", r"Say which set \(5, K\)"),
         (LAYING, "lay 7 7 7 k 2", r"Lay the other cards first. Say which set \(5, 7, K\)"),
+        (LAYING, "layoff 7C", "no set of sevens"),
+        (LAYING, "meld 7 7 QS", "all be of one rank"),
         (LAYING, "discard 9", "any nines"),
         (LAYING, "meld k k k", "enough kings"),
         (LAYING, "meld 7s 7 7", "do not hold 7S"),
@@ -67,7 +72,7 @@ def test_moves_as_people_type_them(state, line, moves):
         (position(MILLE, "5C 6C 7C", pile="7H"), "pile", "you need two sevens"),
         (position(MILLE.replace(rules=[Ban(("pile",))]), "5C 7C 7D", pile="7H"), "p", "Not pile"),
         (position(MILLE, "5C", to_move=1), "draw", "not your turn"),
-        (DRAWING, "pile", "pile 7C 7D, or pile 7D 2C"),
+        (DRAWING, "pile", "pile 7C 7D, or pile 7C 2C"),
     ],
 )
 def test_a_line_that_leaves_a_doubt_is_questioned(state, line, reply):
@@ -79,8 +84,7 @@ def test_a_line_that_leaves_a_doubt_is_questioned(state, line, reply):
 def test_the_text_of_a_legal_move_means_that_move(state, data):
     if not state.is_over:
         move, view = data.draw(legal_moves(state)), state.view(state.to_move)
-        # A wild alone leaves its set in doubt, and three cards may also go down one by one.
-        if not str(move).startswith("meld") and str(move) != f"layoff {getattr(move, 'card', '')}":
+        if not str(move).startswith("meld"):  # Three cards may also go down one by one.
             assert view.parse(str(move)) == (move,)
 
 

@@ -161,10 +161,10 @@ _FORMS = {
 
 
 def move_words(text: object) -> list[str]:
-    """The words of a typed move, in lower case, with one spelling for "layoff" and for "on"."""
+    """The words of a typed move, in lower case, less "the", and with one "layoff" and "on"."""
     line = " ".join(text.lower().split()) if isinstance(text, str) else ""
     line = re.sub(r"^lay[ -]off\b", "layoff", line)
-    return card_words(re.sub(r" on(to| to)?( the)? ", " on ", line))
+    return card_words(re.sub(r" on ?to ", " on ", line.replace(" the ", " ")))
 
 
 def parse_move(text: str) -> Move:

@@ -7,13 +7,23 @@ from itertools import combinations, islice, product
 
 from queens._engine.board import DRAW, PLAY, Phase
 from queens._engine.drawing import no_pair_fault
-from queens._engine.mover import placing
+from queens._engine.mover import Lay, placing
 from queens._engine.planning import plan_lay
 from queens._engine.turn import Turn
 from queens._model.cards import Card, Rank, plural, set_named, spell, to_rank_or_card
 from queens._model.codes import decode, encode, without
 from queens._model.errors import ParseError, QueensError, foreign_letter, shown
-from queens._model.moves import Deal, Discard, Draw, LayOff, Move, TakePile, TakeTop, move_words
+from queens._model.moves import (
+    Deal,
+    Discard,
+    Draw,
+    LayOff,
+    Meld,
+    Move,
+    TakePile,
+    TakeTop,
+    move_words,
+)
 from queens._model.refusals import IllegalMoveError, Reason
 
 Moves = tuple[Move, ...]
@@ -31,7 +41,7 @@ def reading_of(text: str) -> Callable[[Turn], Moves]:
             return lambda _: (TakeTop(),)
         case ["deal"]:
             return lambda _: (Deal(),)
-        case ["pile" | "p"] | ["take", "pile"] | ["take", "the", "pile"]:
+        case ["pile" | "p"] | ["take", "pile"]:
             return _only_way_to_the_pile
         case ["pile" | "p", *cards] | ["take", "pile", *cards]:
             return _picking(DRAW, cards, lambda _, pair: (TakePile(pair),))
@@ -42,6 +52,8 @@ def reading_of(text: str) -> Callable[[Turn], Moves]:
         case ["meld" | "m" | "layoff" | "lay" | "l", *cards, "on", rank]:
             onto = set_named(rank)
             return _picking(PLAY, cards, lambda turn, some: plan_lay(turn, encode(some), onto))
+        case ["layoff", card] if isinstance(to_rank_or_card(card), Card):
+            return _picking(PLAY, [card], _lay_as_written)
         case ["meld" | "m" | "layoff" | "lay" | "l", *cards]:
             return _picking(PLAY, cards, _lay)
     raise ParseError(
@@ -96,9 +108,25 @@ def _choices(turn: Turn, named: list[Card | Rank]) -> Iterator[list[Card]]:
         yield cards + [card for pick in picks for card in pick]
 
 
+def _planned(turn: Turn, cards: list[Card]) -> tuple[Lay, ...]:
+    try:
+        return plan_lay(turn, encode(cards), None)
+    except IllegalMoveError as error:
+        if error.reason is not Reason.TOO_FEW_CARDS or len(cards) not in (1, 3):
+            raise
+        # These cards are one move, whose own refusal says more.
+        move = Meld(cards) if len(cards) == 3 else LayOff(cards[0])
+        raise (fault.error(move) if (fault := turn.fault(move)) else error) from None
+
+
+def _lay_as_written(turn: Turn, cards: list[Card]) -> Moves:
+    """The text of a legal move means that move, so "layoff 2C" is for the wild set if there is one."""
+    return _lay(turn, cards) if turn.fault(move := LayOff(cards[0])) else (move,)
+
+
 def _lay(turn: Turn, cards: list[Card]) -> Moves:
     """A spare wild joins the one set that the other cards go to. Otherwise its set is asked for."""
-    moves, is_wild = plan_lay(turn, encode(cards), None), turn.rules.variant.is_wild
+    moves, is_wild = _planned(turn, cards), turn.rules.variant.is_wild
     spare = [isinstance(move, LayOff) and is_wild(move.card) for move in moves]
     slots = [placing(turn.board, move)[0] for move in moves]
     if all(spare) or len(set(slots)) > 1:
@@ -118,9 +146,11 @@ def _only_way_to_the_pile(turn: Turn) -> Moves:
         raise turn.phase_fault(DRAW).error(None)
     value = turn.rules.variant.value
     ways = [move for move in turn.legal_moves() if isinstance(move, TakePile)]
-    kinds = {tuple((card.rank, value(card)) for card in way.cards): way for way in ways}
+    kinds = {tuple((card.rank, value(card)) for card in way.cards): way for way in ways[::-1]}
     if len(kinds) > 1:
-        raise ParseError(f"Say which cards: {', or '.join(map(str, kinds.values()))}.")
+        raise ParseError(
+            f"Say which cards: {', or '.join(str(way) for way in ways if way in kinds.values())}."
+        )
     if ways:
         return (ways[0],)
     # If the hand has a pair that matches, whatever stops that is the reason.
