@@ -79,34 +79,42 @@ def best_opening(
     Besides `hand`, the mover holds `hidden` more cards, taken to be the best of those `unseen`.
     """
     held, on_offer = _by_slot(rules, hand), _by_slot(rules, unseen)
+    laid = laid_so_far(rules, sets)
+    openings = [laid]
+    for choices, (points, cards) in _natural_lays(rules, sets, held, on_offer, hidden).items():
+        new_sets, wilds_needed, has_discard, hidden_used = choices
+        # The hidden cards that are left are wilds, as far as there are any.
+        picked = on_offer[WILD_SET][: hidden - hidden_used]
+        wilds = _dearest_first(rules, held[WILD_SET] + picked)
+        if not has_discard and hidden_used + len(picked) == hidden:  # A wild must be kept for it.
+            if not wilds:
+                continue
+            wilds = wilds[:-1]
+        for wild_sets, wild_points in _wild_ways(rules, sets, new_sets, wilds_needed, wilds):
+            count = min(laid.sets + new_sets + wild_sets, rules.variant.opening_sets)
+            openings.append(Opening(count, laid.points + points + wild_points, cards + picked))
+    return max(openings)
+
+
+def _natural_lays(
+    rules: Rulebook, sets: tuple[bytes, ...], held: list[bytes], on_offer: list[bytes], hidden: int
+) -> dict[_Choices, tuple[int, bytes]]:
+    """For each outcome of the choices for all ranks: the most points, and the hidden cards used."""
     wilds = len(held[WILD_SET]) + min(hidden, len(on_offer[WILD_SET]))
-    # For each outcome of the choices so far: the most points, and the hidden cards used.
     best = {(0, 0, not rules.variant.discard_to_go_out, 0): (0, b"")}
     for slot in range(WILD_SET):
         if not (held[slot] or on_offer[slot] or 0 < len(sets[slot]) < 3):
             continue
         ways = _recall_ways(rules, slot, len(sets[slot]), held[slot], on_offer[slot][:hidden])
         before, best = best, {}
-        for (new_sets, needed, keeps, used), (points, cards) in before.items():
-            for (starts, needs, spares, uses), more_points, more_cards in ways:
-                if needed + needs <= wilds and used + uses <= hidden:
-                    choices = (new_sets + starts, needed + needs, keeps or spares, used + uses)
+        for (new_sets, wilds_needed, has_discard, hidden_used), (points, cards) in before.items():
+            for (more_sets, more_wilds, keeps_one, more_hidden), more_points, more_cards in ways:
+                needed, used = wilds_needed + more_wilds, hidden_used + more_hidden
+                if needed <= wilds and used <= hidden:
+                    choices = (new_sets + more_sets, needed, has_discard or keeps_one, used)
                     if choices not in best or best[choices][0] < points + more_points:
                         best[choices] = points + more_points, cards + more_cards
-    laid = laid_so_far(rules, sets)
-    openings = [laid]
-    for (new_sets, needed, keeps, used), (points, cards) in best.items():
-        spare = hidden - used
-        picked = on_offer[WILD_SET][:spare]
-        free = _dearest_first(rules, held[WILD_SET] + picked)
-        if not keeps and len(picked) == spare:  # Only a wild is left to keep.
-            if not free:
-                continue
-            free = free[:-1]
-        for more_sets, wild_points in _wild_ways(rules, sets, new_sets, needed, free):
-            count = min(laid.sets + new_sets + more_sets, rules.variant.opening_sets)
-            openings.append(Opening(count, laid.points + points + wild_points, cards + picked))
-    return max(openings)
+    return best
 
 
 def _ways(
