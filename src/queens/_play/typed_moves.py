@@ -120,7 +120,7 @@ def _planned(turn: Turn, cards: list[Card]) -> tuple[Lay, ...]:
 
 
 def _lay_as_written(turn: Turn, cards: list[Card]) -> Moves:
-    """The text of a legal move means that move, so "layoff 2C" is for the wild set if there is one."""
+    """A legal move's text means that move, so "layoff 2C" is for the wild set if there is one."""
     return _lay(turn, cards) if turn.fault(move := LayOff(cards[0])) else (move,)
 
 

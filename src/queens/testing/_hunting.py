@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn, TypeAlias
 
 from queens._model.errors import RuleError
 from queens._model.moves import Move
-from queens._model.refusals import IllegalMoveError
+from queens._model.refusals import IllegalMoveError, Reason
 from queens._play.game import Game
 from queens._play.inside import board_of, last_move_of
 from queens._play.positions import GameState
@@ -102,7 +102,8 @@ class Hunt(NamedTuple):
         except RuleError as error:
             raise AssertionError(f"rules answer: {error}") from error
         except IllegalMoveError as error:
-            raise AssertionError(f"a legal move stays legal: '{move}' did not. {error}") from error
+            broken = "rules are pure" if error.reason is Reason.HOUSE_RULE else "legality"
+            raise AssertionError(f"{broken}: '{move}' was listed, and refused. {error}") from error
         if move is not None:
             for holds in self.properties:
                 _check_property(holds, before, move, after)
