@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from enum import Enum
-from typing import Literal, Never, final
+from typing import Any, Literal, Never, final
 
 import attrs
 
@@ -304,11 +304,21 @@ class PlayerView(InSight):
         return svg(self)
 
 
+class _Draft(GameState):  # type: ignore[misc]
+    """A state that can still be filled in, in a third of the time that a frozen one takes."""
+
+    __slots__ = ()
+    __init__ = object.__init__
+    __setattr__ = object.__setattr__
+    __delattr__ = object.__delattr__
+
+
 def state_at(position: Position, prelude: Prelude | None = None) -> GameState:
-    board, hands, stock, seed = position
-    state = object.__new__(GameState)
-    state.__attrs_init__(board, hands, stock, seed, prelude)
-    return state
+    state: Any = _Draft()
+    state._board, state._hands, state._stock, state._seed = position
+    state._prelude = prelude
+    state.__class__ = GameState
+    return state  # type: ignore[no-any-return]
 
 
 class _HouseTurn(HouseTurn):
