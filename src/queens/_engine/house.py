@@ -1,6 +1,5 @@
 """A turn at a table where users' rules may refuse moves."""
 
-from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from queens._engine.asking import one_line, refusals
@@ -23,15 +22,14 @@ class HouseTurn(Turn):
     make_view: ClassVar[type]
 
     def __init__(
-        self, board: Board, hand: bytes, hand_sizes: Iterable[int], stock_size: int
+        self, board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int
     ) -> None:
-        sizes = tuple(hand_sizes)
-        Turn.__init__(self, board, hand, sizes, stock_size)
+        Turn.__init__(self, board, hand, hand_sizes, stock_size)
         self._ruling: Ruling | None = None
         # The rules see the mover's view under the options alone. This is `_replace`, done quickly.
         round = tuple.__new__(Round, (self.rules.options_alone, *board.round[1:]))
         plain = tuple.__new__(Board, (round, *board[1:]))
-        self.view = self.make_view(plain, board.to_move, hand, sizes, stock_size)
+        self.view = self.make_view(plain, board.to_move, hand, hand_sizes, stock_size)
 
     def legal_moves(self) -> tuple[Move, ...]:
         moves, _, _ = self._ruling or self._ask_about_all()

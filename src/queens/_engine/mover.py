@@ -1,6 +1,6 @@
 """The seat on turn: what it can see, and where the cards that it plays go."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any, Self, TypeAlias
 
 from queens._engine.board import PLAY, Board
@@ -16,23 +16,17 @@ Lay: TypeAlias = Meld | LayOff
 class Mover:
     """It shows no hidden card, so nothing that is worked out from it can leak one."""
 
-    __slots__ = ("_hand_sizes", "board", "hand", "rules", "stock_size", "table")
+    __slots__ = ("board", "hand", "hand_sizes", "rules", "stock_size", "table")
 
     def __init__(
-        self, board: Board, hand: bytes, hand_sizes: Iterable[int], stock_size: int
+        self, board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int
     ) -> None:
         self.board = board
         self.hand = hand
-        self._hand_sizes = hand_sizes
+        self.hand_sizes = hand_sizes
         self.stock_size = stock_size
         self.rules = rules = board.round.rules
         self.table = board.tables[rules.side_of[board.to_move]]  # its side's
-
-    @property
-    def hand_sizes(self) -> tuple[int, ...]:
-        # Few moves depend on them, so a state leaves them uncounted until somebody asks.
-        self._hand_sizes = tuple(self._hand_sizes)
-        return self._hand_sizes
 
     @property
     def side(self) -> int:

@@ -198,9 +198,11 @@ class GameState(InSight):
         return PlayerView(self._board, seat, hand, tuple(map(len, hands)), len(self._stock))
 
     def _turn(self) -> Turn:
-        board, hands = self._board, self._hands
-        kind = _house_turn if board.round.rules.refusers and board.in_play else Turn
-        return kind(board, hands[board.to_move], map(len, hands), len(self._stock))
+        board, hands, turn = self._board, self._hands, _latest_turn
+        hand = hands[board.to_move]
+        if turn and turn.board is board and turn.hand is hand:
+            return turn
+        return _new_turn(board, hand, tuple(map(len, hands)), len(self._stock))
 
     def __repr__(self) -> str:
         return f"<GameState: {self._summary()}>"
@@ -289,9 +291,10 @@ class PlayerView(InSight):
         return state_at(position)
 
     def _turn(self) -> Turn:
-        board = self._board
-        kind = _house_turn if board.round.rules.refusers and board.in_play else Turn
-        return kind(board, self._hand, self.hand_sizes, self.stock_size)
+        turn = _latest_turn
+        if turn and turn.board is self._board and turn.hand is self._hand:
+            return turn
+        return _new_turn(self._board, self._hand, self.hand_sizes, self.stock_size)
 
     def __repr__(self) -> str:
         whose = "a spectator" if self.seat is None else f"seat {self.seat}"
@@ -326,16 +329,15 @@ class _HouseTurn(HouseTurn):
     make_view = PlayerView
 
 
-_latest_house_turn: _HouseTurn | None = None
+# Kept so that choosing a move and then making it needs one turn, and asks users' rules only once.
+# Positions that share a board, as samples do, have the same sizes.
+_latest_turn: Turn | None = None
 
 
-def _house_turn(board: Board, hand: bytes, hand_sizes: Iterable[int], stock_size: int) -> Turn:
-    """Listing the moves and then making one asks the rules only once."""
-    global _latest_house_turn
-    turn = _latest_house_turn
-    # Positions that share a board, as samples do, have the same sizes.
-    if turn is None or turn.board is not board or turn.hand != hand:
-        turn = _latest_house_turn = _HouseTurn(board, hand, hand_sizes, stock_size)
+def _new_turn(board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int) -> Turn:
+    global _latest_turn
+    kind = _HouseTurn if board.round.rules.refusers and board.in_play else Turn
+    turn = _latest_turn = kind(board, hand, hand_sizes, stock_size)
     return turn
 
 
