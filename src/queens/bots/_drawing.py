@@ -59,7 +59,7 @@ def with_top(turn: Turn) -> Plan:
 
 def would_lay_top(turn: Turn, deck: DeckFacts, plan: Plan) -> bool:
     """`plan` is the one `with_top`."""
-    if plan.wilds() or plan.turn.goes_out():  # Otherwise there is no more to decide.
+    if plan.wilds or plan.turn.goes_out():  # Otherwise there is no more to decide.
         plan = lays_for(plan, deck, pace_of(turn, deck))
     return turn.board.pile[-1] not in plan.turn.hand
 

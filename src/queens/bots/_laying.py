@@ -1,8 +1,7 @@
 """Ways to lay a hand. Each offers the engine a few cards, and plays what it allows with them."""
 
 from collections.abc import Iterator
-
-import attrs
+from functools import lru_cache
 
 from queens._engine.mover import Lay, placing
 from queens._engine.rulebook import Rulebook
@@ -16,41 +15,46 @@ from queens.bots._deck import deck_facts
 _HOPE = 0.5
 
 
-@attrs.define(eq=False)  # Never changed, but a frozen class is slower to make.
 class Plan:
-    """Some lays, and the turn as they leave it."""
+    """Some lays, and the turn as they leave it. It is never changed."""
 
-    turn: Turn
-    moves: tuple[Lay, ...] = ()
-    before: "Plan | None" = None  # without the last move
-    kept: bytes = b""  # A card that is saved for the discard.
+    __slots__ = ("before", "kept", "moves", "spare", "turn", "wilds")
+
+    def __init__(
+        self,
+        turn: Turn,
+        moves: tuple[Lay, ...] = (),
+        before: "Plan | None" = None,
+        kept: bytes = b"",
+    ) -> None:
+        self.turn = turn
+        self.moves = moves
+        self.before = before  # without the last move
+        self.kept = kept  # A card that is saved for the discard.
+        self.spare = without(turn.hand, kept) if kept else turn.hand  # The cards that may be laid.
+        self.wilds = turn.rules.wilds_in(self.spare)
 
     def then(self, move: Lay) -> "Plan":
         return Plan(self.turn.after(move), (*self.moves, move), self, self.kept)
 
-    def spare(self) -> bytes:
-        """The cards that may be laid."""
-        return without(self.turn.hand, self.kept) if self.kept else self.turn.hand
-
-    def wilds(self) -> bytes:
-        return self.turn.rules.wilds_in(self.spare())
-
     def dearest_wilds(self, count: int) -> bytes:
+        if len(self.wilds) <= count:
+            return self.wilds
         values = self.turn.rules.values
-        return in_order(bytes(sorted(self.wilds(), key=lambda card: -values[card])[:count]))
+        return in_order(bytes(sorted(self.wilds, key=lambda card: -values[card])[:count]))
 
 
 def naturals(plan: Plan) -> Plan:
     """Lay every natural that needs no wild. Every turn starts from this."""
     naturals_in = plan.turn.rules.naturals_in
-    while lays := plan.turn.lays(naturals_in(plan.spare())):
+    while lays := plan.turn.lays(naturals_in(plan.spare)):
         plan = plan.then(lays[0])
     return plan
 
 
 def _mixed_sets(plan: Plan, size: int, worth: float = 0) -> Plan:
     """Make sets with wilds of the pairs (or for `size` 1 the single cards), the dearest first."""
-    while len(plan.wilds()) >= 3 - size:
+    while len(plan.wilds) >= 3 - size:
         groups = loose_groups(plan, size)
         if not groups or _worth(plan.turn.rules, groups[0]) < worth:
             break
@@ -63,7 +67,7 @@ def _mixed_sets(plan: Plan, size: int, worth: float = 0) -> Plan:
 def loose_groups(plan: Plan, size: int) -> list[bytes]:
     """The naturals that have no set, by rank where there are `size` or more, the dearest first."""
     turn = plan.turn
-    groups = rank_groups(plan.spare().translate(None, turn.table.wants.settled), size)
+    groups = rank_groups(plan.spare.translate(None, turn.table.wants.settled), size)
     return sorted(groups, key=lambda group: -_worth(turn.rules, group))
 
 
@@ -87,7 +91,7 @@ def _wild_set(plan: Plan) -> Plan:
 
 def _spare_wilds(plan: Plan, keep: int) -> Plan:
     """Lay off all but `keep` wilds, wherever there is room."""
-    while len(plan.wilds()) > keep and (lays := plan.turn.lays(plan.dearest_wilds(1))):
+    while len(plan.wilds) > keep and (lays := plan.turn.lays(plan.dearest_wilds(1))):
         plan = plan.then(lays[0])
     return plan
 
@@ -100,7 +104,7 @@ def dear_sets(plan: Plan, worth: float) -> Plan:
 
 def everything(plan: Plan, keep_wilds: int) -> Plan:
     """Lay as much as can be laid, once the naturals are down."""
-    if not plan.wilds():
+    if not plan.wilds:
         return plan
     if not plan.turn.table.wants.opened:
         plan = _mixed_sets(plan, 2)
@@ -130,7 +134,7 @@ def way_out(plan: Plan) -> Plan | None:
     if not turn.hand:
         return plan
     # Too many cards: a wild brings down itself and at most a pair, and one card is the discard.
-    if len(turn.hand) - turn.hand.count(JOKER) > 3 * len(plan.wilds()) + 1:
+    if len(turn.hand) - turn.hand.count(JOKER) > 3 * len(plan.wilds) + 1:
         return None
     if out := _lay_out(plan):
         return out
@@ -159,6 +163,7 @@ def _lay_out(plan: Plan) -> Plan | None:
     return plan if plan.turn.goes_out() else None
 
 
+@lru_cache(maxsize=1 << 12)
 def _worth(rules: Rulebook, group: bytes) -> float:
     """What a set of these naturals scores, and may come to."""
     prize = deck_facts(rules).dearest[rules.slot_of[group[0]]] - rules.values[group[0]]

@@ -22,7 +22,7 @@ def lays_for(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
     if out := way_out(plan):
         return out if _time_to_go_out(out, deck, pace) else staying_in(out)
     plan = _with_opening(plan)
-    if not plan.wilds():
+    if not plan.wilds:
         return plan
     if pace != CALM:
         return everything(plan, 0 if pace == URGENT else 1)
