@@ -19,7 +19,7 @@ class HouseTurn(Turn):
     __slots__ = ("_ruling", "view")
 
     # Makes a `PlayerView`. Views live above the engine, so a subclass there supplies it.
-    make_view: ClassVar[type]
+    make_view: ClassVar[Any]
 
     def __init__(
         self, board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int

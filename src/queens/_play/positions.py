@@ -195,7 +195,7 @@ class GameState(InSight):
         if seat is not None:
             seat = seat_number(seat, len(hands))
         hand = b"" if seat is None else hands[seat]
-        return PlayerView(self._board, seat, hand, tuple(map(len, hands)), len(self._stock))
+        return _view_at(self._board, seat, hand, tuple(map(len, hands)), len(self._stock))
 
     def _turn(self) -> Turn:
         board, hands, turn = self._board, self._hands, _latest_turn
@@ -307,26 +307,36 @@ class PlayerView(InSight):
         return svg(self)
 
 
-class _Draft(GameState):  # type: ignore[misc]
-    """A state that can still be filled in, in a third of the time that a frozen one takes."""
+def _draft_of(frozen: type) -> Any:
+    """A subclass that can be filled in, in a third of the time that the frozen class takes."""
+    thawed = {name: getattr(object, name) for name in ("__init__", "__setattr__", "__delattr__")}
+    return type(f"Draft{frozen.__name__}", (frozen,), {"__slots__": (), **thawed})
 
-    __slots__ = ()
-    __init__ = object.__init__
-    __setattr__ = object.__setattr__
-    __delattr__ = object.__delattr__
+
+_DraftState, _DraftView = _draft_of(GameState), _draft_of(PlayerView)
 
 
 def state_at(position: Position, prelude: Prelude | None = None) -> GameState:
-    state: Any = _Draft()
+    state = _DraftState()
     state._board, state._hands, state._stock, state._seed = position
     state._prelude = prelude
     state.__class__ = GameState
     return state  # type: ignore[no-any-return]
 
 
+def _view_at(
+    board: Board, seat: int | None, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int
+) -> PlayerView:
+    view = _DraftView()
+    view._board, view.seat, view._hand = board, seat, hand
+    view.hand_sizes, view.stock_size = hand_sizes, stock_size
+    view.__class__ = PlayerView
+    return view  # type: ignore[no-any-return]
+
+
 class _HouseTurn(HouseTurn):
     __slots__ = ()
-    make_view = PlayerView
+    make_view = staticmethod(_view_at)
 
 
 # Kept so that choosing a move and then making it needs one turn, and asks users' rules only once.
