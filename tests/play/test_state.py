@@ -42,7 +42,7 @@ def test_every_move_keeps_the_invariants_and_leaves_the_state_as_it_was(state, d
 def test_apply_succeeds_exactly_for_the_legal_moves(state, data):
     tried = data.draw(st.lists(illegal_moves(state) | st.from_type(Move), max_size=20))
     legal = state.legal_moves()
-    for move in [*legal[:200], *tried]:
+    for move in [*legal[:100], *copy.deepcopy(legal[:100]), *tried]:
         try:
             accepted = bool(state.apply(move))
         except IllegalMoveError:

@@ -7,7 +7,7 @@ from queens._engine.board import PLAY, Board
 from queens._engine.rulebook import JOKERS, Rulebook
 from queens._engine.table import lay
 from queens._model.codes import JOKER, SINGLE, decode, in_order, inserted, swapped, without
-from queens._model.moves import LayOff, Meld, TakePile, TakeTop
+from queens._model.moves import LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 
 Lay: TypeAlias = Meld | LayOff
@@ -16,7 +16,7 @@ Lay: TypeAlias = Meld | LayOff
 class Mover:
     """It shows no hidden card, so nothing that is worked out from it can leak one."""
 
-    __slots__ = ("board", "hand", "hand_sizes", "rules", "stock_size", "table")
+    __slots__ = ("board", "hand", "hand_sizes", "offered", "rules", "stock_size", "table")
 
     def __init__(
         self, board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int
@@ -27,6 +27,7 @@ class Mover:
         self.stock_size = stock_size
         self.rules = rules = board.round.rules
         self.table = board.tables[rules.side_of[board.to_move]]  # its side's
+        self.offered: tuple[Move, ...] = ()  # The legal moves, once a state has handed them out.
 
     @property
     def side(self) -> int:

@@ -165,7 +165,9 @@ class GameState(InSight):
         by its set's rank (the wild set last) and its cards, each `LayOff` by its card and `onto`
         (None first), then each `Discard` by its card.
         """
-        return self._turn().legal_moves()
+        turn = self._turn()
+        turn.offered = turn.legal_moves()
+        return turn.offered
 
     def is_legal(self, move: Move) -> bool:
         """Whether `move` is among the legal moves."""
@@ -185,7 +187,9 @@ class GameState(InSight):
         board = self._board
         if seat is not ANY_SEAT and as_int(seat) != board.to_move:
             raise _wrong_seat(board, seat).error(move)
-        if fault := self._turn().fault(move):
+        turn = self._turn()
+        # A move that was just taken from the list needs no second look.
+        if id(move) not in map(id, turn.offered) and (fault := turn.fault(move)):
             raise fault.error(move)
         return state_at(EFFECTS[type(move)](board, self._hands, self._stock, self._seed, move))
 
