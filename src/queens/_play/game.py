@@ -16,7 +16,8 @@ from queens._model.printing import PrintsAsRepr
 from queens._model.refusals import Fault, Reason
 from queens._play.events import Event
 from queens._play.narration import move_events, start_events
-from queens._play.positions import ANY_SEAT, GameState, Unchecked
+from queens._play.positions import GameState
+from queens._play.seats import ANY_SEAT, Unchecked
 from queens._variant.variant import Variant
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from enum import Enum
 from typing import Any, Literal, Never, final
 
 import attrs
 
-from queens._engine.board import GAME_OVER, Board, Hands, Phase, Position
+from queens._engine.board import Board, Hands, Phase, Position
 from queens._engine.dealing import Prelude
 from queens._engine.effects import EFFECTS
 from queens._engine.house import HouseTurn
@@ -19,26 +18,14 @@ from queens._model.arguments import as_int, seat_number
 from queens._model.cards import Card, CardsLike, Rank, set_named, to_cards
 from queens._model.chance import to_seed
 from queens._model.codes import decode, encode
-from queens._model.errors import shown
 from queens._model.moves import LayOff, Meld, Move
-from queens._model.refusals import Fault, IllegalMoveError, Reason
+from queens._model.refusals import IllegalMoveError
 from queens._model.sets import CardSet
 from queens._play import setup
 from queens._play.in_sight import InSight
+from queens._play.seats import ANY_SEAT, Unchecked, wrong_seat
 from queens._play.typed_moves import reading_of
 from queens._variant.variant import Variant
-
-
-class Unchecked(Enum):
-    """The default of `seat=`. None will not do: it is a spectator, who must be refused."""
-
-    SEAT = "any seat"
-
-    def __repr__(self) -> str:
-        return "<any seat>"
-
-
-ANY_SEAT = Unchecked.SEAT
 
 
 @final
@@ -186,7 +173,7 @@ class GameState(InSight):
         """
         board = self._board
         if seat is not ANY_SEAT and as_int(seat) != board.to_move:
-            raise _wrong_seat(board, seat).error(move)
+            raise wrong_seat(board, seat).error(move)
         turn = self._turn()
         # A move that was just taken from the list needs no second look.
         if id(move) not in map(id, turn.offered) and (fault := turn.fault(move)):
@@ -237,7 +224,7 @@ class PlayerView(InSight):
     def why_not(self, move: Move) -> IllegalMoveError | None:
         """None for a legal move, or the error that ``apply(move, seat=view.seat)`` would raise."""
         on_turn = self.seat == self._board.to_move
-        fault = self._turn().fault(move) if on_turn else _wrong_seat(self._board, self.seat)
+        fault = self._turn().fault(move) if on_turn else wrong_seat(self._board, self.seat)
         return fault.error(move) if fault else None
 
     def plan_lay(
@@ -261,7 +248,7 @@ class PlayerView(InSight):
         """
         selection, rank = encode(to_cards(cards)), set_named(onto)
         if self.seat != self._board.to_move:
-            raise _wrong_seat(self._board, self.seat).error(None)
+            raise wrong_seat(self._board, self.seat).error(None)
         return plan_lay(self._turn(), selection, rank)
 
     def parse(self, text: str) -> tuple[Move, ...]:
@@ -282,7 +269,7 @@ class PlayerView(InSight):
         """
         read = reading_of(text)
         if self.seat != self._board.to_move:
-            raise _wrong_seat(self._board, self.seat).error(None)
+            raise wrong_seat(self._board, self.seat).error(None)
         return read(self._turn())
 
     def sample(self, seed: int) -> GameState:
@@ -353,11 +340,3 @@ def _new_turn(board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size
     kind = _HouseTurn if board.round.rules.refusers and board.in_play else Turn
     turn = _latest_turn = kind(board, hand, hand_sizes, stock_size)
     return turn
-
-
-def _wrong_seat(board: Board, seat: object) -> Fault:
-    if seat is not None and as_int(seat) is None:
-        return Fault(Reason.NOT_YOUR_TURN, given=shown(seat))
-    if board.phase is GAME_OVER:
-        return Fault(Reason.GAME_OVER)
-    return Fault(Reason.NOT_YOUR_TURN, given=None)
