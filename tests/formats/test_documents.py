@@ -79,6 +79,21 @@ def test_the_frozen_files_keep_their_future():
     assert (game.state, state.view(state.to_move)) == (state, from_dict(SAVED["view"], PlayerView))
 
 
+def test_the_frozen_game_with_the_options_of_0_2_opens_whole():
+    text = (FROZEN / "game_with_later_options.json").read_text().strip()
+    game = loads(text, Game)
+    assert (dumps(game), game.state.is_over) == (text, True)
+    assert to_dict(game.state.variant).keys() - SAVED["variant"].keys() == {
+        "pile_needs_new_set",
+        "pile_on_wild",
+        "opening_points",
+        "opening_sets",
+        "discard_to_go_out",
+        "pile_outlasts_stock",
+    }
+    VALIDATORS["game"].validate(json.loads(text))
+
+
 PUBLISHED = sorted(Path(__file__).parents[2].glob("docs/schemas/*.json"))
 
 
