@@ -6,7 +6,7 @@ from typing import Any, Self, TypeAlias
 from queens._engine.board import PLAY, Board
 from queens._engine.rulebook import JOKERS, Rulebook
 from queens._engine.table import lay
-from queens._model.codes import JOKER, SINGLE, decode, in_order, inserted, swapped, without
+from queens._model.codes import JOKER, SINGLE, decode, holds, in_order, inserted, swapped, without
 from queens._model.moves import LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 
@@ -42,7 +42,7 @@ class Mover:
     def lacks(self, cards: bytes) -> Fault | None:
         """The fault of playing `cards`, if the hand does not hold them."""
         hand = self.hand
-        if len(without(hand, cards)) + len(cards) == len(hand):
+        if holds(hand, cards):
             return None
         missing = dict.fromkeys(without(cards, hand))
         some_held = any(card in hand for card in missing)
