@@ -48,12 +48,11 @@ def take_top_fault(mover: Mover, move: TakeTop | None = None) -> Fault | None:
 
 def take_pile_fault(mover: Mover, move: TakePile) -> Fault | None:
     rules, top, pair = mover.rules, mover.board.pile[-1], move._codes
-    if fault := _pile_fault(mover) or mover.lacks(pair):
-        return _top_fault(mover) or fault
+    if fault := _top_fault(mover) or _pile_fault(mover) or mover.lacks(pair):
+        return fault
     if not _matches(rules, top, pair):
         return no_pair_fault(mover)
-    fault = _three_fault(rules, mover.table, top, pair)
-    return fault and (_top_fault(mover) or fault)
+    return _three_fault(rules, mover.table, top, pair)
 
 
 def no_pair_fault(mover: Mover) -> Fault:
