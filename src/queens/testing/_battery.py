@@ -3,11 +3,11 @@
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 
 from queens import formats
+from queens._engine.sampling import filled
 from queens._model.arguments import instance
-from queens._model.codes import in_order, without
+from queens._model.codes import without
 from queens._model.errors import InvalidVariantError, QueensError, RuleError, shown
 from queens._model.moves import Deal, Move
 from queens._model.refusals import IllegalMoveError
@@ -102,12 +102,8 @@ def disguised(state: GameState, seat: int | None, rng: random.Random) -> GameSta
     ]
     unseen = list(stock + b"".join(map(without, hands, seen)))
     rng.shuffle(unseen)
-    deck = iter(unseen)
-    hands = tuple(
-        in_order(cards + bytes(islice(deck, len(hand) - len(cards))))
-        for hand, cards in zip(hands, seen, strict=True)
-    )
-    return state_at((board, hands, bytes(deck), rng.getrandbits(128)))
+    hands, stock = filled(tuple(seen), map(len, hands), bytes(unseen))
+    return state_at((board, hands, stock, rng.getrandbits(128)))
 
 
 def refusal_of(state: GameState, move: Move, seat: int | None) -> tuple[str, str] | None:
