@@ -64,20 +64,7 @@ def parse_house_rules(text: str | bytes, *changes: str, rules: RuleClasses = ())
     options["values"] = Variant().values
     for layer in (preset, *layers):
         options["values"] = changed(options["values"], layer.get("values", {}))
-    wanted: dict[str, dict[str, Any]] = {}
-    for layer in layers:
-        named = layer.get("rules", {})
-        if isinstance(
-            named, list
-        ):  # Names alone say which rules are in play, and keep their fields.
-            wanted = {name: wanted.get(name, {}) for name in named}
-            continue
-        for name, fields in named.items():
-            if fields is None and name in classes:
-                wanted.pop(name, None)
-            else:
-                wanted[name] = wanted.get(name, {}) | (fields or {})
-    options["rules"] = built(list(wanted.items()), classes, typed_field)
+    options["rules"] = built(_rules_in_play(layers, classes), classes, typed_field)
     # All at once, as ten players and a third deck are valid only together.
     return Variant(**{**preset, **options})
 
@@ -110,6 +97,24 @@ def format_house_rules(variant: Variant) -> str:
         fields = [_line(key, value) for key, value in plain_fields(rule, typed_field).items()]
         lines += ["", f"[rules.{_key(rule.name)}]", *fields]
     return "\n".join(lines) + "\n"
+
+
+def _rules_in_play(
+    layers: list[dict[str, Any]], classes: Classes
+) -> list[tuple[str, dict[str, Any]]]:
+    """Each rule's name and fields, once every layer has had its say."""
+    wanted: dict[str, dict[str, Any]] = {}
+    for named in (layer.get("rules", {}) for layer in layers):
+        # Names alone say which rules are in play, and keep their fields.
+        if isinstance(named, list):
+            wanted = {name: wanted.get(name, {}) for name in named}
+            continue
+        for name, fields in named.items():
+            if fields is None and name in classes:
+                wanted.pop(name, None)
+            else:
+                wanted[name] = wanted.get(name, {}) | (fields or {})
+    return list(wanted.items())
 
 
 def _line(key: str, value: object) -> str:
