@@ -77,10 +77,11 @@ def read_as_called(
     def suited(item: Card | Rank) -> Card:
         if isinstance(item, Card):
             return item
+        if plain[item]:
+            return plain[item].pop()
         special = spell(card for card in variant.values.cards if card.rank is item)
         hint = f" Write {special} in full, as the value differs." if special else ""
-        require(plain[item], f"There are more {plural(item)} than the deck has.{hint}")
-        return plain[item].pop()
+        raise InvalidStateError(f"There are more {plural(item)} than the deck has.{hint}")
 
     full = [
         [one if isinstance(one, CardSet) else list(map(suited, one)) for one in side]
