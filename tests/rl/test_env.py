@@ -96,7 +96,7 @@ def test_the_observation_is_laid_out_as_documented():
     state = laying(
         MILLE, "3D 3D JD", ["KC KD 2H"], pile="4C 3H", taken="JD", scores=[70, -5], turn=9
     )
-    numbers = observation(state.view(0), 0)
+    numbers = observation(state.view(0))
     hand, top, pile, taken, me, other, mine, theirs, rest = np.split(
         numbers, np.cumsum([53] * 4 + [56] * 2 + [69] * 2)
     )
@@ -108,8 +108,8 @@ def test_the_observation_is_laid_out_as_documented():
     assert (found(me), found(other)) == ({33: 1, 53: 3, 54: 1, 55: 1}, {53: 1})
     assert (found(mine), found(theirs)) == ({40: 1, 41: 1, 50: 1, 63: 3, 68: 70}, {68: -5})
     assert list(rest) == [0, 1, 0, 95, 9, 0, 1]
-    assert observation(state.view(1), 1)[4 * 53 + 53] == 1
-    assert (observation(disguised(state, 0, random.Random(0)).view(0), 0) == numbers).all()
+    assert observation(state.view(1))[4 * 53 + 53] == 1
+    assert (observation(disguised(state, 0, random.Random(0)).view(0)) == numbers).all()
 
 
 def test_rendering(capsys):

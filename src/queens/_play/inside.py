@@ -19,6 +19,10 @@ def board_of(source: InSight) -> Board:
     return source._board
 
 
+def hand_of(view: PlayerView) -> bytes:
+    return view._hand
+
+
 def position_of(state: GameState) -> Position:
     """All that a state holds, secrets included. `state_at` is the way back."""
     return state._board, state._hands, state._stock, state._seed

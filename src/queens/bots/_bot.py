@@ -1,11 +1,12 @@
 """What a bot is, and what the built-in ones have in common."""
 
+from collections.abc import Callable
 from random import Random
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 from queens._model.arguments import instance
 from queens._model.chance import derived_seed, to_seed
-from queens._model.errors import QueensError
+from queens._model.errors import QueensError, shown
 from queens._model.moves import Move
 from queens._play.positions import PlayerView
 
@@ -16,6 +17,22 @@ class Bot(Protocol):
     def choose(self, view: PlayerView, /) -> Move:
         """One of ``view.legal_moves()``, for a view of the seat to move."""
         ...
+
+
+BotFactory: TypeAlias = Callable[[int], Bot]
+
+
+def bot_factory(name: str, value: object) -> BotFactory:
+    if not callable(value):
+        raise QueensError(
+            f"{name} must make a bot from a seed, as the class HeuristicBot does, "
+            f"and {shown(value)} does not."
+        )
+    return value
+
+
+def bot_seed(match_seed: int, seat: int) -> int:
+    return derived_seed(match_seed, f"bot/{seat}")
 
 
 def dice(seed: int | None) -> Random:

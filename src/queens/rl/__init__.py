@@ -1,8 +1,11 @@
-"""Any variant as a PettingZoo environment."""
+"""Any variant as a PettingZoo or Gymnasium environment, and any policy as a bot."""
 
 from queens._model.extras import needs_extra
 
 with needs_extra("rl", "queens.rl"):
     from queens.rl._env import QueensEnv, env
+    from queens.rl._observation import observe
+    from queens.rl._policy import PolicyBot
+    from queens.rl._single_agent import SingleAgentEnv, single_agent_env
 
-__all__ = ["QueensEnv", "env"]
+__all__ = ["PolicyBot", "QueensEnv", "SingleAgentEnv", "env", "observe", "single_agent_env"]

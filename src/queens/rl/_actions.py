@@ -1,10 +1,53 @@
 """The moves that a variant can ever allow, in a fixed order."""
 
+from functools import lru_cache
 from itertools import combinations_with_replacement
 
+import numpy as np
+from numpy.typing import NDArray
+
+from queens._model.arguments import whole_number
 from queens._model.cards import Card, Rank
+from queens._model.codes import code_of, encode
+from queens._model.errors import QueensError, shown
 from queens._model.moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._variant.variant import Variant
+
+
+class Actions:
+    """A variant's moves by number, and its numbers by move."""
+
+    def __init__(self, variant: Variant) -> None:
+        self.moves = all_moves(variant)
+        self._numbers = {_key(move): number for number, move in enumerate(self.moves)}
+
+    def move_of(self, action: object) -> Move:
+        return self.moves[whole_number("An action", action, 0, len(self.moves) - 1)]
+
+    def action_of(self, move: Move) -> int:
+        if not isinstance(move, Move) or _key(move) not in self._numbers:
+            raise QueensError(f"No action stands for {shown(move)} in this variant.")
+        return self._numbers[_key(move)]
+
+    def mask(self, moves: tuple[Move, ...]) -> NDArray[np.int8]:
+        mask, numbers = bytearray(len(self.moves)), self._numbers
+        for move in moves:
+            mask[numbers[_key(move)]] = 1
+        return np.frombuffer(mask, np.int8)
+
+
+actions_of = lru_cache(maxsize=16)(Actions)
+
+
+def _key(move: Move) -> object:
+    """A stand-in for a move that is several times quicker to hash."""
+    if type(move) is Discard:
+        return code_of(move.card)
+    if type(move) is LayOff:
+        return code_of(move.card), move.onto
+    if type(move) is Meld or type(move) is TakePile:
+        return encode(move.cards)
+    return type(move)
 
 
 def all_moves(variant: Variant) -> tuple[Move, ...]:

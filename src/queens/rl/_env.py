@@ -1,21 +1,22 @@
-"""The environment."""
+"""The PettingZoo environment, in which every seat is an agent."""
 
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from queens import render
-from queens._engine.board import Phase
+from queens._engine.board import GAME_OVER, ROUND_OVER
 from queens._model.arguments import whole_number
 from queens._model.chance import derived_seed, to_seed
 from queens._model.errors import QueensError, shown
 from queens._model.moves import Deal, Move
-from queens._play.positions import GameState
+from queens._play.positions import GameState, PlayerView
 from queens._variant.variant import Variant
-from queens.rl._actions import all_moves
-from queens.rl._observation import LIMIT, observation
+from queens.rl._actions import actions_of
+from queens.rl._observation import LIMIT, observation, seen_by, whole_state
 
 _POINTS_TO_A_REWARD = 100
 
@@ -53,25 +54,24 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         if episode not in ("round", "match"):
             raise QueensError(f"episode must be 'round' or 'match', not {shown(episode)}.")
-        if render_mode not in (None, "ansi", "human"):
-            raise QueensError(f"render_mode must be 'ansi' or 'human', not {shown(render_mode)}.")
-        self.render_mode = render_mode
+        self.render_mode = checked_render_mode(render_mode)
         self._one_round = episode == "round"
         self._round_limit = whole_number("round_limit", round_limit, 1, LIMIT)
         self._next_seed = to_seed(None)
         self._state = GameState.new(variant)
-        self._moves = all_moves(variant)
-        self._actions = {move: action for action, move in enumerate(self._moves)}
-        self.possible_agents = [f"player_{seat}" for seat in range(variant.players)]
-        shape = observation(self._state.view(0), 0).shape
-        self.action_spaces = {a: spaces.Discrete(len(self._moves)) for a in self.possible_agents}
+        self._actions = actions_of(variant)
+        self._seats = {f"player_{seat}": seat for seat in range(variant.players)}
+        self.possible_agents = list(self._seats)
+        shape, count = observation(self._state.view(0)).shape, len(self._actions.moves)
+        self.action_spaces = {agent: spaces.Discrete(count) for agent in self._seats}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(-LIMIT, LIMIT, shape, np.float32),
-                action_mask=spaces.Box(0, 1, (len(self._moves),), np.int8),
+                action_mask=spaces.Box(0, 1, (count,), np.int8),
             )
-            for agent in self.possible_agents
+            for agent in self._seats
         }
+        self.state_space = spaces.Box(-LIMIT, LIMIT, self.state().shape, np.float32)
         self.reset()
 
     @property
@@ -81,13 +81,11 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
 
     def move_of(self, action: int) -> Move:
         """The move that an action stands for."""
-        return self._moves[whole_number("An action", action, 0, len(self._moves) - 1)]
+        return self._actions.move_of(action)
 
     def action_of(self, move: Move) -> int:
         """The action that stands for a move."""
-        if not isinstance(move, Move) or move not in self._actions:
-            raise QueensError(f"No action stands for {shown(move)} in this variant.")
-        return self._actions[move]
+        return self._actions.action_of(move)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[self._checked(agent)]
@@ -109,28 +107,29 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[self._state.to_move]
 
     def observe(self, agent: str) -> dict[str, Any]:
-        seat = self.possible_agents.index(self._checked(agent))
-        view = self._state.view(seat)
-        mask = np.zeros(len(self._moves), np.int8)
-        mask[[self._actions[move] for move in view.legal_moves() if move != Deal()]] = 1
-        return {"observation": observation(view, seat), "action_mask": mask}
+        return seen_by(self._state.view(self._seats[self._checked(agent)]), self._actions)
 
-    def step(self, action: int | None) -> None:
+    def state(self) -> NDArray[np.float32]:
+        """Every card's place as one vector in `state_space`, for a critic that sees all."""
+        return whole_state(self._state)
+
+    def step(self, action: SupportsIndex | None) -> None:
         if not self.agents:
             raise QueensError("The episode is over. Call reset() to start another.")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        state = self._state.apply(self.move_of(action))  # type: ignore[arg-type]
+        state = self._state.apply(self._actions.move_of(action))
         self._cumulative_rewards[agent] = 0.0
-        if state.is_over or (self._one_round and state.phase is Phase.ROUND_OVER):
+        phase = state.phase
+        if phase is GAME_OVER or (phase is ROUND_OVER and self._one_round):
             self.terminations = dict.fromkeys(self.agents, True)
-            self.rewards = {a: self._reward(state, seat) for seat, a in enumerate(self.agents)}
+            self.rewards = {a: self._reward(state, seat) for a, seat in self._seats.items()}
             self._accumulate_rewards()
-        elif state.phase is Phase.ROUND_OVER and state.round_number == self._round_limit:
+        elif phase is ROUND_OVER and state.round_number == self._round_limit:
             self.truncations = dict.fromkeys(self.agents, True)
-        elif state.phase is Phase.ROUND_OVER:
+        elif phase is ROUND_OVER:
             state = state.apply(Deal())
         self._state = state
         self.agent_selection = self.agents[state.to_move]
@@ -138,16 +137,13 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
-        text = render.text(self._state.view(self._state.to_move), ascii=True)
-        if self.render_mode == "human":
-            print(text, end="\n\n")
-        return text if self.render_mode == "ansi" else None
+        return shown_as(self.render_mode, self._state.view(self._state.to_move))
 
     def close(self) -> None:
         """There is nothing to release."""
 
     def _checked(self, agent: str) -> str:
-        if agent not in self.possible_agents:
+        if not isinstance(agent, str) or agent not in self._seats:
             raise QueensError(f"{shown(agent)} is not one of {', '.join(self.possible_agents)}.")
         return agent
 
@@ -157,3 +153,16 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
             return 1.0 if side in end.winners else -1.0
         others = (sum(end.scores) - end.scores[side]) / (len(end.scores) - 1)
         return (end.scores[side] - others) / _POINTS_TO_A_REWARD
+
+
+def checked_render_mode(mode: str | None) -> str | None:
+    if mode not in (None, "ansi", "human"):
+        raise QueensError(f"render_mode must be 'ansi' or 'human', not {shown(mode)}.")
+    return mode
+
+
+def shown_as(mode: str | None, view: PlayerView) -> str | None:
+    text = render.text(view, ascii=True)
+    if mode == "human":
+        print(text, end="\n\n")
+    return text if mode == "ansi" else None

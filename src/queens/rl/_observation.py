@@ -1,50 +1,106 @@
-"""A view as one vector of numbers, with seats and sides counted from the observer's own."""
+"""A view as one vector of numbers, with seats and sides counted from the observer's own.
 
-from collections.abc import Iterable
+The parts are packed as float32 bytes. Most outlast many moves, so they are cached.
+"""
+
+from functools import lru_cache
+from struct import Struct
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from queens._engine.board import Phase
+from queens._engine.board import DRAW, PLAY
 from queens._engine.dealing import cards_needed
-from queens._model.cards import CARDS, Card, Rank
-from queens._model.codes import code_of
-from queens._play.positions import PlayerView
+from queens._engine.rulebook import SLOTS
+from queens._model.arguments import instance
+from queens._model.cards import CARDS
+from queens._model.codes import SINGLE
+from queens._model.errors import QueensError
+from queens._play.inside import board_of, hand_of, position_of
+from queens._play.positions import GameState, PlayerView
+from queens.rl._actions import Actions, actions_of
 
 # The largest whole number below which float32 is exact.
 LIMIT = 2**24
 
+_pack_score, _pack_seat, _pack_round, _pack_sizes, _pack_counts = (
+    Struct(f"{count}f").pack for count in (1, 3, 7, len(SLOTS), len(CARDS))
+)
 
-def observation(view: PlayerView, seat: int) -> NDArray[np.float32]:
-    variant = view.variant
-    seats = [(seat + step) % variant.players for step in range(variant.players)]
-    sides = [variant.side_of(other) for other in seats[: variant.side_count]]
-    pile, known, sets = view.pile, view.known, view.sets
-    numbers = [
-        *_counts(view.hand),
-        *_counts(pile[-1:]),
-        *_counts(pile),
-        *_counts([view.taken] if view.taken else []),
-    ]
+
+def observe(view: PlayerView) -> dict[str, Any]:
+    """What the environment would give the seat that has this view.
+
+    >>> from queens import GameState, Variant
+    >>> state = GameState.new(Variant.mille(), seed=1)
+    >>> seen = observe(state.view(state.to_move))
+    >>> seen["observation"].shape, seen["action_mask"].nonzero()[0].tolist()
+    ((469,), [0])
+    """
+    return seen_by(view, actions_of(instance("view", view, PlayerView).variant))
+
+
+def seen_by(view: PlayerView, actions: Actions) -> dict[str, Any]:
+    return {"observation": observation(view), "action_mask": mask(view, actions)}
+
+
+def mask(view: PlayerView, actions: Actions) -> NDArray[np.int8]:
+    return actions.mask(view.legal_moves() if board_of(view).in_play else ())
+
+
+def observation(view: PlayerView) -> NDArray[np.float32]:
+    return _vector(_parts(view))
+
+
+def whole_state(state: GameState) -> NDArray[np.float32]:
+    """Seat 0's observation, and then the cards that it cannot see."""
+    _, hands, stock, _ = position_of(state)
+    return _vector([*_parts(state.view(0)), *map(_counts, (*hands[1:], stock))])
+
+
+def _parts(view: PlayerView) -> list[bytes]:
+    seat, sizes = view.seat, view.hand_sizes
+    if seat is None:
+        raise QueensError("A spectator has no observation. Give the view of a seat.")
+    round, phase, to_move, turn, tables, pile, taken, known = board_of(view)
+    rules, number, dealer, cut, scores, _, reshuffled, _ = round
+    just_taken = b"" if taken is None else SINGLE[taken]
+    parts = [_counts(hand_of(view)), _counts(pile[-1:]), _counts(pile), _counts(just_taken)]
+    seats = _clockwise(seat, len(sizes))
     for other in seats:
-        numbers += _counts(known[other])
-        numbers += [view.hand_sizes[other], other == view.to_move, other == view.dealer]
-    for side in sides:
-        sizes = {one.rank: len(one.cards) for one in sets[side]}
-        numbers += _counts(card for one in sets[side] for card in one.cards)
-        numbers += [sizes.get(rank, 0) for rank in (*Rank, None)]
-        numbers.append(max(-LIMIT, min(LIMIT, view.scores[side])))
-    numbers += [
-        view.phase is Phase.DRAW,
-        view.phase is Phase.PLAY,
-        view.cut == cards_needed(variant),
-    ]
-    numbers += [view.stock_size, view.turn, view.reshuffled, view.round_number]
-    return np.array(numbers, dtype=np.float32)
+        parts += _counts(known[other]), _pack_seat(sizes[other], other == to_move, other == dealer)
+    for side in _clockwise(rules.side_of[seat], len(tables)):
+        parts += _table(tables[side].sets), _score(scores[side])
+    exact = cut is not None and cut == cards_needed(rules.variant)
+    parts.append(
+        _pack_round(phase is DRAW, phase is PLAY, exact, view.stock_size, turn, reshuffled, number)
+    )
+    return parts
 
 
-def _counts(cards: Iterable[Card]) -> list[int]:
-    counts = [0] * len(CARDS)
+def _vector(parts: list[bytes]) -> NDArray[np.float32]:
+    return np.frombuffer(bytearray().join(parts), np.float32)  # A bytearray, to be writable.
+
+
+@lru_cache(maxsize=256)
+def _clockwise(first: int, count: int) -> tuple[int, ...]:
+    return (*range(first, count), *range(first))
+
+
+@lru_cache(maxsize=1024)
+def _counts(cards: bytes) -> bytes:
+    counts = [0.0] * len(CARDS)
     for card in cards:
-        counts[code_of(card)] += 1
-    return counts
+        counts[card] += 1.0
+    return _pack_counts(*counts)
+
+
+@lru_cache(maxsize=256)
+def _table(sets: tuple[bytes, ...]) -> bytes:
+    return _counts(b"".join(sets)) + _pack_sizes(*map(len, sets))
+
+
+@lru_cache(maxsize=256)
+def _score(score: int) -> bytes:
+    return _pack_score(max(-LIMIT, min(LIMIT, score)))

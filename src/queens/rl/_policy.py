@@ -1,0 +1,48 @@
+"""`PolicyBot`: a trained policy's way back to the table."""
+
+from collections.abc import Callable
+from typing import Any, SupportsIndex, final
+
+from queens._model.errors import QueensError, shown
+from queens._model.moves import Deal, Move
+from queens._play.inside import board_of
+from queens._play.positions import PlayerView
+from queens.bots._bot import check_on_turn
+from queens.rl._actions import actions_of
+from queens.rl._observation import seen_by
+
+
+@final
+class PolicyBot:
+    """A `queens.bots.Bot` that asks a policy for every move but `Deal`.
+
+    Args:
+        policy: A function from the dictionary that `observe` gives to an action.
+
+    >>> from queens import GameState, Variant
+    >>> state = GameState.new(Variant.mille(), seed=1)
+    >>> PolicyBot(lambda seen: seen["action_mask"].argmax()).choose(state.view(state.to_move))
+    Draw()
+    """
+
+    def __init__(self, policy: Callable[[dict[str, Any]], SupportsIndex]) -> None:
+        if not callable(policy):
+            raise QueensError(f"policy must be a function of an observation, not {shown(policy)}.")
+        self._policy = policy
+
+    def choose(self, view: PlayerView) -> Move:
+        """The policy's move for the seat to move, whose view this must be.
+
+        Raises:
+            IllegalMoveError: The policy gave an action that its mask rules out.
+        """
+        check_on_turn(view)
+        if not board_of(view).in_play:
+            return Deal()
+        actions = actions_of(view.variant)
+        action = self._policy(seen_by(view, actions))
+        move = actions.move_of(action)
+        if error := view.why_not(move):
+            error.add_note(f'The policy gave action {action} ({move}), whose "action_mask" is 0.')
+            raise error
+        return move
