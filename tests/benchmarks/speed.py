@@ -18,10 +18,11 @@ import tracemalloc
 from importlib.metadata import version
 
 import attrs
+import numpy as np
 
 import queens
 from examples.own_rules import CaughtQueen, NaturalFinish, NoEarlyQueens
-from queens import Game, GameState, Meld, Phase, Rank, Rule, TakeTop, Variant, formats
+from queens import Game, GameState, Meld, Phase, Rank, Rule, TakeTop, Variant, formats, rl
 from queens.bots import HeuristicBot
 from queens.simulation import simulate
 
@@ -116,10 +117,66 @@ def against_peers():
         "RLCard gin rummy": rlcard_gin_rummy(),
         "OpenSpiel crazy_eights": open_spiel("crazy_eights"),
     }
-    rates = interleave({name: matches(variant) for name, variant in PRESETS.items()} | peers)
+    loops = {name: matches(variant) for name, variant in PRESETS.items()}
+    beside_open_spiel(interleave(loops | peers), "decisions")
+
+
+def beside_open_spiel(rates, unit):
     rates["geometric mean of presets"] = statistics.geometric_mean(rates[n] for n in PRESETS)
     for name, rate in rates.items():
-        print(f"{name:28}{rate:9,.0f} decisions/s {rate / rates['OpenSpiel gin_rummy']:6.2f}x")
+        print(f"{name:28}{rate:9,.0f} {unit}/s {rate / rates['OpenSpiel gin_rummy']:6.2f}x")
+
+
+def any_action(mask, rng):
+    return rng.choice(mask.view(bool).nonzero()[0].tolist())
+
+
+def env_steps(variant):
+    """Random play of rounds through PettingZoo's usual loop."""
+    rng, env = random.Random(0), rl.env(variant)
+    env.reset(seed=0)
+    while True:
+        steps = 0
+        while steps < STEP:
+            seen, _, terminated, _, _ = env.last()
+            if terminated:
+                env.reset()
+            else:
+                env.step(any_action(seen["action_mask"], rng))
+                steps += 1
+        yield steps
+
+
+def open_spiel_steps():
+    """The same by OpenSpiel's fastest route: one reused observer, and a copy of its tensor."""
+    import pyspiel
+    from open_spiel.python.observation import make_observation
+
+    rng, game = random.Random(0), pyspiel.load_game("gin_rummy")
+    state, observer = game.new_initial_state(), make_observation(game)
+    count = game.num_distinct_actions()
+    while True:
+        steps = 0
+        while steps < STEP:
+            player = state.current_player()
+            if player == -4:
+                state = game.new_initial_state()
+            elif player < 0:
+                state.apply_action(rng.choice(state.legal_actions()))
+            else:
+                observer.set_from(state, player)
+                observer.tensor.copy()
+                mask = bytearray(count)  # Quicker than NumPy's indexing, or legal_actions_mask.
+                for action in state.legal_actions():
+                    mask[action] = 1
+                state.apply_action(any_action(np.frombuffer(mask, np.int8), rng))
+                steps += 1
+        yield steps
+
+
+def environment():
+    loops = {name: env_steps(variant) for name, variant in PRESETS.items()}
+    beside_open_spiel(interleave(loops | {"OpenSpiel gin_rummy": open_spiel_steps()}), "steps")
 
 
 @attrs.frozen
@@ -287,6 +344,7 @@ def importing():
 
 PARTS = [
     against_peers,
+    environment,
     with_rules,
     heuristic_bot,
     views_and_samples,
