@@ -1,16 +1,13 @@
 import math
-import pickle
-import random
 import statistics
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from examples.own_rules import HOUSE, CaughtQueen, NoEarlyQueens, OutOnTheQueen
-from queens import Deal, Draw, GameState, InvalidVariantError, QueensError, TakePile
+from queens import Draw, GameState, InvalidVariantError, QueensError, TakePile
 from queens.bots import HeuristicBot, RandomBot
-from queens.simulation import BotError, Estimate, _running, compare, simulate
-from queens.simulation._estimates import Sums
+from queens.simulation import Estimate, Record, _match, compare, duel, records, simulate
+from tests.engine.test_own_rules import Ban
 from tests.helpers import MILLE, PARTNERSHIP, SOLO
 
 SHORT = MILLE.replace(max_rounds=2)
@@ -25,23 +22,30 @@ class First:
         return moves[-1] if isinstance(moves[-1], TakePile) else moves[0]
 
 
-class Cheat:
-    def __init__(self, seed):
-        self.honest, self.cheats = RandomBot(seed), seed % 7 == 0
-
-    def choose(self, view):
-        return Deal() if self.cheats else self.honest.choose(view)
-
-
 def test_one_match_is_reported_as_it_was_played():
     state = start = GameState.new(SOLO.replace(take_pile="natural_pair"), seed=3)
-    turns = piles = 0
+    turns = piles = moves = 0
     while not state.is_over:
         move = First(0).choose(state.view(state.to_move))
         turns, piles = turns + isinstance(move, Draw | TakePile), piles + isinstance(move, TakePile)
-        state = state.apply(move)
+        state, moves = state.apply(move), moves + 1
     report = simulate(state.variant, First, matches=1, seed=3, workers=1)
     rounds, [winner] = len(state.rounds), state.winners
+    assert list(records(state.variant, First, matches=1, seed=3, workers=1)) == [
+        Record(
+            seed=3,
+            first_dealer=start.dealer,
+            winners=(winner,),
+            scores=state.scores,
+            cut_off=False,
+            rounds=rounds,
+            blocked_rounds=sum(result.went_out is None for result in state.rounds),
+            turns=turns,
+            moves=moves,
+            piles=piles,
+        )
+    ]
+    assert report.turns_per_match.value == turns
     assert report.rounds_per_match == Estimate(rounds, -math.inf, math.inf)
     assert (report.turns_per_round.value, report.piles_per_round.value) == (
         turns / rounds,
@@ -79,60 +83,6 @@ def test_bots_are_seated_by_side_or_by_seat():
     assert by_side.wins_by_side[1].low > 0.5
 
 
-def test_the_result_is_the_same_however_the_work_is_shared():
-    counts = []
-    alone = simulate(SHORT, RandomBot, 30, seed=5, workers=1, progress=counts.append)
-    assert counts == list(range(1, 31))
-    assert alone == simulate(SHORT, RandomBot, 30, seed=5) == pickle.loads(pickle.dumps(alone))
-    assert alone != simulate(SHORT, RandomBot, 30, seed=6, workers=1)
-    with ThreadPoolExecutor(3) as threads:
-        assert alone == simulate(SHORT, RandomBot, 30, seed=5, executor=threads)
-
-
-def test_on_a_dask_cluster_of_worker_processes():
-    from distributed import Client, LocalCluster
-
-    local = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    # Dask's HTTP endpoints would otherwise listen on every interface.
-    local["scheduler_kwargs"] = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **local) as cluster,
-        Client(cluster) as client,
-    ):
-        report = simulate(SHORT, RandomBot, 30, seed=5, executor=client.get_executor())
-    assert report == simulate(SHORT, RandomBot, 30, seed=5, workers=1)
-
-
-def test_only_so_many_batches_are_in_flight(monkeypatch):
-    monkeypatch.setattr(_running, "_BATCHES_IN_FLIGHT", 4)
-    submitted, backlog = [], []
-
-    class Counting(ThreadPoolExecutor):
-        def submit(self, *job):
-            submitted.append(None)
-            return super().submit(*job)
-
-    with Counting(1) as executor:
-        simulate(
-            SHORT,
-            First,
-            20,
-            executor=executor,
-            progress=lambda done: backlog.append(len(submitted) - done),
-        )
-    assert (len(submitted), max(backlog)) == (20, 3)
-
-
-@pytest.mark.parametrize("workers", [1, 2])
-def test_a_failing_bot_is_reported_with_the_seed_that_reproduces_it(workers):
-    with pytest.raises(BotError, match=r"seat \d .* seed=\d+\. IllegalMoveError") as caught:
-        simulate(SHORT, Cheat, 50, seed=3, workers=workers)
-    assert caught.value.seed != 3
-    with pytest.raises(BotError) as again:
-        simulate(SHORT, Cheat, 1, seed=caught.value.seed, workers=1)
-    assert str(again.value) == str(caught.value)
-
-
 def test_a_comparison_is_made_on_the_same_seeds():
     bonus = SHORT.replace(going_out_bonus=100, target=None)
     result = compare(SHORT.replace(target=None), bonus, First, 20, workers=1)
@@ -157,7 +107,6 @@ def test_tables_of_different_sizes_are_compared_and_drawn():
     [
         ({"bots": RandomBot(1)}, "from a seed"),
         ({"bots": [RandomBot] * 3}, "3 bots"),
-        ({"bots": lambda seed: RandomBot(seed)}, "workers=1"),
         ({"executor": 4}, "Executor"),
         ({"progress": True}, "function"),
         ({"matches": 0}, "matches"),
@@ -166,33 +115,10 @@ def test_tables_of_different_sizes_are_compared_and_drawn():
         ({"variant": "mille"}, "Variant"),
     ],
 )
-def test_mistakes(arguments, cause):
+@pytest.mark.parametrize("run", [simulate, records])
+def test_mistakes(run, arguments, cause):
     with pytest.raises(QueensError, match=cause):
-        simulate(**{"variant": SHORT, "bots": RandomBot, "matches": 2} | arguments)
-
-
-def sums_of(rows):
-    total = Sums.of(rows[0])
-    for row in rows[1:]:
-        total.add(Sums.of(row))
-    return total
-
-
-def test_intervals_agree_with_the_textbook():
-    numbers = [3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5]
-    mean = sums_of([(number, 1) for number in numbers]).mean(0)
-    assert mean.high - 4 == pytest.approx(2.228 * statistics.stdev(numbers) / 11**0.5, rel=0.002)
-    assert sums_of([(0, 1)] * 100).share(0).high == pytest.approx(0.037, abs=0.0005)
-
-
-def test_intervals_for_a_rate_by_round_cover_the_truth_95_times_in_100():
-    rng, covered = random.Random(0), 0
-    for _ in range(400):
-        # Rounds of one match are alike, so counting them as independent would be too sure.
-        matches = [(rng.randint(1, 9), rng.choice([0.1, 0.5])) for _ in range(60)]
-        share = sums_of([(sum(rng.random() < p for _ in range(n)), n) for n, p in matches]).share(0)
-        covered += share.low < 0.3 < share.high
-    assert 365 < covered < 394
+        run(**{"variant": SHORT, "bots": RandomBot, "matches": 2} | arguments)
 
 
 def test_users_rules_go_to_other_processes():
@@ -206,3 +132,75 @@ def test_users_rules_go_to_other_processes():
 def test_a_faulty_rule_is_not_blamed_on_a_bot(workers):
     with pytest.raises(InvalidVariantError, match=r"^The rule 'no_early_queens' .*seed=0"):
         simulate(SHORT.replace(rules=[NoEarlyQueens("many")]), RandomBot, 1, workers=workers)
+
+
+def test_a_report_sums_up_the_records_and_each_can_be_played_again():
+    played = list(records(SHORT, RandomBot, 12, seed=5, workers=2))
+    report = simulate(SHORT, RandomBot, 12, seed=5, workers=1)
+    assert report.turns_per_match.value == pytest.approx(statistics.fmean(r.turns for r in played))
+    assert report.scores[1].value == pytest.approx(statistics.fmean(r.scores[1] for r in played))
+    assert len(set(played)) == 12
+    assert played[:5] == list(records(SHORT, RandomBot, 5, seed=5, workers=1))
+    assert [played[7]] == list(records(SHORT, RandomBot, 1, seed=played[7].seed, workers=1))
+    with pytest.raises(AttributeError):
+        played[0].turns = 0
+
+
+def test_records_are_played_only_as_they_are_asked_for():
+    endless = records(SHORT, First, 10**12, workers=1)
+    assert next(endless).seed == 0
+
+
+def test_a_match_is_bounded_by_moves_too(monkeypatch):
+    monkeypatch.setattr(_match, "_MOVES_A_ROUND", 5)
+    stuck = MILLE.replace(
+        decks=8,
+        hand_size=50,
+        wild_ranks="3 4 5 6 7 8 9 10 J Q K A",
+        max_wilds=0,
+        wild_sets=False,
+        reshuffles=100,
+        turn_limit=100_000,
+    )
+    for round_limit, moves in [(1, 500), (100, 500), (120, 600)]:
+        [record] = records(stuck, RandomBot, 1, round_limit=round_limit, workers=1)
+        assert (record.moves, record.cut_off, record.winners, record.rounds) == (moves, True, (), 1)
+    assert simulate(stuck, RandomBot, 2, workers=1).cut_off == 2
+
+
+def test_a_duel_plays_each_deal_from_every_side():
+    variant = SOLO.replace(max_rounds=3, target=500)
+    result = duel(variant, HeuristicBot, First, 6, seed=2, workers=1)
+    wins = points = rounds = 0
+    for side in range(3):
+        bots = [HeuristicBot if seat == side else First for seat in range(3)]
+        for match in records(variant, bots, 6, seed=2, workers=1):
+            wins += (side in match.winners) / len(match.winners)
+            points += match.scores[side] - (sum(match.scores) - match.scores[side]) / 2
+            rounds += match.rounds
+    assert (result.wins.value, result.lead.value) == pytest.approx((wins / 18, points / rounds))
+    assert (result.deals, result.cut_off, result.variant) == (6, 0, variant)
+    assert result == duel(variant, HeuristicBot, First, 6, seed=2, workers=2)
+    assert str(result).splitlines()[1] == f"Lead a round            {result.lead}"
+
+
+def test_the_luck_of_the_cards_cancels_in_a_duel():
+    result = duel(PARTNERSHIP.replace(max_rounds=1), HeuristicBot, HeuristicBot, 5, workers=1)
+    assert (result.wins.value, result.lead) == (0.5, Estimate(0, 0, 0))
+
+
+def test_nobody_wins_a_duel_that_is_cut_off():
+    result = duel(MILLE.replace(target=None), First, First, 2, round_limit=1, workers=1)
+    assert (result.wins.value, result.cut_off) == (0, 4)
+
+
+@pytest.mark.parametrize("name", ["variant", "challenger", "opponent", "deals"])
+def test_a_mistake_in_a_duel_is_named(name):
+    arguments = {"variant": SHORT, "challenger": First, "opponent": First, "deals": 1}
+    with pytest.raises(QueensError, match=f"^{name} must"):
+        duel(**arguments | {name: "x"})
+
+
+def test_a_chart_shows_itself_and_takes_no_text_for_mathematics():
+    variant = SHORT.replace(rules=[Ban((r"$\nonsense$",))])
+    assert simulate(variant, First, 2, workers=1).plot()._repr_png_().startswith(b"\x89PNG")

@@ -8,8 +8,20 @@ True
 """
 
 from queens.simulation._estimates import Estimate
-from queens.simulation._match import BotError
-from queens.simulation._reports import Comparison, Report, Statistics
-from queens.simulation._running import compare, simulate
+from queens.simulation._match import BotError, Record
+from queens.simulation._reports import Comparison, Duel, Report, Statistics
+from queens.simulation._running import compare, duel, records, simulate
 
-__all__ = ["BotError", "Comparison", "Estimate", "Report", "Statistics", "compare", "simulate"]
+__all__ = [
+    "BotError",
+    "Comparison",
+    "Duel",
+    "Estimate",
+    "Record",
+    "Report",
+    "Statistics",
+    "compare",
+    "duel",
+    "records",
+    "simulate",
+]

@@ -1,5 +1,6 @@
 """Estimates as bar charts."""
 
+import io
 import math
 import textwrap
 
@@ -10,13 +11,23 @@ with needs_extra("plot", "Drawing a chart"):
     from matplotlib.figure import Figure
 
 
+class Chart(Figure):
+    """A notebook knows how to show a plain figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png")
+        return picture.getvalue()
+
+
 def chart(title: str, series: list[tuple[str, list[dict[str, Estimate]]]]) -> Figure:
     """Each series has a name, and for each panel its figures by label."""
     names, figures = zip(*series, strict=True)
     panels = list(zip(*figures, strict=True))
     labels = [max(map(list, panel), key=len) for panel in panels]
     heights = list(map(len, labels))
-    figure = Figure(figsize=(8, 3 + 0.3 * sum(heights)), layout="constrained")
+    inches = 3 + 0.15 * max(2, len(series)) * (sum(heights) + 2)
+    figure = Chart(figsize=(8, inches), layout="constrained")
     figure.suptitle(title)
     axes = figure.subplots(len(panels), height_ratios=heights)
     thickness = 0.8 / len(series)
@@ -36,7 +47,9 @@ def chart(title: str, series: list[tuple[str, list[dict[str, Estimate]]]]) -> Fi
         ax.set_yticks(range(len(ticks)), ticks)
         ax.invert_yaxis()
         ax.spines[["top", "right"]].set_visible(False)
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", frameon=False)
+    entries = axes[0].get_legend_handles_labels()
+    for text in figure.legend(*entries, loc="outside lower center", frameon=False).get_texts():
+        text.set_parse_math(False)  # A rule's field may hold dollar signs.
     return figure
 
 

@@ -3,9 +3,13 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import zip_longest
 from typing import final
 
 import attrs
+
+# The unit in which shares are counted, so that any number of tied sides can split a win.
+WHOLE = math.lcm(*range(1, 17))
 
 _Z = 1.959964
 _STUDENT = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
@@ -28,34 +32,26 @@ class Estimate:
 
 @attrs.define
 class Sums:
-    """The sums, and the sums of products, of some whole numbers observed in each match.
+    """The sums, and the sums of products, of some whole numbers observed in each match."""
 
-    Whole numbers add up exactly, so the result does not depend on how matches are shared out.
-    """
+    count: int = 0
+    totals: tuple[int, ...] = ()
+    products: tuple[int, ...] = ()  # of every two of the numbers, row by row
 
-    matches: int
-    totals: list[int]
-    products: list[list[int]]
+    def add(self, observed: Sequence[int]) -> None:
+        """Count the top and bottom of one ratio, such as turns to rounds, or of two."""
+        products = [a * b for a in observed for b in observed]
+        self.totals = tuple(map(sum, zip_longest(self.totals, observed, fillvalue=0)))
+        self.products = tuple(map(sum, zip_longest(self.products, products, fillvalue=0)))
+        self.count += 1
 
-    @staticmethod
-    def of(observed: Sequence[int]) -> "Sums":
-        return Sums(1, list(observed), [[a * b for b in observed] for a in observed])
+    def mean(self) -> Estimate:
+        return self._interval({0: 1})
 
-    def add(self, other: "Sums") -> None:
-        self.matches += other.matches
-        for mine, theirs in zip(
-            [self.totals, *self.products], [other.totals, *other.products], strict=True
-        ):
-            mine[:] = map(sum, zip(mine, theirs, strict=True))
-
-    def mean(self, at: int) -> Estimate:
-        """The ratio of the numbers at `at` and `at + 1`, such as turns to rounds."""
-        return self._interval({at: 1})
-
-    def share(self, at: int) -> Estimate:
+    def share(self) -> Estimate:
         """As `mean` for a ratio from 0 to 1, with Wilson's interval, which holds near the ends."""
-        share, variance = self._combine({at: 1})
-        count = share * (1 - share) / variance if 0 < variance < math.inf else self.matches
+        share, variance = self._combine({0: 1})
+        count = share * (1 - share) / variance if 0 < variance < math.inf else self.count
         pull = _Z**2 / count
         middle = (share + pull / 2) / (1 + pull)
         reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
@@ -67,9 +63,21 @@ class Sums:
         """The second ratio less the first, taken match by match."""
         return self._interval({0: -1, 2: 1})
 
+    def difference_of_shares(self) -> Estimate:
+        """As `difference`, by Bonett and Price's method for paired shares.
+
+        It imagines two more pairs, which differ one in each direction. Without them, a difference
+        that has seldom been seen would seem to be known exactly.
+        """
+        widened = attrs.evolve(self)
+        widened.add((WHOLE, WHOLE, 0, WHOLE))
+        widened.add((0, WHOLE, WHOLE, WHOLE))
+        value, wide = self.difference().value, widened.difference()
+        return Estimate(value, max(-1.0, min(value, wide.low)), min(1.0, max(value, wide.high)))
+
     def _interval(self, signs: dict[int, int]) -> Estimate:
         value, variance = self._combine(signs)
-        reach = _student(max(1, self.matches - 1)) * math.sqrt(variance)
+        reach = _student(max(1, self.count - 1)) * math.sqrt(variance)
         return Estimate(value, value - reach, value + reach)
 
     def _combine(self, signs: dict[int, int]) -> tuple[float, float]:
@@ -79,10 +87,13 @@ class Sums:
             top, bottom = self.totals[at : at + 2]
             value += Fraction(sign * top, bottom)
             slopes |= {at: Fraction(sign, bottom), at + 1: Fraction(-sign * top, bottom**2)}
-        if self.matches == 1:
+        if self.count == 1:
             return float(value), math.inf
-        scatter = sum(slopes[i] * slopes[j] * self.products[i][j] for i in slopes for j in slopes)
-        return float(value), float(scatter * self.matches / (self.matches - 1))
+        width, products = len(self.totals), self.products
+        scatter = sum(
+            slopes[i] * slopes[j] * products[i * width + j] for i in slopes for j in slopes
+        )
+        return float(value), float(scatter * self.count / (self.count - 1))
 
 
 def _student(freedom: int) -> float:

@@ -1,32 +1,28 @@
-"""One match between bots, and what is observed in it."""
+"""One match between bots, and its record."""
 
-import math
-from collections.abc import Callable
-from typing import TypeAlias
+from dataclasses import dataclass
+from typing import Any, final
 
 import attrs
 
 from queens._engine.board import DRAW, ROUND_OVER
-from queens._model.chance import derived_seed
-from queens._model.errors import QueensError, RuleError
-from queens._model.moves import TakePile
+from queens._model.arguments import instance, listed, whole_number
+from queens._model.errors import InvalidVariantError, QueensError, RuleError
+from queens._model.moves import Move, TakePile
 from queens._play.positions import GameState
 from queens._variant.variant import Variant
-from queens.bots import Bot
+from queens.bots._bot import Bot, BotFactory, bot_factory, bot_seed
 
-BotFactory: TypeAlias = Callable[[int], Bot]
-# A field of `Statistics`, and the place in it if it is a tuple.
-Measure: TypeAlias = tuple[str, int | None]
-
-# One win, in parts that any number of tied sides can share.
-_WHOLE_WIN = math.lcm(*range(1, 17))
+ROUND_LIMIT = 100
+# A real round takes about a hundred moves. One that nobody can end may take 200,000.
+_MOVES_A_ROUND = 500
 
 
 class BotError(QueensError):
     """A bot raised an exception or chose an illegal move."""
 
     seed: int
-    """The match's seed: the same call with ``matches=1`` and this seed fails again."""
+    """The match's seed: the same call with this seed, for one match or deal, fails again."""
 
     def __init__(self, message: str, seed: int) -> None:
         super().__init__(message)
@@ -36,52 +32,91 @@ class BotError(QueensError):
         return type(self), (str(self), self.seed), self.__dict__
 
 
+@final
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Record:
+    """How one match went. It is a dataclass, so `pandas.DataFrame` takes these as they are."""
+
+    seed: int
+    """With this seed and ``matches=1``, the same call plays this match again."""
+    first_dealer: int
+    """The seat that dealt round 1."""
+    winners: tuple[int, ...]
+    """The sides that won; none if the match was cut off."""
+    scores: tuple[int, ...]
+    """By side, its final score."""
+    cut_off: bool
+    """Whether a limit stopped the match."""
+    rounds: int
+    """How many rounds were dealt."""
+    blocked_rounds: int
+    """How many of them ended with nobody out."""
+    turns: int
+    """How many turns were begun."""
+    moves: int
+    """How many moves were made."""
+    piles: int
+    """How often the whole pile was taken."""
+
+
 @attrs.frozen
 class Lineup:
     variant: Variant
     factories: tuple[BotFactory, ...]  # by seat
     round_limit: int
 
-    def observe(self, seed: int) -> dict[Measure, tuple[int, int]]:
-        """Play a match. Each measure is a fraction, given as its top and bottom."""
-        start = GameState.new(self.variant, seed=seed)
-        end, turns, piles = self._play(start, seed)
-        rounds, sides = end.round_number, self.variant.side_count
-        wins = [_WHOLE_WIN // len(end.winners) if s in end.winners else 0 for s in range(sides)]
-        observed: dict[Measure, tuple[int, int]] = {
-            ("cut_off_share", None): (not end.is_over, 1),
-            ("rounds_per_match", None): (rounds, 1),
-            ("turns_per_round", None): (turns, rounds),
-            ("blocked_share", None): (sum(r.went_out is None for r in end.rounds), rounds),
-            ("piles_per_round", None): (piles, rounds),
-            ("score_spread", None): (max(end.scores) - min(end.scores), 1),
-        }
-        for side in range(sides):
-            observed["wins_by_side", side] = wins[side], _WHOLE_WIN
-            observed["wins_by_position", side] = wins[(start.dealer + side) % sides], _WHOLE_WIN
-            observed["scores", side] = end.scores[side], 1
-        return observed
-
-    def _play(self, state: GameState, seed: int) -> tuple[GameState, int, int]:
-        turns = piles = 0
+    def play(self, seed: int) -> Record:
+        state = start = GameState.new(self.variant, seed=seed)
+        move_limit = _MOVES_A_ROUND * max(self.round_limit, ROUND_LIMIT)
+        turns = moves = piles = 0
         bots: dict[int, Bot] = {}
-        while not state.is_over:
+        while not state.is_over and moves < move_limit:
             if state.phase is ROUND_OVER and state.round_number >= self.round_limit:
                 break
-            seat = state.to_move
             turns += state.phase is DRAW
-            try:
-                if seat not in bots:
-                    bots[seat] = self.factories[seat](derived_seed(seed, f"bot/{seat}"))
-                move = bots[seat].choose(state.view(seat))
-                state = state.apply(move)
-            except RuleError as error:
-                raise RuleError(f"{error} (In the match with seed={seed}.)") from error.__cause__
-            except Exception as error:
-                raise BotError(
-                    f"The bot in seat {seat} failed in round {state.round_number} of the match "
-                    f"with seed={seed}. {type(error).__name__}: {error}",
-                    seed,
-                ) from error
+            move, state = self._next_move(state, bots, seed)
+            moves += 1
             piles += isinstance(move, TakePile)
-        return state, turns, piles
+        return Record(
+            seed=seed,
+            first_dealer=start.dealer,
+            winners=state.winners,
+            scores=state.scores,
+            cut_off=not state.is_over,
+            rounds=state.round_number,
+            blocked_rounds=sum(result.went_out is None for result in state.rounds),
+            turns=turns,
+            moves=moves,
+            piles=piles,
+        )
+
+    def _next_move(
+        self, state: GameState, bots: dict[int, Bot], seed: int
+    ) -> tuple[Move, GameState]:
+        seat = state.to_move
+        try:
+            if seat not in bots:
+                bots[seat] = self.factories[seat](bot_seed(seed, seat))
+            move = bots[seat].choose(state.view(seat))
+            return move, state.apply(move)
+        except RuleError as error:
+            raise RuleError(f"{error} (In the match with seed={seed}.)") from error.__cause__
+        except Exception as error:
+            raise BotError(
+                f"The bot in seat {seat} failed in round {state.round_number} of the match "
+                f"with seed={seed}. {type(error).__name__}: {error}",
+                seed,
+            ) from error
+
+
+def lineup(variant: Variant, bots: Any, round_limit: int) -> Lineup:
+    instance("variant", variant, Variant, InvalidVariantError)
+    given = (bots,) if callable(bots) or hasattr(bots, "choose") else listed("bots", bots)
+    factories = tuple(bot_factory("bots", factory) for factory in given)
+    if len(factories) not in (1, variant.side_count, variant.players):
+        raise QueensError(
+            f"There are {len(factories)} bots. Give one for all, or one for each of the "
+            f"{variant.side_count} sides or {variant.players} seats."
+        )
+    by_seat = factories * (variant.players // len(factories))
+    return Lineup(variant, by_seat, whole_number("round_limit", round_limit, 1, None))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, final
 
 import attrs
@@ -11,6 +12,8 @@ from queens.simulation._estimates import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_UNKNOWN = Estimate(math.nan, -math.inf, math.inf)
 
 
 @attrs.frozen(kw_only=True)
@@ -22,11 +25,14 @@ class Statistics:
     wins_by_position: tuple[Estimate, ...]
     """The same for the side of the first dealer, then of the seat at its left, and so on."""
     cut_off_share: Estimate
-    """The share of matches that `round_limit` stopped. Nobody wins those."""
+    """The share of matches that a limit stopped. Nobody wins those."""
     blocked_share: Estimate
     """The share of rounds that were blocked."""
     rounds_per_match: Estimate
     """How many rounds a match lasts."""
+    # It has a default, as programs from before it may make their own reports.
+    turns_per_match: Estimate = _UNKNOWN
+    """How many turns a match lasts."""
     turns_per_round: Estimate
     """How many turns a round lasts, the one that goes out included."""
     piles_per_round: Estimate
@@ -41,7 +47,7 @@ class Statistics:
         return {label: figure for panel in _panels(self) for label, figure in panel.items()}
 
     def __str__(self) -> str:
-        return "\n".join(f"{label:24}{estimate}" for label, estimate in self.rows().items())
+        return _table(self.rows())
 
 
 @final
@@ -53,11 +59,11 @@ class Report(Statistics):
     matches: int
     """How many matches were played."""
     cut_off: int
-    """How many of them `round_limit` stopped."""
+    """How many of them a limit stopped."""
 
     def plot(self) -> Figure:
         """A matplotlib chart of the figures. It needs the extra `plot`."""
-        return _chart([self])
+        return chart_of([self])
 
 
 @final
@@ -72,10 +78,33 @@ class Comparison:
 
     def plot(self) -> Figure:
         """A matplotlib chart of the two reports side by side. It needs the extra `plot`."""
-        return _chart([self.first, self.second])
+        return chart_of([self.first, self.second])
 
     def __str__(self) -> str:
         return str(self.difference)
+
+
+@final
+@attrs.frozen(kw_only=True)
+class Duel:
+    """How a challenger fared. Printing it gives the two figures."""
+
+    variant: Variant
+    deals: int
+    """How many seeds were played, each once from every side."""
+    cut_off: int
+    """How many of the matches a limit stopped. Nobody wins those."""
+    wins: Estimate
+    """Its share of the matches. Among equals that is 1 divided by the number of sides."""
+    lead: Estimate
+    """Its points a round, less those of the average other side."""
+
+    def __str__(self) -> str:
+        return _table({"Matches won (%)": _percent(self.wins), "Lead a round": self.lead})
+
+
+def _table(rows: dict[str, Estimate]) -> str:
+    return "\n".join(f"{label:24}{estimate}" for label, estimate in rows.items())
 
 
 def _panels(figures: Statistics) -> list[dict[str, Estimate]]:
@@ -91,13 +120,14 @@ def _panels(figures: Statistics) -> list[dict[str, Estimate]]:
     return [
         {f"{label} (%)": _percent(share) for label, share in shares.items()},
         {"Rounds a match": figures.rounds_per_match},
+        {"Turns a match": figures.turns_per_match},
         {"Turns a round": figures.turns_per_round},
         {"Piles taken a round": figures.piles_per_round},
         scores | {"Score spread": figures.score_spread},
     ]
 
 
-def _chart(reports: list[Report]) -> Figure:
+def chart_of(reports: list[Report]) -> Figure:
     from queens.simulation._charts import chart  # Only a chart needs matplotlib.
 
     title = f"{reports[0].matches:,} matches, with 95% intervals"

@@ -1,0 +1,67 @@
+"""A series of matches: every lineup plays on each of a run of seeds."""
+
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from functools import partial
+from typing import TypeAlias
+
+from queens._model.arguments import whole_number
+from queens._model.chance import derived_seed, to_seed
+from queens._model.errors import QueensError, shown
+from queens.simulation._match import Lineup, Record
+
+# The matches on one seed, by lineup.
+Heat: TypeAlias = tuple[Record, ...]
+Progress: TypeAlias = Callable[[int], object]
+
+_LARGEST_BATCH = 20
+
+
+def heats(
+    lineups: Sequence[Lineup],
+    count: int,
+    seed: int,
+    workers: int | None,
+    executor: Executor | None,
+    progress: Progress | None,
+) -> Generator[Heat, None, None]:
+    """The arguments are checked at once, and the matches played as they are asked for."""
+    count = whole_number("matches", count, 1, None)
+    if workers is not None:
+        workers = whole_number("workers", workers, 1, None)
+        if executor is not None:
+            raise QueensError("Give workers or executor, not both.")
+    if not (executor is None or isinstance(executor, Executor)):
+        raise QueensError(f"executor must be a concurrent.futures.Executor, not {shown(executor)}.")
+    if not (progress is None or callable(progress)):
+        raise QueensError(f"progress must be a function, not {shown(progress)}.")
+
+    job = partial(_play, tuple(lineups), to_seed(seed))
+    size = max(1, min(_LARGEST_BATCH, count // 100))
+    batches = (range(at, min(at + size, count)) for at in range(0, count, size))
+    if workers == 1:
+        return _unbatched((job(batch) for batch in batches), progress)
+    from queens.simulation import _workers  # Its libraries are slow to load.
+
+    if executor is None:
+        return _unbatched(_workers.in_processes(job, batches, workers), progress)
+    return _unbatched(_workers.on_executor(job, batches, executor), progress)
+
+
+def _unbatched(
+    results: Generator[tuple[Heat, ...], None, None], progress: Progress | None
+) -> Generator[Heat, None, None]:
+    done = 0
+    with closing(results):
+        for batch in results:
+            done += len(batch)
+            if progress:
+                progress(done)
+            yield from batch
+
+
+def _play(lineups: tuple[Lineup, ...], seed: int, batch: range) -> tuple[Heat, ...]:
+    # The first match takes the seed itself, so that any match can be replayed as a first.
+    seeds = [derived_seed(seed, f"match/{number}") if number else seed for number in batch]
+    return tuple(tuple(lineup.play(each) for lineup in lineups) for each in seeds)

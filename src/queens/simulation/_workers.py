@@ -1,0 +1,147 @@
+"""Doing a job on many batches, in other processes or on the caller's executor."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor, Future
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from functools import cached_property, lru_cache, partial
+from typing import Any, TypeAlias, TypeVar
+
+import cloudpickle
+import loky
+
+from queens._model.errors import QueensError
+
+T = TypeVar("T")
+Job: TypeAlias = Callable[[range], T]
+
+# How many batches are submitted ahead: for each process of our own, and to an unknown executor.
+_AHEAD_FOR_A_WORKER = 4
+_AHEAD = 256
+_SECONDS_BETWEEN_LOOKS = 0.2
+_UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
+
+
+class WorkerError(QueensError, BrokenProcessPool):
+    """A worker process died."""
+
+
+def in_processes(
+    job: Job[T], batches: Iterable[range], workers: int | None
+) -> Generator[T, None, None]:
+    """The results in order. However this ends, no process is left running."""
+    workers = workers or loky.cpu_count()
+    context = multiprocessing.get_context("fork") if _forks() else None
+    # A forked worker inherits the job, so there nothing need be pickled.
+    given = job if context else _Parcel(job).packed
+    pool = loky.ProcessPoolExecutor(
+        workers, context=context, initializer=_start_work, initargs=(given, os.getpid())
+    )
+    finished = False
+    try:
+        yield from _gathered(pool, _do_the_job, batches, _AHEAD_FOR_A_WORKER * workers)
+        finished = True
+    finally:
+        pool.shutdown(kill_workers=not finished)
+
+
+def on_executor(
+    job: Job[T], batches: Iterable[range], executor: Executor
+) -> Generator[T, None, None]:
+    """The results in order. The executor is left open."""
+    return _gathered(executor, _Parcel(job), batches, _AHEAD)
+
+
+def _gathered(
+    executor: Executor, job: Job[T], batches: Iterable[range], ahead: int
+) -> Generator[T, None, None]:
+    """As `executor.map`, which would submit every batch at once."""
+    waiting: deque[Future[T]] = deque()
+    try:
+        for batch in batches:
+            waiting.append(executor.submit(job, batch))
+            if len(waiting) == ahead:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    except BrokenProcessPool as error:
+        raise WorkerError(
+            "A worker process died. It may have been killed or run out of memory, or a bot may "
+            "have crashed it. With workers=1 the matches are played in this process."
+        ) from error
+    finally:
+        for future in waiting:
+            future.cancel()
+
+
+def _forks() -> bool:
+    """Whether this program starts its processes by forking. Asking does not settle that."""
+    method = multiprocessing.get_start_method(allow_none=True)
+    return (method or multiprocessing.get_all_start_methods()[0]) == "fork"
+
+
+class _Parcel:
+    """A job that any pickler can send, even if its classes were defined in a notebook."""
+
+    def __init__(self, job: Job[Any]) -> None:
+        self._job = job
+
+    def __call__(self, batch: range) -> Any:
+        return self._job(batch)
+
+    @cached_property
+    def packed(self) -> "partial[Any]":
+        return partial(_run_packed, _pickled(self._job))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial, (self.packed,)
+
+
+def _pickled(job: Job[Any]) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except _UNPICKLABLE as error:
+        # A script's class may use a lock or an open file. A worker may yet find it by its name.
+        with suppress(*_UNPICKLABLE):
+            return pickle.dumps(job)
+        raise QueensError(
+            f"The bots or the rules cannot be sent to other processes: {error}. Make what they "
+            "need inside the bot, or pass workers=1."
+        ) from None
+
+
+def _run_packed(job: bytes, batch: range) -> Any:
+    return _unpacked(job)(batch)
+
+
+_unpacked = lru_cache(maxsize=1)(pickle.loads)
+
+_job: Job[Any]  # In a worker: it is given once, as a bot may carry a large model.
+
+
+def _start_work(job: Job[Any], parent: int) -> None:
+    global _job
+    _job = job
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us.
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+
+
+def _do_the_job(batch: range) -> Any:
+    return _job(batch)
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, so each keeps watch."""
+    if os.name == "nt" and (process := multiprocessing.parent_process()):
+        process.join()  # There, an orphan keeps its parent's id.
+    else:
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+    os._exit(1)
