@@ -11,7 +11,6 @@ from queens import Game, Variant, formats, render
 from queens.__main__ import main
 from queens.bots import HeuristicBot
 from queens.cli import _saving
-from queens.simulation import simulate
 from tests.helpers import MILLE
 
 EXAMPLE = str(Path(__file__).parents[2] / "examples" / "house_rules.toml")
@@ -117,18 +116,6 @@ def test_rules(run):
     assert run("--version").startswith("queens 0.")
 
 
-def test_simulate(run):
-    words = ["simulate", "mille", "--set", "max_rounds=1", "--matches", "4", "--workers", "1"]
-    report = simulate(MILLE.replace(max_rounds=1), HeuristicBot, 4, workers=1)
-    assert str(report.turns_per_round) in run(*words, "--plot", "chart.svg")
-    assert "Turns a round" in Path("chart.svg").read_text()
-    assert "B - A" in run(*words, "--against", "solo", "--bots", "random")
-    data = json.loads(run(*words, "--against", "wild_ranks=A 2", "--json"))
-    assert data["first"]["turns_per_round"]["value"] == report.turns_per_round.value
-    assert formats.from_dict(data["second"]["variant"], Variant).is_wild("AS")
-    assert json.loads(run(*words, "--matches", "1", "--json"))["score_spread"]["high"] is None
-
-
 @pytest.mark.parametrize(
     ("line", "status", "cause"),
     [
@@ -147,6 +134,11 @@ def test_simulate(run):
         ("play --resume missing.json", 1, "missing.json: No such file"),
         ("replay taken.json", 1, "taken.json: Not valid JSON"),
         ("simulate --bots clever", 1, "--bots takes"),
+        ("simulate --bots nowhere:Bot", 1, "No module named 'nowhere'"),
+        ("simulate --bots queens.bots:Clever", 1, "no attribute 'Clever'"),
+        ("simulate --bots queens:__name__", 1, "must make a bot"),
+        ("simulate --bots queens:Draw --csv taken.json --workers 1", 1, "The bot in seat"),
+        ("simulate --csv nowhere/matches.csv", 1, "--csv needs"),
         ("simulate --matches 0", 1, "matches"),
         ("simulate --plot chart.doc", 1, "--plot needs"),
     ],

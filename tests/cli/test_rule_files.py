@@ -45,12 +45,13 @@ def test_rules_are_switched_on_by_name(run, capsys):
     assert "--set rules=no_early_queens,caught_queen," in err
 
 
-def test_workers_that_are_not_forked_find_the_rules():
+@pytest.mark.parametrize("name", ["sub/our rules.py", "sub/json.py"])
+def test_workers_that_are_not_forked_find_the_rules(name):
     code = "import multiprocessing as m, sys; from queens import cli; m.set_start_method('spawn'); "
-    words = ["simulate", "--rules", "sub/our rules.py", "--set", "max_rounds=1", "--matches", "4"]
+    words = ["simulate", "--rules", name, "--set", "max_rounds=1", "--matches", "4"]
     words += ["--workers", "2", "--against", "rules=caught_queen"]
     Path("sub").mkdir()
-    Path("our rules.py").rename("sub/our rules.py")
+    Path("our rules.py").rename(name)
     out = subprocess.check_output(
         [sys.executable, "-c", f"{code}sys.exit(cli.main({words}))"],
         text=True,

@@ -1,4 +1,4 @@
-"""The `queens` command. It is built on the public API alone."""
+"""The `queens` command. Outside `_lab`, it is built on the public API alone."""
 
 from queens._model.extras import needs_extra
 

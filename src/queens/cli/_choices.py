@@ -1,5 +1,6 @@
 """From the command line's words to a variant, bots and seats."""
 
+import pkgutil
 import shlex
 import sys
 from collections.abc import Callable
@@ -56,6 +57,29 @@ def note_idle_rules(rules: list[type[Rule]], *variants: Variant) -> None:
             f"or with --set {shlex.quote(f'rules={names}')}",
             file=sys.stderr,
         )
+
+
+def chosen_bots(text: str) -> list[Callable[[int], Bot]]:
+    names = [name.strip() for name in text.split(",")]
+    if not all(":" in name or name.lower() in BOTS for name in names):
+        raise QueensError(
+            f"--bots takes {', '.join(BOTS)} or package.module:Class, with commas between, "
+            f"not {text!r}."
+        )
+    return [_imported_bot(name) if ":" in name else BOTS[name.lower()] for name in names]
+
+
+def _imported_bot(name: str) -> Callable[[int], Bot]:
+    # As under `python -m queens`, a module in the current folder is found.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    try:
+        found: Callable[[int], Bot] = pkgutil.resolve_name(name)
+    except Exception as error:
+        raise QueensError(
+            f"--bots cannot import {name} as package.module:Class. {type(error).__name__}: {error}"
+        ) from None
+    return found
 
 
 def read_seats(text: str, players: int, usual: BotKind) -> list[Seat]:

@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from queens import Game, QueensError, formats, render
-from queens.cli import _lab, _saving
+from queens.cli import _findings, _lab, _saving
 from queens.cli._choices import BotKind, Seat, chosen_variant, note_idle_rules, read_seats
 from queens.cli._playing import Table
 from queens.cli._rule_files import rule_classes
@@ -105,37 +105,48 @@ def simulate(
     players: Players = None,
     changes: Changes = None,
     against: Annotated[
-        str | None,
-        typer.Option(metavar="VARIANT", help="Compare with another variant, or one OPTION=VALUE."),
+        list[str] | None,
+        typer.Option(
+            metavar="VARIANT",
+            help="Compare with another variant, or one OPTION=VALUE. Repeat it for a sweep.",
+        ),
     ] = None,
     matches: Annotated[int, typer.Option(help="How many matches.")] = 200,
     bots: Annotated[
-        str, typer.Option(help="random, heuristic or search: one, or one for each side or seat.")
+        str,
+        typer.Option(
+            help="random, heuristic, search or package.module:Class: "
+            "one, or one for each side or seat."
+        ),
     ] = "heuristic",
     seed: Annotated[int, typer.Option(help="Decides every match.")] = 0,
     round_limit: Annotated[int, typer.Option(help="Cut a match off after this round.")] = 100,
     workers: Annotated[int | None, typer.Option(help="Processes; one a core by default.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Save a chart: .png, .svg or .pdf.")] = None,
+    csv_file: Annotated[
+        Path | None, typer.Option("--csv", metavar="FILE", help="Save a row for each match.")
+    ] = None,
     rule_files: RuleFiles = None,
 ) -> None:
     """Have bots play many matches, and report what the rules do."""
     classes = rule_classes(rule_files)
     variants = [chosen_variant(variant, players, changes, classes)]
-    if against and "=" in against and not Path(against).exists():
-        variants.append(chosen_variant(variant, players, [*(changes or []), against], classes))
-    elif against:
-        variants.append(chosen_variant(against, players, changes, classes))
+    against = [other for other in against or [] if other]
+    for other in against:
+        if "=" in other and not Path(other).exists():
+            variants.append(chosen_variant(variant, players, [*(changes or []), other], classes))
+        else:
+            variants.append(chosen_variant(other, players, changes, classes))
     note_idle_rules(classes, *variants)
-    if plot:
-        _lab.check_plot(plot)
-    result = _lab.run(variants, bots, matches, seed, round_limit, workers)
+    _lab.check_files(plot, csv_file)
+    sweep = _lab.run(variants, bots, matches, seed, round_limit, workers, csv_file)
     if as_json:
-        print(_lab.as_json(result))
+        print(_findings.as_json(*sweep))
     else:
-        _lab.print_table(result)
+        _findings.print_table(*sweep, against)
     if plot:
-        result.plot().savefig(plot)
+        _lab.save_chart(sweep, plot)
 
 
 @app.command()

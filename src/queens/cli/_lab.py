@@ -1,20 +1,23 @@
-"""Running a simulation and printing what it found."""
+"""Running a simulation. It reaches into `queens.simulation`, so that the table, the chart and the
+CSV file all come from one playing of each match."""
 
+import csv
 import importlib.util
-import json
-import math
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
-import attrs
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Table
-from rich.text import Text
 
-from queens import QueensError, Variant, formats
-from queens.cli._choices import BOTS
-from queens.simulation import Comparison, Report, Statistics, compare, simulate
+from queens import QueensError, Variant
+from queens.cli._choices import chosen_bots
+from queens.simulation import Record, _series
+from queens.simulation._match import lineup
+from queens.simulation._reports import chart_of
+from queens.simulation._series import Heat
+from queens.simulation._summing import Sweep, sweep_of
 
 
 def run(
@@ -24,70 +27,65 @@ def run(
     seed: int,
     round_limit: int,
     workers: int | None,
-) -> Report | Comparison:
-    kinds = [kind.strip().lower() for kind in bots.split(",")]
-    if not BOTS.keys() >= set(kinds):
-        raise QueensError(f"--bots takes {', '.join(BOTS)}, with commas between, not {bots!r}.")
+    csv_file: Path | None,
+) -> Sweep:
+    factories = chosen_bots(bots)
+    lineups = [lineup(variant, factories, round_limit) for variant in variants]
+    with ExitStack() as stack:
+        progress = stack.enter_context(_progress_bar(matches))
+        heats = stack.enter_context(
+            closing(_series.heats(lineups, matches, seed, workers, None, progress))
+        )
+        if csv_file:
+            heats = stack.enter_context(closing(_written(csv_file, variants, heats)))
+        return sweep_of(variants, heats)
+
+
+def check_files(plot: Path | None, csv_file: Path | None) -> None:
+    """Fail now, not once the matches have been played."""
+    if csv_file and (csv_file.is_dir() or not csv_file.parent.is_dir()):
+        raise QueensError(f"--csv needs a file in an existing folder: {csv_file}.")
+    if plot and importlib.util.find_spec("matplotlib") is None:
+        raise QueensError("--plot needs matplotlib. Install queens-cards with its 'plot' extra.")
+    if plot and (plot.suffix.lower() not in (".png", ".svg", ".pdf") or not plot.parent.is_dir()):
+        raise QueensError(f"--plot needs a .png, .svg or .pdf file in an existing folder: {plot}.")
+
+
+def save_chart(sweep: Sweep, path: Path) -> None:
+    chart_of([sweep.first, *(each.second for each in sweep.comparisons)]).savefig(path)
+
+
+@contextmanager
+def _progress_bar(matches: int) -> Iterator[_series.Progress]:
     console = Console(stderr=True)
     console.quiet = not console.is_terminal
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns,
-        console=console,
-        transient=True,
-        auto_refresh=False,
-    ) as bar:
+    with Progress(*columns, console=console, transient=True, auto_refresh=False) as bar:
         task = bar.add_task("Playing", total=matches)
-        arguments: dict[str, Any] = {
-            "bots": [BOTS[kind] for kind in kinds],
-            "matches": matches,
-            "seed": seed,
-            "round_limit": round_limit,
-            "workers": workers,
-            "progress": lambda done: bar.update(task, completed=done, refresh=True),
-        }
-        if len(variants) == 1:
-            return simulate(variants[0], **arguments)
-        return compare(variants[0], variants[1], **arguments)
+        yield lambda done: bar.update(task, completed=done, refresh=True)
 
 
-def check_plot(path: Path) -> None:
-    """Fail now, not once the matches have been played."""
-    if importlib.util.find_spec("matplotlib") is None:
-        raise QueensError("--plot needs matplotlib. Install queens-cards with its 'plot' extra.")
-    if path.suffix.lower() not in (".png", ".svg", ".pdf") or not path.parent.is_dir():
-        raise QueensError(f"--plot needs a .png, .svg or .pdf file in an existing folder: {path}.")
+def _written(
+    path: Path, variants: list[Variant], heats: Iterable[Heat]
+) -> Generator[Heat, None, None]:
+    """Pass the heats on, and write a row for each match, so that a stopped run keeps its rows."""
+    sides = max(variant.side_count for variant in variants)
+    # A repr starts with "Variant", so no spreadsheet takes a rule's text for a formula.
+    names = [repr(variant) for variant in variants]
+    with ExitStack() as stack:
+        file = None
+        for heat in heats:
+            rows = [_row(name, record, sides) for name, record in zip(names, heat, strict=True)]
+            if file is None:  # Only now, so that a run that cannot start spares an older file.
+                file = stack.enter_context(path.open("w", encoding="utf-8", newline=""))
+                csv.writer(file).writerow(rows[0])
+            csv.writer(file).writerows(row.values() for row in rows)
+            file.flush()
+            yield heat
 
 
-def print_table(result: Report | Comparison) -> None:
-    if isinstance(result, Report):
-        title, matches = repr(result.variant), result.matches
-        columns = {"Estimate (95% interval)": _cells(result)}
-    else:
-        title = f"A: {result.first.variant!r}\nB: {result.second.variant!r}"
-        matches = result.first.matches
-        columns = {
-            "A": _cells(result.first, intervals=False),
-            "B": _cells(result.second, intervals=False),
-            "B - A (95% interval)": _cells(result.difference),
-        }
-    table = Table(f"{matches:,} matches", *columns)
-    for label in max(columns.values(), key=len):
-        table.add_row(label, *(column.get(label, "") for column in columns.values()))
-    Console().print(Text(title), table)
-
-
-def _cells(figures: Statistics, intervals: bool = True) -> dict[str, str]:
-    return {
-        label: str(e) if intervals else str(e).split()[0] for label, e in figures.rows().items()
-    }
-
-
-def as_json(result: Report | Comparison) -> str:
-    def plain(_: object, __: object, value: Any) -> Any:
-        if isinstance(value, Variant):
-            return formats.to_dict(value)
-        # One match gives an endless interval, which JSON cannot write.
-        return None if isinstance(value, float) and not math.isfinite(value) else value
-
-    return json.dumps(attrs.asdict(result, value_serializer=plain), indent=2)
+def _row(variant: str, record: Record, sides: int) -> dict[str, object]:
+    row = {"variant": variant} | asdict(record) | {"winners": " ".join(map(str, record.winners))}
+    del row["scores"]
+    scores = dict(enumerate(record.scores))
+    return row | {f"score_{side}": scores.get(side) for side in range(sides)}

@@ -34,7 +34,7 @@ def _run(path: Path) -> ModuleType:
     source = path.read_bytes()
     if path.suffix != ".py":
         raise QueensError(f"--rules takes a Python file, not {path.name}.")
-    # Worker processes find a rule by importing its file under the same name.
+    # The file may import its neighbours.
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))
     module = ModuleType(_name_for(path))
@@ -47,6 +47,10 @@ def _run(path: Path) -> ModuleType:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(path)]
         place = f"{path}, line {frames[-1].lineno}" if frames else path
         raise QueensError(f"{place}: {type(error).__name__}: {error}") from None
+    import cloudpickle  # Only a command with rules pays for loading it.
+
+    # A worker process could not import the file by its name.
+    cloudpickle.register_pickle_by_value(module)
     return module
 
 

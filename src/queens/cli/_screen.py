@@ -8,6 +8,10 @@ from rich.text import Text
 from queens import PlayerView, render
 
 
+def printable(words: str) -> str:
+    return "".join(char if char.isprintable() or char == "\n" else "?" for char in words)
+
+
 class Screen:
     def __init__(self, names: list[str] | None) -> None:
         self.names = names
@@ -15,8 +19,7 @@ class Screen:
 
     def say(self, words: str = "", style: str = "") -> None:
         # As Text, so that brackets in a name are never read as markup.
-        safe = "".join(char if char.isprintable() or char == "\n" else "?" for char in words)
-        text = Text(safe, style=style)
+        text = Text(printable(words), style=style)
         text.highlight_regex(r"\b(10|[2-9JQKA])([♦♥]|[DH]\b)", "red")
         self.console.print(text, soft_wrap=not self.console.is_terminal)
 

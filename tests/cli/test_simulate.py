@@ -1,0 +1,58 @@
+import csv
+import json
+import re
+import sys
+from pathlib import Path
+
+from queens import Variant, formats
+from queens.bots import HeuristicBot, RandomBot
+from queens.simulation import compare, records, simulate
+from tests.helpers import MILLE
+
+SHORT = MILLE.replace(max_rounds=1)
+WORDS = ["simulate", "mille", "--set", "max_rounds=1", "--matches", "4", "--workers", "1"]
+
+
+def test_simulate(run):
+    report = simulate(SHORT, HeuristicBot, 4, workers=1)
+    assert str(report.turns_per_round) in run(*WORDS, "--plot", "chart.svg")
+    assert "Turns a round" in Path("chart.svg").read_text()
+    assert "B - A" in run(*WORDS, "--against", "solo", "--bots", "random")
+    data = json.loads(run(*WORDS, "--against", "wild_ranks=A 2", "--json"))
+    assert data["first"]["turns_per_round"]["value"] == report.turns_per_round.value
+    assert formats.from_dict(data["second"]["variant"], Variant).is_wild("AS")
+    assert json.loads(run(*WORDS, "--matches", "1", "--json"))["score_spread"]["high"] is None
+
+
+def test_a_sweep_has_one_table_and_one_chart(run):
+    Path("[red]\x1b.toml").write_text('base = "solo"')
+    others = ["--against", "hand_size=7", "--against", "decks=3", "--against", "[red]\x1b.toml"]
+    out = run(*WORDS, *others, "--plot", "chart.svg")
+    decks = compare(SHORT, SHORT.replace(decks=3), HeuristicBot, 4, workers=1)
+    assert re.search(rf"decks=3 .* {re.escape(str(decks.difference.turns_per_match))}", out)
+    assert (out.count("Turns a match"), out.count("Side 2 wins")) == (1, 1)
+    assert ("[red]?.toml" in out, "\x1b" in out) == (True, False)
+    assert all(word in Path("chart.svg").read_text() for word in ("hand_size=7", "decks=3", "solo"))
+    data = json.loads(run(*WORDS, *others, "--json"))
+    assert data[1] == json.loads(run(*WORDS, "--against", "decks=3", "--json"))
+    assert len(data) == 3
+
+
+def test_the_csv_file_has_a_row_for_each_match(run):
+    run(*WORDS, "--against", "players=3", "--csv", "matches.csv")
+    with Path("matches.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    for variant, own in [(SHORT, rows[0::2]), (SHORT.replace(players=3), rows[1::2])]:
+        for record, row in zip(records(variant, HeuristicBot, 4, workers=1), own, strict=True):
+            assert (row["variant"], row["seed"]) == (repr(variant), str(record.seed))
+            assert (row["turns"], row["winners"]) == (str(record.turns), str(*record.winners))
+            scores = [row[f"score_{side}"] for side in range(3)]
+            assert scores == [*map(str, record.scores), ""][:3]
+
+
+def test_anybodys_bot_is_imported_from_the_current_folder(run, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    Path("Our_bots.py").write_text("from queens.bots import RandomBot as Ours")
+    data = json.loads(run(*WORDS, "--bots", "Our_bots:Ours, Heuristic", "--json"))
+    report = simulate(SHORT, [RandomBot, HeuristicBot], 4, workers=1)
+    assert data["scores"][0]["value"] == report.scores[0].value
