@@ -113,8 +113,13 @@ def test_changes_override_the_file_one_entry_at_a_time():
         ("decks = 3", "decks = 3\ndecks = 4", "Line 4, 'decks = 4': It is set twice"),
         ("decks = 3", "decks 3", "Line 3, 'decks 3'"),
         ("decks = 3", "decks = true", "decks must be a whole number"),
-        ("2000", "2.000", "target.* not 2.0"),
-        ("2000", '"2.000"', "target.* not '2.000'"),
+        ("2000", "2.000", r"target.* not 2\.000\. Did you mean 2000\?"),
+        ("2000", '"2.000"', r"target.* not 2\.000\. Did you mean 2000\?"),
+        ("2000", "1.000.000", "Did you mean 1000000"),
+        ("2000", "2.50", r"target.* not 2\.50\.$"),
+        ("decks = 3", "version = 1", "There is no option 'version'"),
+        ("decks = 3", 'kind = "variant"\nversion = 1', "There is no option 'kind'"),
+        ("decks = 3", 'decks = "3', "Line 3"),
         ("2000", '"20,00"', "target.* not '20,00'"),
         ("true", '"maybe"', 'wild_sets must be "yes" or "no"'),
         ("true", "1", "wild_sets must be"),
@@ -194,3 +199,55 @@ def test_noise_gives_a_variant_or_a_queens_error(lines, noise):
         except QueensError:
             continue
         assert isinstance(variant, Variant)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{“base”: “solo”, “wild_ranks”: [“K”, “2”]}",
+        '{"base": "solo", "wild_ranks": ["K", "2",],\n}',
+        "{'base': 'solo', 'wild_ranks': ['K', '2's']}",
+        "{‘base’: ‘solo’, ‘wild_ranks’: ‘K’s 2’s’}",
+        "{base: solo, wild ranks: [kings, 2], wild_sets: true}",
+        '// Ours, {or "yours"}\r\n{"base": "solo", # or bank\r\n"wild_ranks": "K 2", // more?\r\n}',
+        *(
+            f"base = {base}\nwild_ranks = {ranks}"
+            for base in ("solo", '"solo"')
+            for ranks in [
+                "[2’s, K’s]",
+                "[2's, K's]",
+                "2’s, K’s",
+                '"K", "2"',
+                "“K” “2”  # or “A”",
+                "'K', '2'",
+                "[‘K’s’, ‘2’s’]",
+                '["K", 2’s]',
+                'K, "2"',
+                '[\n"K",\n2,\n]',
+            ]
+        ),
+        *(
+            f'# The {quotes} house {quotes} rules\nbase = {base} # {quotes}\nwild_ranks = "K 2"'
+            for base in ("solo", '"solo"')
+            for quotes in ("'" * 3, '"' * 3)
+        ),
+    ],
+)
+def test_quotes_commas_and_comments_as_people_type_them(text):
+    assert parse_house_rules(text) == Variant.solo().replace(wild_ranks="K 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"base": "solo", "target": 2.000}', "Did you mean 2000"),
+        ('{"base": "solo", "target": 2,000}', "Not valid JSON at line 1:"),
+        ('{"base": "solo", "version": 1}', "no option 'version'"),
+        ("{“base”: “solo”\n“decks”: 3}", "Not valid JSON at line 2: Expecting ','"),
+        ("{base: solo, base: bank}", "appears twice"),
+        ("base = solo\n[values]\nQS = 1.000", "'QS' must be a whole number, not 1.000. Did you"),
+    ],
+)
+def test_what_cannot_be_mended_is_refused_with_its_cause(text, cause):
+    with pytest.raises(QueensError, match=cause):
+        parse_house_rules(text)

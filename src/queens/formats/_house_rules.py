@@ -14,8 +14,9 @@ from queens._variant.values import changed
 from queens._variant.variant import Variant, nearest_preset
 from queens.formats._converter import expect, prefixed
 from queens.formats._documents import RuleClasses, from_dict
+from queens.formats._json import read_typed_json
 from queens.formats._rules import Classes, built, by_name, plain_fields
-from queens.formats._text import decoded, read_json
+from queens.formats._text import decoded
 from queens.formats._toml import read_toml
 from queens.formats._typed import typed_field, typed_options
 
@@ -134,8 +135,9 @@ def _toml(value: object) -> str:
 
 def _read(text: str | bytes, classes: Classes) -> dict[str, Any]:
     text = decoded(text, MAX_FILE_SIZE)
-    data = expect(read_json(text), dict) if text.lstrip().startswith("{") else read_toml(text)
-    if "kind" in data or "version" in data:
+    is_json = re.match(r"(\s|(//|#).*)*+\{", text)
+    data = expect(read_typed_json(text), dict) if is_json else read_toml(text)
+    if "base" not in data and (data.get("kind") == "variant" or {"kind", "version"} <= data.keys()):
         saved = from_dict(data, Variant, rules=classes.values())
         rules = {rule.name: plain_fields(rule) for rule in saved.rules}
         return {"base": "partnership"} | settings(saved) | {"rules": rules}

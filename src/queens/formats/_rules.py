@@ -23,6 +23,7 @@ from queens._model.errors import InvalidVariantError, QueensError, shown, sugges
 from queens._model.names import joined
 from queens._variant.kinds import MAX_NUMBER
 from queens._variant.rule import Rule, is_decorated, rule_fields
+from queens.formats._text import TypedFloat
 
 Classes: TypeAlias = Mapping[str, type[Rule]]
 # Turns what a person typed for a field of some type into what a program would have written.
@@ -154,6 +155,8 @@ def _read(data: Any, hint: Any, reading: Reading) -> Any:
                 return _read(data, choice, reading)
         raise ValueError
     data = reading(data, origin)
+    if type(data) is TypedFloat:
+        data = float(data)
     if origin is Any:
         origin = tuple if type(data) is list else type(data)
     if origin in (tuple, frozenset) and type(data) is list:

@@ -4,6 +4,7 @@ import codecs
 import json
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
@@ -15,6 +16,18 @@ MAX_DIGITS = 100
 
 # Possessive, and content with an open end, so that no input makes it backtrack.
 JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
+# What a word processor makes of quotes and spaces, for `str.translate`.
+TYPOGRAPHY = str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ')
+
+
+class TypedFloat(float):
+    """A number with a point, which remembers how it was typed: 2.000 may mean 2000."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text
 
 
 def decoded(data: object, limit: int) -> str:
@@ -35,10 +48,12 @@ def check_nesting(code: str) -> None:
         raise ParseError(f"The text is nested more than {MAX_DEPTH} deep.")
 
 
-def read_json(text: str) -> Any:
+def read_json(text: str, parse_float: Callable[[str], float] = float) -> Any:
     check_nesting(re.sub(JSON_STRING, "", text))
     try:
-        return json.loads(text, object_pairs_hook=_object, parse_int=_integer)
+        return json.loads(
+            text, object_pairs_hook=_object, parse_int=_integer, parse_float=parse_float
+        )
     except json.JSONDecodeError as error:
         raise ParseError(
             f"Not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."

@@ -17,6 +17,7 @@ from queens.formats._rules import Classes
 _YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 # Thousands may be set apart, but never by a point: "2.000" is two to many readers.
 _WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,20}|[0-9]{1,3}([, _'\xa0\u202f][0-9]{3}){1,6})")
+_POINTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3}){1,6}")
 
 
 def typed_options(data: dict[str, Any], classes: Classes) -> dict[str, Any]:
@@ -36,7 +37,7 @@ def _value(name: str, value: object) -> object:
     """What a person meant. Anything doubtful is passed on as it is, for `Variant` to refuse."""
     kind = OPTIONS[name].kind if name in OPTIONS else None
     if isinstance(kind, Number):
-        return _number(value)
+        return _sure_number(name, value)
     if isinstance(kind, Flag):
         flag = _YES_OR_NO.get(_word(value), value)
         if not isinstance(flag, bool):
@@ -57,7 +58,7 @@ def _values(table: dict[str, object]) -> dict[str, object]:
         # "jokers" is both an option and a rank.
         if _word(key) in OPTIONS and (_word(key) != "jokers" or _word(value) in list(JokerRule)):
             raise InvalidVariantError(f"{_word(key)} is under [values]. Move it above that line.")
-    return {key: _number(value) for key, value in table.items()}
+    return {key: _sure_number(f"The value of {shown(key)}", value) for key, value in table.items()}
 
 
 def _rules(value: object, classes: Classes) -> list[str] | dict[str, dict[str, Any] | None]:
@@ -116,6 +117,15 @@ def _among(typed: str, names: Iterable[str]) -> str:
     """The name that was meant, if one differs only in case, spaces or hyphens."""
     alike = [name for name in names if _word(name) == _word(typed)]
     return alike[0] if len(alike) == 1 else typed
+
+
+def _sure_number(name: str, value: object) -> object:
+    typed = str(value).strip() if isinstance(value, str | float) else ""
+    if _POINTED_THOUSANDS.fullmatch(typed):
+        raise InvalidVariantError(
+            f"{name} must be a whole number, not {typed}. Did you mean {typed.replace('.', '')}?"
+        )
+    return _number(value)
 
 
 def _number(value: object) -> object:
