@@ -120,6 +120,7 @@ def _option(kind: Kind, definitions: dict[str, Schema]) -> Schema:
             return {
                 "type": "object",
                 "propertyNames": {"pattern": f"^({_RANK}|{_CARD})$"},
+                "properties": {str(rank): _integer(0, MAX_VALUE) for rank in Rank},
                 "additionalProperties": _integer(0, MAX_VALUE),
                 "required": list(map(str, Rank)),
             }
