@@ -321,3 +321,24 @@ def test_noise_raises_a_queens_error(text, cls):
 if __name__ == "__main__":
     for path in PUBLISHED:
         path.write_text(json.dumps(json_schema(CLASSES[path.stem]), indent=2) + "\n")
+
+
+def test_a_server_may_take_only_shorter_games():
+    text = json.dumps(SAVED["game"])
+    count = len(SAVED["game"]["moves"])
+    assert loads(text, Game, max_moves=count).move_count == count
+    with pytest.raises(ParseError, match=f"may have {count - 1:,} moves, and this has {count:,}"):
+        loads(text, Game, max_moves=count - 1)
+    with pytest.raises(QueensError, match="max_moves must be"):
+        loads(text, Game, max_moves=None)
+
+
+def test_every_key_that_a_schema_requires_is_among_its_properties():
+    """Strict validators, such as ajv, refuse a schema otherwise."""
+
+    def checked(schema):
+        assert set(schema.get("required", [])) <= set(schema.get("properties", []))
+        return schema
+
+    for cls in (Variant, GameState, PlayerView, Game, ScorePad, Move, Event, list[Event]):
+        json.loads(json.dumps(json_schema(cls)), object_hook=checked)

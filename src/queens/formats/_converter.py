@@ -187,12 +187,6 @@ def _read_bonus(data: Any, _: Any) -> tuple[str, int]:
     return expect(data[0], str), _read_number(data[1], int)
 
 
-def _read_game(data: Any, _: Any) -> Game:
-    if isinstance(moves := expect(data, dict).get("moves"), list):
-        records.check_length(len(moves))
-    return records.restore_game(_converter.structure(data, records.GameRecord))
-
-
 def _read_event(data: Any, _: Any) -> Any:
     fields = dict(expect(data, dict))
     try:
@@ -267,7 +261,11 @@ _register(
     lambda view: _converter.unstructure(records.record_view(view)),
     lambda data, _: records.restore_view(_converter.structure(data, records.ViewRecord)),
 )
-_register(Game, lambda game: _converter.unstructure(records.record_game(game)), _read_game)
+_register(
+    Game,
+    lambda game: _converter.unstructure(records.record_game(game)),
+    lambda data, _: records.restore_game(_converter.structure(data, records.GameRecord)),
+)
 _register(
     ScorePad,
     lambda pad: _converter.unstructure(records.record_pad(pad)),

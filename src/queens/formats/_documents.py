@@ -7,6 +7,7 @@ from typing import Any, TypeVar, get_args, get_origin, overload
 
 import attrs
 
+from queens._model.arguments import whole_number
 from queens._model.errors import ParseError, QueensError, shown
 from queens._model.moves import Move
 from queens._play.events import Event
@@ -16,6 +17,7 @@ from queens._play.score_pad import ScorePad
 from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.formats._converter import expect, structure, unstructure
+from queens.formats._records import MAX_MOVES, check_length
 from queens.formats._rules import by_name
 from queens.formats._text import MAX_SIZE, decoded, read_json
 
@@ -66,10 +68,16 @@ def to_dict(obj: Saveable) -> dict[str, Any]:
 
 
 @overload
-def from_dict(data: object, cls: Callable[..., T], *, rules: RuleClasses = ()) -> T: ...
+def from_dict(
+    data: object, cls: Callable[..., T], *, rules: RuleClasses = (), max_moves: int = MAX_MOVES
+) -> T: ...
 @overload
-def from_dict(data: object, cls: UnionType, *, rules: RuleClasses = ()) -> Move: ...
-def from_dict(data: object, cls: Any, *, rules: RuleClasses = ()) -> Any:
+def from_dict(
+    data: object, cls: UnionType, *, rules: RuleClasses = (), max_moves: int = MAX_MOVES
+) -> Move: ...
+def from_dict(
+    data: object, cls: Any, *, rules: RuleClasses = (), max_moves: int = MAX_MOVES
+) -> Any:
     """Check what `to_dict` gave, in this or an earlier release, and rebuild the object.
 
     Args:
@@ -77,6 +85,8 @@ def from_dict(data: object, cls: Any, *, rules: RuleClasses = ()) -> Any:
         cls: `Variant`, `GameState`, `PlayerView`, `Game`, `ScorePad`, `Move`, `Event` or
             ``list[Event]``.
         rules: The classes of `Rule` that may be built. Data never makes code be imported.
+        max_moves: A longer game is refused before any of it is played. A server can bound its
+            work by setting this below the format's own limit.
 
     Raises:
         QueensError: The data is malformed, or breaks a rule. The message gives place and cause.
@@ -94,6 +104,9 @@ def from_dict(data: object, cls: Any, *, rules: RuleClasses = ()) -> Any:
         )
     if found != kind:
         raise ParseError(f"kind: Expected {kind!r}, not {shown(found)}.")
+    whole_number("max_moves", max_moves, 0, MAX_MOVES)
+    if kind == "game" and isinstance(moves := fields.get("moves"), list):
+        check_length(len(moves), max_moves)
     content = structure(fields, LAYOUTS[kind], by_name(rules))
     if isinstance(content, _Events):
         return get_origin(cls)(content.events)
@@ -127,12 +140,18 @@ def _checked_meta(meta: object) -> object:
 
 
 @overload
-def loads(text: str | bytes, cls: Callable[..., T], *, rules: RuleClasses = ()) -> T: ...
+def loads(
+    text: str | bytes, cls: Callable[..., T], *, rules: RuleClasses = (), max_moves: int = MAX_MOVES
+) -> T: ...
 @overload
-def loads(text: str | bytes, cls: UnionType, *, rules: RuleClasses = ()) -> Move: ...
-def loads(text: str | bytes, cls: Any, *, rules: RuleClasses = ()) -> Any:
+def loads(
+    text: str | bytes, cls: UnionType, *, rules: RuleClasses = (), max_moves: int = MAX_MOVES
+) -> Move: ...
+def loads(
+    text: str | bytes, cls: Any, *, rules: RuleClasses = (), max_moves: int = MAX_MOVES
+) -> Any:
     """`from_dict` for JSON text."""
-    return from_dict(read_json(decoded(text, MAX_SIZE)), cls, rules=rules)
+    return from_dict(read_json(decoded(text, MAX_SIZE)), cls, rules=rules, max_moves=max_moves)
 
 
 def kind_of(cls: Any) -> str:

@@ -141,7 +141,7 @@ def record_view(view: PlayerView) -> ViewRecord:
 
 
 def record_game(game: Game) -> GameRecord:
-    check_length(game.move_count)
+    check_length(game.move_count, MAX_MOVES)
     return copied(game, GameRecord)
 
 
@@ -159,9 +159,9 @@ def record_pad(pad: ScorePad) -> ScorePadRecord:
     return ScorePadRecord(pad.variant, tuple(rounds))
 
 
-def check_length(moves: int) -> None:
-    if moves > MAX_MOVES:
-        raise ParseError(f"A saved game may have {MAX_MOVES:,} moves, and this has {moves:,}.")
+def check_length(moves: int, limit: int) -> None:
+    if moves > limit:
+        raise ParseError(f"A saved game may have {limit:,} moves, and this has {moves:,}.")
 
 
 def restore_state(record: StateRecord) -> GameState:
