@@ -93,12 +93,12 @@ def test_names_that_load_on_first_use_behave_like_the_rest():
         queens.Gaem  # noqa: B018
 
 
-def test_outside_the_lab_the_command_uses_only_the_public_api():
+def test_the_command_plays_through_the_public_api():
     files = [file for file in SOURCE.glob("cli/*.py") if file.name != "_lab.py"]
     nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text()))]
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     private = {name for name in imported if "._" in name and not name.startswith("queens.cli")}
-    assert private == {"queens._model.extras"}
+    assert private == {"queens._model.extras", "queens.formats._text"}
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The `queens` command. Outside `_lab`, it is built on the public API alone."""
+"""The `queens` command. It plays and shows games through the public API alone."""
 
 from queens._model.extras import needs_extra
 

@@ -76,18 +76,18 @@ def play(
     rule_files: RuleFiles = None,
 ) -> None:
     """Play against bots, or with others at one keyboard."""
-    seating: list[Seat] | None = None
-    meta: dict[str, object] = {}
-    classes = rule_classes(rule_files)
+    classes, loaded = rule_classes(rule_files), None
     if resume is None:
         game = Game.new(chosen_variant(variant, players, changes, classes), seed=seed)
         note_idle_rules(classes, game.state.variant)
     elif changes or (variant, players, seed) != (None, None, None):
         raise QueensError("A saved game has its rules and seed, so --resume takes neither.")
     else:
-        game, seating, meta = _saving.load(resume, classes)
+        loaded = _saving.load(resume, classes)
+        game = loaded.game
     if save and save.exists() and not (resume and save.samefile(resume)):
         raise QueensError(f"{save} exists. Go on with --resume, or save to another file.")
+    seating = loaded.seats if loaded else None
     if seating is None or seats is not None:
         seating = read_seats(
             seats or "Player", game.state.variant.players, bots or BotKind.HEURISTIC
@@ -95,7 +95,7 @@ def play(
     elif bots:
         seating = [Seat(seat.name, seat.bot and bots) for seat in seating]
     path = save or resume
-    file = _saving.SaveFile(path, seating, meta, rule_files or []) if path else None
+    file = _saving.SaveFile(path, seating, loaded, rule_files or []) if path else None
     Table(game, seating, file, seed).run()
 
 
@@ -172,7 +172,7 @@ def replay(
     rule_files: RuleFiles = None,
 ) -> None:
     """Go through a saved game, move by move."""
-    game, seating, _ = _saving.load(file, rule_classes(rule_files))
+    game, seating, *_ = _saving.load(file, rule_classes(rule_files))
     screen = Screen([one.name for one in seating] if seating else None)
     state, moves, played = game.start, game.moves, 0
     for event in game.events(seat):
@@ -191,6 +191,9 @@ def replay(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command with these arguments, or the program's own, and give its exit status."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # It was closed before the program began.
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -27,6 +27,7 @@ class Table:
         self, game: Game, seats: list[Seat], file: SaveFile | None, seed: int | None
     ) -> None:
         self.game, self.seats, self.file = game, seats, file
+        self.notice = ""  # Said again at the end, as the screen may have been cleared since.
         self.screen = Screen([seat.name for seat in seats])
         self.bots = {
             number: BOTS[seat.bot](None if seed is None else seed ^ (number + 1))
@@ -54,6 +55,8 @@ class Table:
             raise
         else:
             self._show_result()
+            if self.notice:
+                self.screen.say(self.notice, "yellow")
 
     def _next_move(self) -> None:
         state = self.game.state
@@ -147,12 +150,15 @@ class Table:
 
     def _keep(self, game: Game) -> None:
         self.game = game
-        if self.file:
-            self.file.write(game)
+        if self.file and (notice := self.file.write(game)):
+            self.screen.say(notice, "yellow")
+            self.notice = notice
 
     def _leave(self) -> None:
         if self.file:
-            self._keep(self.game)  # An interrupt may have cut the last save short.
+            # An interrupt may have cut the last save short, or the file may have changed since.
+            if notice := self.file.write(self.game) or self.notice:
+                self.screen.say(f"\n{notice}", "yellow")
             self.screen.say(f"\nSaved. To go on: {self.file.resume_command()}")
         else:
             self.screen.say("\nNot saved. To keep a game, start it with --save FILE.")

@@ -10,11 +10,12 @@ from types import ModuleType
 import attrs
 
 from queens import QueensError, Rule
+from queens.cli._files import real_path
 
 
 def rule_classes(paths: list[Path] | None) -> list[type[Rule]]:
     classes: list[type[Rule]] = []
-    for path in dict.fromkeys(path.resolve() for path in paths or []):
+    for path in dict.fromkeys(map(real_path, paths or [])):
         found = [thing for thing in vars(_run(path)).values() if _is_a_rule(thing)]
         if not found:
             raise QueensError(
@@ -31,9 +32,9 @@ def _is_a_rule(thing: object) -> bool:
 
 
 def _run(path: Path) -> ModuleType:
-    source = path.read_bytes()
     if path.suffix != ".py":
         raise QueensError(f"--rules takes a Python file, not {path.name}.")
+    source = path.read_bytes()
     # The file may import its neighbours.
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))

@@ -2,57 +2,35 @@
 
 import json
 import os
+import re
 import shlex
-import tempfile
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from queens import Game, QueensError, Rule, formats
 from queens.cli._choices import BotKind, Seat
+from queens.cli._files import contents, is_read_only, remove_drafts, replace
+from queens.formats._text import MAX_SIZE, decoded
 
 
-class SaveFile(NamedTuple):
-    path: Path
-    seats: list[Seat]
-    meta: dict[str, object]  # What another program kept there, which must not be lost.
-    rule_files: list[Path]
-
-    def resume_command(self) -> str:
-        rules = [word for path in self.rule_files for word in ("--rules", str(path))]
-        return shlex.join(["queens", "play", "--resume", str(self.path), *rules])
-
-    def write(self, game: Game) -> None:
-        meta = self.meta | {"seats": [seat._asdict() for seat in self.seats]}
-        _replace(self.path, formats.dumps(game, meta=meta))
+class Loaded(NamedTuple):
+    game: Game
+    seats: list[Seat] | None  # if this command saved it
+    meta: dict[str, object]  # What another program kept there must not be lost.
+    data: bytes
 
 
-def _replace(path: Path, text: str) -> None:
-    """Replace the file in one step, so that it is whole whenever the program stops."""
-    draft = None
-    try:
-        handle, draft = tempfile.mkstemp(dir=path.resolve().parent, prefix=f".{path.name}.")
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            file.write(text + "\n")
-            file.flush()
-            os.fsync(handle)
-        Path(draft).replace(path.resolve())
-    except OSError as error:
-        raise QueensError(f"Cannot save to {path}: {error.strerror}.") from None
-    finally:
-        if draft:
-            Path(draft).unlink(missing_ok=True)
-
-
-def load(path: Path, rules: list[type[Rule]]) -> tuple[Game, list[Seat] | None, dict[str, object]]:
-    """The game, its seating if this command saved it, and all of its "meta"."""
-    data = path.read_bytes()
+def load(path: Path, rules: list[type[Rule]]) -> Loaded:
+    data = contents(path, MAX_SIZE + 1)
     try:
         game = formats.loads(data, Game, rules=rules)
     except QueensError as error:
         raise QueensError(f"{path}: {error}") from None
     # JSON has no NaN, so one that another program wrote is kept as null.
-    meta = json.loads(data, parse_constant=lambda _: None).get("meta", {})
-    return game, _seats(meta, game.state.variant.players), meta
+    meta = json.loads(decoded(data, MAX_SIZE), parse_constant=lambda _: None).get("meta", {})
+    return Loaded(game, _seats(meta, game.state.variant.players), meta, data)
 
 
 def _seats(meta: Any, players: int) -> list[Seat] | None:
@@ -61,3 +39,71 @@ def _seats(meta: Any, players: int) -> list[Seat] | None:
     except (LookupError, TypeError, ValueError):
         return None
     return seats if len(seats) == players and not all(seat.bot for seat in seats) else None
+
+
+class SaveFile:
+    """Where a game is kept. It writes only over what it has read or written itself."""
+
+    def __init__(
+        self, path: Path, seats: list[Seat], loaded: Loaded | None, rule_files: list[Path]
+    ) -> None:
+        self._path, self._rule_files = path, rule_files
+        self._meta = (loaded.meta if loaded else {}) | {"seats": [seat._asdict() for seat in seats]}
+        # What the file was last known to hold, and the game that needs no saving.
+        self._data = loaded.data if loaded else None
+        self._game = loaded.game if loaded and loaded.seats in (seats, None) else None
+        remove_drafts(path)
+
+    def resume_command(self) -> str:
+        rules = [word for path in self._rule_files for word in ("--rules", str(path))]
+        words = ["queens", "play", "--resume", str(self._path), *rules]
+        return " ".join(map(_quoted_for_windows if os.name == "nt" else shlex.quote, words))
+
+    def write(self, game: Game) -> str | None:
+        """Save the game. If it had to go to another file, give a sentence that says so."""
+        try:
+            return self._write(game)
+        except OSError as error:
+            raise QueensError(f"Cannot save to {self._path}: {error.strerror}.") from None
+
+    def _write(self, game: Game) -> str | None:
+        data, found = f"{formats.dumps(game, meta=self._meta)}\n".encode(), self._found()
+        notice = None
+        if found != data and not (game is self._game and found == self._data):
+            if hindrance := self._hindrance(found):
+                usual, self._path, self._data = self._path, _free_name_beside(self._path), b""
+                notice = f"{usual} {hindrance}, so this game is now kept in {self._path}."
+            replace(self._path, data)
+            found = data
+        self._data, self._game = found, game
+        return notice
+
+    def _found(self) -> bytes | None:
+        try:
+            if self._path.exists() and not self._path.is_file():  # Reading a pipe could hang.
+                raise QueensError(f"Cannot save to {self._path}. Name a file with --save.")
+            return contents(self._path, MAX_SIZE + 1)
+        except FileNotFoundError:
+            return None
+
+    def _hindrance(self, found: bytes | None) -> str | None:
+        if found is None:
+            return None
+        if found != self._data:
+            return "was changed by another program"
+        return "is read-only" if is_read_only(self._path) else None
+
+
+def _free_name_beside(path: Path) -> Path:
+    """It is claimed with an empty file, so that two programs never pick the same."""
+    for number in count(2):
+        with suppress(FileExistsError):
+            other = path.with_stem(f"{path.stem}-{number}")
+            other.touch(0o600, exist_ok=False)
+            break
+    return other
+
+
+def _quoted_for_windows(word: str) -> str:
+    """Both of its shells take double quotes, which no file's name there can hold."""
+    return word if re.fullmatch(r"[\w\\/:.-]+", word) else f'"{word}"'
