@@ -25,10 +25,11 @@ coverage: $(VENV)/.test
 	$(BIN)/coverage report --fail-under=100 --include='*/queens/_engine/*'
 	$(BIN)/coverage report --fail-under=95
 
-# After a name, an option or a field is added. The diff should only add.
+# After a name, an option or a field is added, or an example changes. No name may leave the list.
 records: $(VENV)/.test
 	$(BIN)/python -m tests.package.test_public_api
 	$(BIN)/python -m tests.formats.test_documents
+	$(BIN)/python -m tests.test_manual
 
 docs: $(VENV)/.dev
 	$(BIN)/sphinx-build -q -W --keep-going docs build/docs

@@ -1,12 +1,9 @@
-"""Sphinx's settings, and the directives that build the tables of presets from the code."""
+"""Sphinx's settings. The pages are plain Markdown, so what only Sphinx needs is added here."""
 
+import re
 from importlib.metadata import version as installed_version
 
-from sphinx.util.docutils import SphinxDirective
-
-from queens import Rank, Variant
-from queens._variant.options import OPTIONS, plain_settings
-from queens._variant.presets import PRESETS
+from queens._variant.options import OPTIONS
 
 project = "queens"
 release = installed_version("queens-cards")
@@ -26,36 +23,12 @@ autodoc_preserve_defaults = False
 autodoc_default_options = {"members": True, "undoc-members": True}
 
 
-def cell(value):
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return ", ".join(value) if isinstance(value, list) else str(value).replace("_", " ")
-
-
-class PresetTable(SphinxDirective):
-    required_arguments = 1
-
-    def run(self):
-        presets = [Variant.preset(name) for name in PRESETS]
-        if self.arguments == ["options"]:
-            rows = [["option", "may be", *PRESETS]]
-            for name in (name for name in OPTIONS if name not in ("values", "rules")):
-                link = f"{{attr}}`~queens.Variant.{name}`"
-                rows.append(
-                    [
-                        link,
-                        OPTIONS[name].kind.allowed,
-                        *(cell(plain_settings(p)[name]) for p in presets),
-                    ]
-                )
-        else:
-            rows = [["card", *PRESETS]]
-            for card in sorted({card for preset in presets for card in preset.values.cards}):
-                rows.append([str(card), *(str(p.value(card)) for p in presets)])
-            for rank in reversed(Rank):
-                rows.append([rank.name.lower(), *(str(p.values.ranks[rank]) for p in presets)])
-        rows.insert(1, ["---"] * len(rows[0]))
-        return self.parse_text_to_nodes("\n".join(f"| {' | '.join(row)} |" for row in rows))
+def add_sidebar(app, page, source):
+    """Each list of links on the front page becomes a part of the sidebar."""
+    for caption, links in re.findall(r"^## (.*)\n\n((?:- .*\n)+)", source[0], re.M):
+        if page == "index":
+            pages = "\n".join(re.findall(r"\((.*)\.md\)", links))
+            source[0] += f"\n```{{toctree}}\n:caption: {caption}\n:hidden:\n\n{pages}\n```\n"
 
 
 def add_meaning(app, what, name, obj, options, lines):
@@ -68,4 +41,4 @@ def add_meaning(app, what, name, obj, options, lines):
 
 def setup(app):
     app.connect("autodoc-process-docstring", add_meaning)
-    app.add_directive("preset-table", PresetTable)
+    app.connect("source-read", add_sidebar)

@@ -7,15 +7,13 @@ import runpy
 import shlex
 import shutil
 import sys
-from pathlib import Path
 
 import pytest
 
 from examples.own_rules import HOUSE
 from queens import Game, Variant, cli, formats
+from tests.test_manual import GENERATED, PAGES, ROOT
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PRINTS = {
     "play_a_match.py": "won the match.",
     "score_pad.py": "Seats 0 & 2 & 4   240     0      0    240    240  Seat 2",
@@ -50,9 +48,8 @@ def test_each_block_of_each_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "page"}
     runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
-    for language, block in re.findall(
-        r"^```(\S*).*?\n(.*?)^```$", page.read_text("utf-8"), re.M | re.S
-    ):
+    text = GENERATED.sub("", page.read_text("utf-8"))  # Those are files with tests of their own.
+    for language, block in re.findall(r"^```(\S*).*?\n(.*?)^```$", text, re.M | re.S):
         if language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
             assert runner.run(test, clear_globs=False).failed == 0
