@@ -126,6 +126,7 @@ def test_rules(run):
         ("rules bank --players 5", 1, "teams"),
         ("rules --players many", 2, "--players"),
         ("shuffle", 2, "shuffle"),
+        ("replay", 2, "Missing argument"),
         ("play --seats a,b,c,d,e", 1, "up to 4 names"),
         ("play --seats bot", 1, "needs a person"),
         ("play --save taken.json", 1, "exists"),

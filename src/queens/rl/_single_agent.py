@@ -79,6 +79,7 @@ class SingleAgentEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        """Deal, and let the bots play until the agent is to move."""
         if seed is not None:
             seed = to_seed(whole_number("seed", seed, 0, None))
         super().reset(seed=seed)
@@ -93,6 +94,7 @@ class SingleAgentEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
     def step(
         self, action: SupportsIndex
     ) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:
+        """Make a move, and let the bots answer. An illegal one raises `IllegalMoveError`."""
         table, agent = self._table, self._agent
         if not self._bots or self._is_over() or table.agent_selection != agent:
             raise QueensError("No episode is under way. Call reset() to start one.")
@@ -102,6 +104,7 @@ class SingleAgentEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         return self._observed(), table.rewards[agent], *ends, {}
 
     def render(self) -> Any:
+        """The agent's view as text, according to `render_mode`."""
         return shown_as(self.render_mode, self.game_state.view(self._seat))
 
     def _deal(self, seed: int) -> None:

@@ -14,7 +14,7 @@ from queens._variant.variant import Variant
 from queens.bots._bot import Bot, BotFactory, bot_factory, bot_seed
 
 ROUND_LIMIT = 100
-# A real round takes about a hundred moves. One that nobody can end may take 200,000.
+# A real round takes under a hundred moves. One that nobody can end may take 200,000.
 _MOVES_A_ROUND = 500
 
 

@@ -46,9 +46,10 @@ def in_processes(
     )
     finished = False
     try:
-        yield from _gathered(pool, _do_the_job, batches, _AHEAD_FOR_A_WORKER * workers)
+        yield from _gathered(pool, _do_the_job, batches, _AHEAD_FOR_A_WORKER * workers, deque())
         finished = True
     finally:
+        # No future is cancelled first: that makes some releases of loky leave their workers.
         pool.shutdown(kill_workers=not finished)
 
 
@@ -56,14 +57,18 @@ def on_executor(
     job: Job[T], batches: Iterable[range], executor: Executor
 ) -> Generator[T, None, None]:
     """The results in order. The executor is left open."""
-    return _gathered(executor, _Parcel(job), batches, _AHEAD)
+    waiting: deque[Future[T]] = deque()
+    try:
+        yield from _gathered(executor, _Parcel(job), batches, _AHEAD, waiting)
+    finally:
+        for future in waiting:
+            future.cancel()
 
 
 def _gathered(
-    executor: Executor, job: Job[T], batches: Iterable[range], ahead: int
+    executor: Executor, job: Job[T], batches: Iterable[range], ahead: int, waiting: deque[Future[T]]
 ) -> Generator[T, None, None]:
     """As `executor.map`, which would submit every batch at once."""
-    waiting: deque[Future[T]] = deque()
     try:
         for batch in batches:
             waiting.append(executor.submit(job, batch))
@@ -76,9 +81,6 @@ def _gathered(
             "A worker process died. It may have been killed or run out of memory, or a bot may "
             "have crashed it. With workers=1 the matches are played in this process."
         ) from error
-    finally:
-        for future in waiting:
-            future.cancel()
 
 
 def _forks() -> bool:
