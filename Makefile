@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo records test web check coverage docs browser package soak mutants bench strength reach
+.PHONY: demo records test web check coverage docs browser package soak mutants bench strength outlook reach
 
 demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
@@ -53,6 +53,9 @@ bench: $(VENV)/.bench
 
 strength: $(VENV)/.core
 	$(BIN)/python -m tests.benchmarks.strength
+
+outlook: $(VENV)/.test $(VENV)/.bench
+	$(BIN)/python -m tests.benchmarks.outlook
 
 reach: $(VENV)/.test
 	$(BIN)/python -m tests.benchmarks.reach

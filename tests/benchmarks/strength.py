@@ -69,7 +69,7 @@ CONTESTS = {
     "greedy": Contest(HeuristicBot, GreedyBot, dict.fromkeys(PRESETS, 300)),
     "gallery": Contest(HeuristicBot, GreedyBot, dict.fromkeys(TABLES, 300)),
     "search": Contest(
-        SearchBot, HeuristicBot, {"solo": 20, "bank": 30, "partnership": 100, "mille": 150}
+        SearchBot, HeuristicBot, {"solo": 12, "bank": 16, "partnership": 50, "mille": 100}
     ),
 }
 

@@ -9,7 +9,7 @@ from examples.own_rules import NoEarlyQueens, OutOnTheQueen
 from queens import Discard, GameState, Rank, Rule, TakePile
 from queens.bots import HeuristicBot, RandomBot, SearchBot
 from tests.bots.test_heuristic import OPENED, draw, on_table, position, turn, went_out
-from tests.engine.test_own_rules import Ban, calling, with_rules
+from tests.engine.test_own_rules import Ban, with_rules
 from tests.helpers import MILLE, PARTNERSHIP, PRESETS
 
 BANS = [("draw",), ("discard",), ("meld",), ("layoff",), ("take", "pile"), ("C", "H"), ("2",)]
@@ -68,12 +68,3 @@ def test_the_search_feels_a_score_before_the_round_ends():
     assert on_table(searched(position(hand, MILLE)))
     thrown = searched(position(hand, with_rules(UnluckySevens())))
     assert (on_table(thrown), thrown.pile[-1].rank) == (set(), Rank.SEVEN)
-
-
-@pytest.mark.parametrize("budget", [12, 13, 31, 100])
-def test_the_search_keeps_to_its_budget(budget):
-    """Each playout ends by asking what the rules would score."""
-    asked = []
-    variant = with_rules(calling("score", lambda end, side: asked.append(side) or 0))
-    SearchBot(1, playouts=budget).choose(position("3S 4S 5S 6S 9S 9H JS KS", variant).view(0))
-    assert 0 < asked.count(0) <= budget

@@ -1,5 +1,6 @@
 import pickle
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -7,10 +8,10 @@ from hypothesis import given, settings
 from queens import Draw, GameState, QueensError, Variant
 from queens._play.inside import turn_of
 from queens._play.positions import state_at
-from queens.bots import HeuristicBot, SearchBot
+from queens.bots import HeuristicBot, SearchBot, _search
 from queens.bots._candidates import candidates
 from queens.bots._deck import deck_facts
-from queens.bots._guessing import guess
+from queens.bots._guessing import guesses
 from queens.bots._heuristic import tie_breaks_from
 from queens.testing import check_state, states
 
@@ -50,6 +51,14 @@ def test_the_smallest_budget_that_searches_is_12():
     assert SearchBot(1, playouts=12).choose(DANGER) != HeuristicBot(1).choose(DANGER)
 
 
+@pytest.mark.parametrize("budget", [12, 13, 31, 100])
+def test_it_keeps_to_its_budget(budget, monkeypatch):
+    play_out = Mock(wraps=_search.play_out)
+    monkeypatch.setattr(_search, "play_out", play_out)
+    SearchBot(1, playouts=budget).choose(view_of("3S 4S 5S 6S 9S 9H JS KS"))
+    assert 0 < play_out.call_count <= budget
+
+
 def test_a_move_with_no_rival_is_made_at_once():
     bot = SearchBot(1, playouts=10**12)
     assert bot.choose(view_of("3S 4S", phase="draw")) == Draw()
@@ -83,18 +92,49 @@ def test_it_sees_a_danger_that_the_heuristic_misses():
     assert "2" in str(SearchBot(1).choose(DANGER))
 
 
+def guessed_states(view, count):
+    positions = guesses(view, deck_facts(turn_of(view).rules), Random(1))
+    return [state_at(next(positions)) for _ in range(count)]
+
+
 @settings(max_examples=40)
 @given(states())
 def test_a_guess_is_a_sound_state_with_the_same_view(state):
     view = state.view(state.to_move)
-    guessed = state_at(guess(view, Random(1)))
+    guessed = guessed_states(view, 2)[1]
     check_state(guessed)
     assert guessed.view(view.seat) == view
 
 
-def test_a_guess_holds_no_card_that_would_have_been_laid():
-    view, dice = view_of("3S 4S", sets=[[], ["KC KD KH"]]), Random(1)
-    for _ in range(30):
-        ranks = [str(card.rank) for card in state_at(guess(view, dice)).hands[1]]
-        assert "K" not in ranks
-        assert all(ranks.count(rank) < 3 for rank in ranks if rank != "2")
+def test_a_guess_seldom_holds_a_card_that_would_have_been_laid():
+    def could_lay(hand):
+        ranks = [str(card.rank) for card in hand if str(card.rank) != "2"]
+        return "K" in ranks or any(ranks.count(rank) > 2 for rank in ranks)
+
+    view = view_of("3S 4S", sets=[[], ["KC KD KH"]])
+    assert sum(could_lay(view.sample(seed).hands[1]) for seed in range(100)) > 25
+    assert sum(could_lay(state.hands[1]) for state in guessed_states(view, 100)) < 5
+
+
+def test_a_seat_that_could_have_gone_out_is_not_guessed_to_hold_a_wild():
+    view = view_of("3S 4S", "5C", sets=[[], ["KC KD KH"]])
+    assert not any(MILLE.is_wild(state.hands[1][0]) for state in guessed_states(view, 100))
+
+
+def test_guessed_hands_are_like_those_that_were_played():
+    def facts(state):
+        hand = state.hands[1 - state.to_move]
+        ranks = [card.rank for card in hand if not MILLE.is_wild(card)]
+        return len(hand) - len(ranks), len(ranks) - len(set(ranks)), sum(map(MILLE.value, hand))
+
+    real, guessed = [], []
+    for seed in range(100):
+        state, bot = GameState.new(MILLE, seed=seed), HeuristicBot(seed)
+        while not state.rounds:
+            view = state.view(state.to_move)
+            if state.phase == "draw" and state.turn % 3 == 2:
+                real.append(facts(state))
+                guessed.append(facts(*guessed_states(view, 1)))
+            state = state.apply(bot.choose(view))
+    totals = [[sum(column) for column in zip(*rows, strict=True)] for rows in (guessed, real)]
+    assert totals[0] == pytest.approx(totals[1], rel=0.15)

@@ -16,12 +16,13 @@ from queens.bots._laying import (
     mixed_set,
     naturals,
     ways_out_by_discard,
+    wild_set,
 )
 from queens.bots._pace import pace_of
 from queens.bots._playing import lays_for, staying_in
 
 # How many different discards are tried after the heuristic's lays. Other lays get one each.
-_DISCARDS = 4
+_DISCARDS = 5
 
 
 def candidates(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> list[Line]:
@@ -40,8 +41,13 @@ def _draws(turn: Turn, deck: DeckFacts) -> Iterator[Line]:
         yield (Draw(),)
     if pile := best_pile(turn, moves):
         yield (pile,)
-    if TakeTop() in moves and would_lay_top(turn, deck, with_top(turn)):
+    if TakeTop() in moves and (_pairs_top(turn) or would_lay_top(turn, deck, with_top(turn))):
         yield (TakeTop(),)
+
+
+def _pairs_top(turn: Turn) -> bool:
+    slot_of = turn.rules.slot_of
+    return [slot_of[card] for card in turn.hand].count(slot_of[turn.board.pile[-1]]) == 1
 
 
 def _plays(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> Iterator[Line]:
@@ -65,8 +71,8 @@ def _plays(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> Iterator[Line]:
         for rival in (staying_in(plan), *others):
             yield from best_endings(rival, 1)
         return
-    rivals = [first, everything(first, 0)]
-    rivals += [naturals(mixed_set(plan, pair)) for pair in loose_groups(plan, 2)[:1]]
+    rivals = [first, everything(first, 0), everything(first, 1), wild_set(first)]
+    rivals += [naturals(mixed_set(plan, pair)) for pair in loose_groups(plan, 2)[:2]]
     # Lays that leave the same hand are as good as one another.
     by_hand = {rival.turn.hand: rival for rival in rivals if rival.turn.hand != plan.turn.hand}
     for rival in by_hand.values():

@@ -1,63 +1,129 @@
-"""Guessing the hidden cards."""
+"""Guessing the hidden cards.
 
+A plain sample deals cards that their holder would long since have laid or thrown away, and too few
+of the pairs that players save. So cards are swapped between each hand and the stock by Metropolis's
+rule, which keeps each hand as often as its odds say.
+"""
+
+from collections.abc import Iterator
 from random import Random
 
 from queens._engine.board import Board, Position
+from queens._engine.drawing import claim_on_pile
 from queens._engine.rulebook import SLOTS, WILD_SET
-from queens._model.codes import SINGLE, in_order, without
-from queens._play.inside import position_of
+from queens._engine.turn import Turn, supposed
+from queens._model.codes import SINGLE, in_order, inserted, without
+from queens._play.inside import position_of, turn_of
 from queens._play.positions import PlayerView
+from queens.bots._deck import DeckFacts
+from queens.bots._laying import Plan, way_out
+from queens.bots._pace import pace_of
+from queens.bots._playing import spending_wilds
+
+# The odds that cards are in a hand, against those of a plain deal. They are set so that guessed
+# hands have as many wilds, pairs and points as `HeuristicBot`'s, and go out as often.
+_WILD = 1.15
+_LAYABLE = 0.01
+_SINGLE_EACH_TURN = 0.78  # Players throw their singles away...
+_DEAR_SINGLE = 1.5  # ...but the dear ones last.
+_OWN_DISCARD = 0.35  # for each card of a rank that the seat has thrown
+_PASSED_PAIR = 0.12  # for a pair that could have taken the pile
+_BY_VALUE = 0.3  # the power of a dear card's value
+_MOST_TURNS = 9
+
+# How often each hidden card is offered a swap: to begin with, and between two guesses.
+_FIRST_SWAPS, _SWAPS = 20, 3
+_TRIES = 8
 
 
-def guess(view: PlayerView, dice: Random) -> Position:
-    """A sample of the view in which the other hands look as if they had been played.
+def guesses(view: PlayerView, deck: DeckFacts, dice: Random) -> Iterator[Position]:
+    """Samples of the view, without end, in which the other hands look as if they were played."""
+    turn = turn_of(view)
+    board, dealt, stock, _ = position_of(view.sample(dice.getrandbits(64)))
+    others = [(board.to_move - turns_ago) % len(dealt) for turns_ago in range(1, len(dealt))]
+    hidden = [_Hidden(turn, seat, dealt[seat], deck) for seat in others]
+    rest, hands = list(stock), list(dealt)
+    for hand in hidden:
+        hand.stir(rest, dice, _FIRST_SWAPS)
+    while True:
+        for hand in hidden:
+            hands[hand.seat] = hand.another(rest, dice)
+        # This shuffle is faster than `dice.shuffle`.
+        stock = bytes(sorted(rest, key=lambda _: dice.random()))
+        yield board, tuple(hands), stock, dice.getrandbits(64)
 
-    A plain sample deals cards that their holder would long since have laid or thrown away, and too
-    few of the pairs and wilds that players save.
-    """
-    board, dealt, stock, seed = position_of(view.sample(dice.getrandbits(64)))
-    hands = list(dealt)
-    for turns_ago in range(1, min(board.turn + 1, len(hands))):
-        seat = (board.to_move - turns_ago) % len(hands)
-        known = board.known[seat]
-        if count := len(hands[seat]) - len(known):
-            offered = _mixed(without(hands[seat], known) + stock, dice)
-            kept = _kept(board, turns_ago, offered, count)
-            hands[seat], stock = in_order(known + kept), without(offered, kept)
-    return board, tuple(hands), _mixed(stock, dice), seed
+
+class _Hidden:
+    """The cards of one seat that the mover has not seen."""
+
+    def __init__(self, turn: Turn, seat: int, hand: bytes, deck: DeckFacts) -> None:
+        board, rules, seats = turn.board, turn.rules, len(turn.hand_sizes)
+        self.turn, self.seat, self.deck = turn, seat, deck
+        self.cards = list(without(hand, board.known[seat]))
+        self.counts = list(map(hand.translate(deck.to_slots).count, SLOTS))
+        turns_ago = (board.to_move - seat) % seats
+        self.has_played = turns_ago <= board.turn
+        self.odds = _odds(board, turns_ago, deck) if self.has_played else [(1.0,) * 3] * len(SLOTS)
+        self.liking = [
+            max(1, value / deck.average) ** _BY_VALUE
+            if self.has_played and card not in rules.wilds
+            else 1
+            for card, value in enumerate(rules.values)
+        ]
+
+    def another(self, rest: list[int], dice: Random) -> bytes:
+        """A whole hand, and if possible one with which the seat would have ended its turn."""
+        for _ in range(_TRIES):
+            self.stir(rest, dice, _SWAPS)
+            hand = in_order(self.turn.board.known[self.seat] + bytes(self.cards))
+            if not (self.has_played and self._would_have_laid_wilds(hand)):
+                break
+        return hand
+
+    def stir(self, rest: list[int], dice: Random, times: int) -> None:
+        cards, counts, odds, liking = self.cards, self.counts, self.odds, self.liking
+        slot_of, chance, size = self.turn.rules.slot_of, dice.random, len(rest)
+        for place in [*range(len(cards))] * times if rest else ():
+            other = int(chance() * size)
+            old, new = cards[place], rest[other]
+            leaving, coming = slot_of[old], slot_of[new]
+            counts[leaving] -= 1
+            to_stay = liking[old] * odds[leaving][min(counts[leaving], 2)]
+            if chance() * to_stay < liking[new] * odds[coming][min(counts[coming], 2)]:
+                cards[place], rest[other], leaving = new, old, coming
+            counts[leaving] += 1
+
+    def _would_have_laid_wilds(self, hand: bytes) -> bool:
+        if not self.turn.rules.wilds_in(hand):
+            return False
+        discard = self.deck.typical
+        turn = supposed(self.turn, self.seat, inserted(hand, discard))
+        plan = Plan(turn, kept=SINGLE[discard])
+        return bool(
+            way_out(plan) or spending_wilds(plan, self.deck, pace_of(turn, self.deck)).moves
+        )
 
 
-def _kept(board: Board, turns_ago: int, offered: bytes, count: int) -> bytes:
-    """The `count` cards that a seat would have kept, had they come to it in the order offered."""
+def _odds(board: Board, turns_ago: int, deck: DeckFacts) -> list[tuple[float, float, float]]:
+    """By slot, the odds that a seat holds a first card of it, a second, and each one more."""
     rules, seats = board.round.rules, len(board.known)
-    seat, slot_of = (board.to_move - turns_ago) % seats, rules.slot_of
-    fitting = board.table_of(seat).wants.fitting
-    # It has had the choice of one card more for each of its turns.
-    choice = count + (board.turn - turns_ago) // seats + 1
-    # Its own discards, and those that it let lie, are of ranks in which it has no pair.
+    wants = board.table_of((board.to_move - turns_ago) % seats).wants
+    fitting = wants.fitting.translate(deck.to_slots)
     pile = board.pile if board.taken is None else board.pile + SINGLE[board.taken]
-    refused = pile[-turns_ago::-seats] + pile[-turns_ago - 1 :: -seats]
-    most, held = [2] * len(SLOTS), [0] * len(SLOTS)
-    for card in refused:
-        most[slot_of[card]] = 1
-    for card in board.known[seat]:
-        held[slot_of[card]] += 1
+    pile = pile.translate(deck.to_slots)
+    thrown, passed = pile[-turns_ago::-seats], pile[-turns_ago - 1 :: -seats]
+    could_take = claim_on_pile(rules, b"", wants.opened).by_pair
+    kept = _SINGLE_EACH_TURN ** min((board.turn - turns_ago) // seats + 1, _MOST_TURNS)
 
-    wilds = rules.wilds_in(offered[:choice])
-    naturals: list[int] = []
-    for card in offered:
-        slot = slot_of[card]
-        if len(wilds) + len(naturals) == choice:
-            break
-        if slot != WILD_SET and card not in fitting and held[slot] < most[slot]:
-            held[slot] += 1
-            naturals.append(card)
-    naturals.sort(key=lambda card: -held[slot_of[card]] - most[slot_of[card]])
-    kept = (wilds + bytes(naturals))[:count]
-    # If too few cards are likely, unlikely ones will have to do.
-    return kept + without(offered, kept)[: count - len(kept)]
+    def odds(slot: int) -> tuple[float, float, float]:
+        if slot == WILD_SET:
+            return _WILD, _WILD, _WILD
+        if slot in fitting:
+            return _LAYABLE, _LAYABLE, _LAYABLE
+        single = kept * _DEAR_SINGLE if deck.dearest[slot] > deck.average else kept
+        pair = _PASSED_PAIR if could_take and slot in passed else 1.0
+        if slot in thrown:
+            single, pair = single * _OWN_DISCARD, _OWN_DISCARD**2
+        return single, pair / single, _LAYABLE
 
-
-def _mixed(cards: bytes, dice: Random) -> bytes:
-    """A shuffle that is faster than `dice.shuffle`."""
-    return bytes(sorted(cards, key=lambda _: dice.random()))
+    return [odds(slot) for slot in SLOTS]

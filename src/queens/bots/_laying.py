@@ -79,7 +79,7 @@ def mixed_set(plan: Plan, group: bytes) -> Plan:
     return plan
 
 
-def _wild_set(plan: Plan) -> Plan:
+def wild_set(plan: Plan) -> Plan:
     """Lay the wilds together, where they spoil no natural set."""
     while lays := plan.turn.lays(plan.dearest_wilds(3)):
         together = [move for move in lays if isinstance(move, Meld) or move.onto is None]
@@ -109,10 +109,10 @@ def everything(plan: Plan, keep_wilds: int) -> Plan:
     if not plan.turn.table.wants.opened:
         plan = _mixed_sets(plan, 2)
     if not plan.turn.table.wants.opened:
-        plan = _wild_set(plan)
+        plan = wild_set(plan)
     plan = _mixed_sets(_mixed_sets(plan, 2), 1)
     if not keep_wilds:
-        plan = _wild_set(plan)
+        plan = wild_set(plan)
     # The side may have opened only now, and that lets a single joker go down.
     return naturals(_spare_wilds(plan, keep_wilds))
 
@@ -156,7 +156,7 @@ def ways_out_by_discard(turn: Turn) -> Iterator[Plan]:
 def _lay_out(plan: Plan) -> Plan | None:
     rules = plan.turn.rules
     if rules.variant.natural_out_multiplier > 1 and is_natural(rules, plan.turn.table.sets):
-        natural = _wild_set(plan)
+        natural = wild_set(plan)
         if natural.turn.goes_out():
             return natural
     plan = everything(plan, 0)

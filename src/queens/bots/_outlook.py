@@ -1,52 +1,111 @@
 """What an unfinished round is likely to come to, with every hand on view.
 
-The weights are rounded from a least-squares fit to rounds of `HeuristicBot` against itself.
+The weights are fitted to rounds of `HeuristicBot` against itself, by `make outlook`.
 """
 
-from math import exp, sqrt
+from collections.abc import Sequence
+from math import exp
+from operator import mul
 
 from queens._engine.board import Hands
-from queens._engine.turn import Turn, supposed
-from queens._model.codes import rank_groups
+from queens._engine.turn import Turn
 from queens.bots._deck import DeckFacts
-from queens.bots._laying import Plan, naturals
+from queens.bots._prospects import Points, Race, prospects
 
-# The log of a seat's odds of going out first: for each wild that it holds, for the root of the
-# number of cards that it lacks, and for waiting a whole circuit for its turn.
-_PER_WILD = 0.45
-_PER_LACK = -1.05
-_PER_WAIT = -0.85
-# What a point in the hand comes to if its side does not go out first, and if it does. A wild
-# brings more than its own value, because it takes other cards down with it.
-_PAIRED = (-0.3, 0.55)
-_SINGLE = (-0.6, 0.2)
-_WILD = (0.45, 1.9)
+# The log of a seat's odds of going out first.
+RACE = Race(
+    wait=-0.7,
+    out_next=3.38,
+    wilds=0.26,
+    root_lack=-1.14,
+    root_singles=0.44,
+    root_stuck=0.1,
+    hit=1.01,
+)
+# What a seat adds to its side's score if that side goes out; if it does not; and if it does not
+# where losers' sets do not count.
+IF_OUT = Points(
+    ready=1.38,
+    paired=0.0,
+    single=0.11,
+    wild=0.99,
+    pairs=0.79,
+    singles=-0.86,
+    for_sets=1.06,
+    for_pairs=1.47,
+    for_singles=1.44,
+    natural=0.69,
+    natural_at_risk=0.07,
+    seat=-1.28,
+)
+IF_NOT = Points(
+    ready=0.86,
+    paired=-0.69,
+    single=-0.69,
+    wild=-0.26,
+    pairs=0.29,
+    singles=-0.39,
+    for_sets=0.54,
+    for_pairs=0.73,
+    for_singles=1.44,
+    natural=0.09,
+    natural_at_risk=0.06,
+    seat=-2.54,
+)
+IF_FORFEIT = Points(
+    ready=0.25,
+    paired=-1.14,
+    single=-0.74,
+    wild=0.7,
+    pairs=-0.16,
+    singles=-2.04,
+    for_sets=0.25,
+    for_pairs=0.47,
+    for_singles=-0.41,
+    natural=0.0,
+    natural_at_risk=0.0,
+    seat=3.82,
+)
+# What it adds besides, if nobody is near to going out.
+GIVEN_TIME = Points(
+    ready=-0.35,
+    paired=0.99,
+    single=0.31,
+    wild=1.97,
+    pairs=-0.93,
+    singles=0.59,
+    for_sets=3.59,
+    for_pairs=3.4,
+    for_singles=0.8,
+    natural=-0.09,
+    natural_at_risk=0.01,
+    seat=0.0,
+)
 
 
-def outlook(turn: Turn, hands: Hands, deck: DeckFacts) -> list[float]:
+def outlook(turn: Turn, hands: Hands, stock: bytes, deck: DeckFacts) -> list[float]:
     """By side, the points that it can expect for the round."""
-    rules, tables, seats = turn.rules, turn.board.tables, len(hands)
-    variant, value = rules.variant, rules.value
-    laid = [value(b"".join(table.sets)) for table in tables]
-    if_out = [float(points + variant.going_out_bonus) + deck.average for points in laid]
+    rules, unit = turn.rules, deck.average
+    variant = rules.variant
+    laid = [rules.value(b"".join(table.sets)) for table in turn.board.tables]
+    if_out = [float(points + variant.going_out_bonus) for points in laid]
     if_not = [float(points * variant.losers_score_sets) for points in laid]
-    odds = [0.0] * len(tables)
-    for seat, hand in enumerate(hands):
-        side = rules.side_of[seat]
-        left = naturals(Plan(supposed(turn, seat, hand))).turn.hand
-        loose, wilds = rules.naturals_in(left), rules.wilds_in(left)
-        pairs = rank_groups(loose, 2)
-        # A pair lacks one card and a single card two.
-        lack = max(0, 2 * len(loose) - 3 * len(pairs) - len(wilds))
-        wait = (seat - turn.board.to_move) % seats / seats
-        odds[side] += exp(_PER_WILD * len(wilds) + _PER_LACK * sqrt(lack) + _PER_WAIT * wait)
-
-        paired, natural, wild = value(b"".join(pairs)), value(loose), value(wilds)
-        ready, single = value(hand) - natural - wild, natural - paired
-        if_not[side] += ready + _PAIRED[0] * paired + _SINGLE[0] * single + _WILD[0] * wild
-        if_out[side] += ready + _PAIRED[1] * paired + _SINGLE[1] * single + _WILD[1] * wild
+    odds, later = [0.0] * len(laid), [0.0] * len(laid)
+    losing = IF_NOT if variant.losers_score_sets else IF_FORFEIT
+    for side, (race, points) in zip(
+        rules.side_of, prospects(turn, hands, stock, deck), strict=True
+    ):
+        odds[side] += exp(_weighed(race, RACE))
+        if_out[side] += unit * _weighed(points, IF_OUT)
+        if_not[side] += unit * _weighed(points, losing)
+        later[side] += unit * _weighed(points, GIVEN_TIME)
     total = sum(odds)
     return [
-        low + (high - low) * chance / total
-        for low, high, chance in zip(if_not, if_out, odds, strict=True)
+        low + (high - low) * chance / total + more / (1 + total)
+        for low, high, chance, more in zip(if_not, if_out, odds, later, strict=True)
     ]
+
+
+def _weighed(facts: Sequence[float], weights: Sequence[float]) -> float:
+    total: float = sum(map(mul, facts, weights))
+    return total

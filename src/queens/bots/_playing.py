@@ -21,7 +21,11 @@ def lays_for(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
     """The turn's lays, given the `plan` that lays the naturals."""
     if out := way_out(plan):
         return out if _time_to_go_out(out, deck, pace) else staying_in(out)
-    plan = _with_opening(plan)
+    return spending_wilds(_with_opening(plan), deck, pace)
+
+
+def spending_wilds(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
+    """What a seat that cannot go out lays, once the naturals are down."""
     if not plan.wilds:
         return plan
     if pace != CALM:

@@ -13,8 +13,8 @@ from queens.bots._deck import DeckFacts
 from queens.bots._heuristic import Line, TieBreaks, advice
 from queens.bots._outlook import outlook
 
-# A playout goes once round the table, within these bounds: later turns add more luck than insight.
-_FEWEST_TURNS, _MOST_TURNS = 3, 4
+# How many turns a playout lasts. Later ones add more luck than insight.
+_TURNS = 5
 # Winning the match is worth this many average cards, on top of the round's points.
 _MATCH = 20
 
@@ -23,7 +23,7 @@ def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -
     """The mover's lead for the round, after `line` and a few turns of the heuristic's play."""
     board, hands, stock, seed = position
     side, before = board.round.rules.side_of[board.to_move], board.round.scores
-    last_turn = board.turn + min(max(len(hands), _FEWEST_TURNS), _MOST_TURNS)
+    last_turn = board.turn + _TURNS
     while True:
         for move in line:
             board, hands, stock, seed = EFFECTS[type(move)](board, hands, stock, seed, move)
@@ -36,7 +36,9 @@ def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -
         line = advice(turn, deck, ties)
         # The outlook takes no account of the pile, so it waits until nobody is about to take it.
         if board.turn >= last_turn and isinstance(line[0], Draw):
-            return _lead(outlook(turn, hands, deck), side) + _lead(_bonuses(board, hands), side)
+            return _lead(outlook(turn, hands, stock, deck), side) + _lead(
+                _bonuses(board, hands), side
+            )
     round = board.round
     lead = _lead([new - old for new, old in zip(round.scores, before, strict=True)], side)
     if round.winners:

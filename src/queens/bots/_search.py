@@ -11,20 +11,23 @@ from queens._play.positions import PlayerView
 from queens.bots._bot import check_on_turn, dice
 from queens.bots._candidates import candidates
 from queens.bots._deck import DeckFacts, deck_facts
-from queens.bots._guessing import guess
+from queens.bots._guessing import guesses
 from queens.bots._heuristic import Line, tie_breaks_from
 from queens.bots._playout import play_out
 
-# A line is judged on no fewer guesses than this.
+# A line is judged on no fewer guesses than this, and on one for each so many playouts allowed.
 _FEWEST_GUESSES = 6
-# A rival is dropped when it trails by this many standard errors, and played when it leads the
-# heuristic's line by this many.
+_PLAYOUTS_A_GUESS = 45
+# A rival is dropped if it would still trail with the first of these many standard errors added,
+# and the second taken from the best of the others.
 _HOPELESS = 1.5
 _CLEAR = 1.0
 # The last rival needs no more playouts once it leads by this many.
 _DECIDED = 2.5
 # A few guesses can agree by luck, so one difference of this many average cards is assumed.
-_DOUBT = 6
+_DOUBT = 10
+# Before any playout: what a rival gains, and by how much that varies, in average cards.
+_USUAL_GAIN, _SPREAD = -1.0, 1.2
 
 
 @final
@@ -40,7 +43,7 @@ class SearchBot:
             it. With fewer than 12 the bot does not search.
     """
 
-    def __init__(self, seed: int | None = None, *, playouts: int = 300) -> None:
+    def __init__(self, seed: int | None = None, *, playouts: int = 900) -> None:
         self._playouts = whole_number("playouts", playouts, 1, None)
         self._dice = dice(seed)
         self._ties = tie_breaks_from(self._dice)
@@ -58,19 +61,21 @@ class SearchBot:
         deck, budget = deck_facts(turn.rules), self._playouts
         usual, *others = candidates(turn, deck, self._ties)
         rivals = [_Rival(line, deck) for line in others[: max(0, budget // _FEWEST_GUESSES - 1)]]
+        enough = max(_FEWEST_GUESSES, budget // _PLAYOUTS_A_GUESS)
+        positions = guesses(view, deck, self._dice)
         while rivals and budget > len(rivals):
             budget -= 1 + len(rivals)
-            position = guess(view, self._dice)
+            position = next(positions)
             par = play_out(position, usual, deck, self._ties)
             for rival in rivals:
                 rival.record(play_out(position, rival.line, deck, self._ties) - par)
-            if rivals[0].count >= _FEWEST_GUESSES:
+            if rivals[0].count >= enough:
                 bar = max(0.0, *(rival.gain(-_CLEAR) for rival in rivals))
                 rivals = [rival for rival in rivals if rival.gain(_HOPELESS) > bar]
                 if len(rivals) == 1 and rivals[0].gain(-_DECIDED) > 0:
                     break
-        best = max(rivals, key=lambda rival: rival.gain(-_CLEAR), default=None)
-        return best.line if best and best.gain(-_CLEAR) > 0 else usual
+        best = max(rivals, key=_Rival.promise, default=None)
+        return best.line if best and best.promise() > 0 else usual
 
 
 class _Rival:
@@ -80,6 +85,7 @@ class _Rival:
         self.line = line
         self.count = 0
         self._sum = 0.0
+        self._unit = deck.average
         self._squares = (_DOUBT * deck.average) ** 2
 
     def record(self, gain: float) -> None:
@@ -89,8 +95,15 @@ class _Rival:
 
     def gain(self, errors: float) -> float:
         """The mean gain, plus some standard errors."""
-        mean = self._sum / self.count
-        return mean + errors * sqrt(self._squares - mean * self._sum) / self.count
+        return self._sum / self.count + errors * sqrt(self._variance())
+
+    def promise(self) -> float:
+        """The mean gain, pulled towards what rivals usually gain, by as much as it is in doubt."""
+        doubt = self._variance() / (_SPREAD * self._unit) ** 2
+        return (self.gain(0) + doubt * _USUAL_GAIN * self._unit) / (1 + doubt)
+
+    def _variance(self) -> float:
+        return (self._squares - self._sum**2 / self.count) / self.count**2
 
 
 def _steps(view: PlayerView, line: Line) -> dict[PlayerView, Move]:

@@ -1,0 +1,44 @@
+import pytest
+
+from queens import GameState
+from queens._play.inside import position_of, turn_of
+from queens.bots._deck import deck_facts
+from queens.bots._outlook import outlook
+from queens.bots._prospects import prospects
+from tests.benchmarks import outlook as fit
+from tests.helpers import MILLE, PARTNERSHIP, PRESETS
+
+
+def arguments(state):
+    _, hands, stock, _ = position_of(state)
+    return turn_of(state), hands, stock, deck_facts(turn_of(state).rules)
+
+
+@pytest.mark.parametrize(
+    ("variant", "hand", "chance"),
+    [
+        (MILLE, "5C", 2 / 4),
+        (MILLE, "5C 5D", 2 / 4),
+        (MILLE, "5C 2C 2D", 1),
+        (PARTNERSHIP.replace(players=2), "5C 2C 2D", 3 / 4),
+    ],
+)
+def test_the_chance_of_going_out_on_the_next_card(variant, hand, chance):
+    state = GameState.arrange(
+        variant, hands=[hand, 5], sets=[["KC KD KH"], []], stock="KS 2S 5H 9C", rest="pile"
+    )
+    (race, _), _ = prospects(*arguments(state))
+    assert race.out_next == chance
+
+
+@pytest.mark.parametrize("preset", PRESETS, ids=repr)
+def test_the_fit_is_of_the_formula_that_the_bot_uses(preset, monkeypatch):
+    states = []
+    monkeypatch.setattr(
+        fit, "row", lambda state, *rest, row=fit.row: states.append(state) or row(state, *rest)
+    )
+    seen = fit.positions(preset, range(40))
+    for state, sides in zip(states, fit.foretold(fit.in_use(), seen), strict=True):
+        *given, deck = arguments(state)
+        mover = preset.side_of(state.to_move)
+        assert outlook(*given, deck)[mover] == pytest.approx(sides[0] * deck.average)
