@@ -31,13 +31,14 @@ def _complete_the_opening(mover: Mover, move: Move) -> Fault | None:
         return Fault(Reason.OPENING_UNFINISHED, points=max(0, points), sets=count)
     if not isinstance(move, Meld | LayOff | TakePile):
         return None
-    with_pile = hand + mover.board.pile if isinstance(move, TakePile) else hand
-    best = best_after(rules, sets, with_pile, *placing(mover.board, move))
-    if best.is_enough(variant):
-        return None
-    # Is it the hand that falls short, or only this use of it?
-    by_move = isinstance(move, TakePile) or best_opening(rules, sets, hand).is_enough(variant)
-    best = best if by_move else best_opening(rules, sets, hand)
+    if isinstance(move, TakePile):
+        hand, by_move = hand + mover.board.pile, True
+    else:  # If the hand falls short however it is used, no move need be looked into.
+        by_move = (best := best_opening(rules, sets, hand)).is_enough(variant)
+    if by_move:
+        best = best_after(rules, sets, hand, *placing(mover.board, move))
+        if best.is_enough(variant):
+            return None
     return Fault(
         Reason.OPENING_OUT_OF_REACH,
         points=variant.opening_points,
