@@ -13,6 +13,8 @@ from queens._model.errors import QueensError, shown
 from queens._model.moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._variant.variant import Variant
 
+_INT8 = np.dtype(np.int8)
+
 
 class Actions:
     """A variant's moves by number, and its numbers by move."""
@@ -22,6 +24,8 @@ class Actions:
         self._numbers = {_key(move): number for number, move in enumerate(self.moves)}
 
     def move_of(self, action: object) -> Move:
+        if type(action) is int and 0 <= action < len(self.moves):
+            return self.moves[action]
         return self.moves[whole_number("An action", action, 0, len(self.moves) - 1)]
 
     def action_of(self, move: Move) -> int:
@@ -32,8 +36,9 @@ class Actions:
     def mask(self, moves: tuple[Move, ...]) -> NDArray[np.int8]:
         mask, numbers = bytearray(len(self.moves)), self._numbers
         for move in moves:
-            mask[numbers[_key(move)]] = 1
-        return np.frombuffer(mask, np.int8)
+            # Most are discards, for which even a call is worth saving.
+            mask[numbers[code_of(move.card) if type(move) is Discard else _key(move)]] = 1
+        return np.frombuffer(mask, _INT8)
 
 
 actions_of = lru_cache(maxsize=16)(Actions)

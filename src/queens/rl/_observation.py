@@ -24,8 +24,8 @@ from queens.rl._actions import Actions, actions_of
 # The largest whole number below which float32 is exact.
 LIMIT = 2**24
 
-_pack_score, _pack_seat, _pack_round, _pack_sizes, _pack_counts = (
-    Struct(f"{count}f").pack for count in (1, 3, 7, len(SLOTS), len(CARDS))
+_pack_seat, _pack_round, _pack_side, _pack_counts = (
+    Struct(f"{count}f").pack for count in (3, 7, len(SLOTS) + 1, len(CARDS))
 )
 
 
@@ -66,12 +66,16 @@ def _parts(view: PlayerView) -> list[bytes]:
     round, phase, to_move, turn, tables, pile, taken, known = board_of(view)
     rules, number, dealer, cut, scores, _, reshuffled, _ = round
     just_taken = b"" if taken is None else SINGLE[taken]
-    parts = [_counts(hand_of(view)), _counts(pile[-1:]), _counts(pile), _counts(just_taken)]
-    seats = _clockwise(seat, len(sizes))
-    for other in seats:
-        parts += _counts(known[other]), _pack_seat(sizes[other], other == to_move, other == dealer)
+    parts = [
+        _counts(hand_of(view)),
+        _ONE_OR_NONE[pile[-1:]],
+        _recall_counts(pile),
+        _ONE_OR_NONE[just_taken],
+    ]
+    for other in _clockwise(seat, len(sizes)):
+        parts.append(_seat(known[other], sizes[other], other == to_move, other == dealer))
     for side in _clockwise(rules.side_of[seat], len(tables)):
-        parts += _table(tables[side].sets), _score(scores[side])
+        parts.append(_side(tables[side].sets, scores[side]))
     exact = cut is not None and cut == cards_needed(rules.variant)
     parts.append(
         _pack_round(phase is DRAW, phase is PLAY, exact, view.stock_size, turn, reshuffled, number)
@@ -88,7 +92,6 @@ def _clockwise(first: int, count: int) -> tuple[int, ...]:
     return (*range(first, count), *range(first))
 
 
-@lru_cache(maxsize=1024)
 def _counts(cards: bytes) -> bytes:
     counts = [0.0] * len(CARDS)
     for card in cards:
@@ -96,11 +99,17 @@ def _counts(cards: bytes) -> bytes:
     return _pack_counts(*counts)
 
 
-@lru_cache(maxsize=256)
-def _table(sets: tuple[bytes, ...]) -> bytes:
-    return _counts(b"".join(sets)) + _pack_sizes(*map(len, sets))
+_recall_counts = lru_cache(maxsize=256)(_counts)
+
+
+@lru_cache(maxsize=1024)
+def _seat(known: bytes, size: int, is_to_move: bool, dealt: bool) -> bytes:
+    return _recall_counts(known) + _pack_seat(size, is_to_move, dealt)
 
 
 @lru_cache(maxsize=256)
-def _score(score: int) -> bytes:
-    return _pack_score(max(-LIMIT, min(LIMIT, score)))
+def _side(sets: tuple[bytes, ...], score: int) -> bytes:
+    return _counts(b"".join(sets)) + _pack_side(*map(len, sets), max(-LIMIT, min(LIMIT, score)))
+
+
+_ONE_OR_NONE = {card: _counts(card) for card in (b"", *SINGLE)}
