@@ -22,7 +22,21 @@ import numpy as np
 
 import queens
 from examples.own_rules import CaughtQueen, NaturalFinish, NoEarlyQueens
-from queens import Game, GameState, Meld, Phase, Rank, Rule, TakeTop, Variant, formats, rl
+from queens import (
+    Deal,
+    Discard,
+    Draw,
+    Game,
+    GameState,
+    Meld,
+    Phase,
+    Rank,
+    Rule,
+    TakeTop,
+    Variant,
+    formats,
+    rl,
+)
 from queens.bots import HeuristicBot
 from queens.simulation import simulate
 
@@ -308,6 +322,52 @@ def loading():
         print(f"loading a game of {moves:,} moves: {statistics.median(times):.2f} s")
 
 
+def drawn_and_thrown(start, moves):
+    """The text of a game in which nobody lays."""
+    game, rng = Game(start), random.Random(0)
+    while game.move_count < moves:
+        state = game.state
+        if state.phase is Phase.PLAY:
+            game = game.apply(Discard(rng.choice(state.view(state.to_move).hand)))
+        else:
+            game = game.apply(Draw() if state.phase is Phase.DRAW else Deal())
+    return formats.dumps(game)
+
+
+LOAD = """
+import sys, time
+from queens import Game, formats
+text, start = sys.stdin.read(), time.process_time()
+moves = formats.loads(text, Game).move_count
+seconds = time.process_time() - start
+peak = [line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")]
+print(f"{moves:,} moves in {seconds:.1f} s, {1000 * seconds / moves:.2f} ms each; ", end="")
+print(f"{int(*peak) // 1000} MB")
+"""
+
+
+def costliest_loading():
+    huge = Variant(players=16, teams=None, decks=8, jokers_per_deck=4, hand_size=27, target=None)
+    stuck = huge.replace(
+        players=2,
+        wild_ranks="3 4 5 6 7 8 9 10 J Q K A",
+        wild_sets=True,
+        min_naturals=1,
+        forced_sets=True,
+        opening_points=10_000,
+    )
+    for name, start, moves in [
+        (
+            "a deal to 16 after each turn",
+            GameState.new(huge.replace(turn_limit=1), seed=0),
+            250_000,
+        ),
+        ("380 cards that cannot open", GameState.arrange(stuck, hands=[380, 20], seed=1), 40),
+    ]:
+        print(f"{name}: ", end="", flush=True)
+        subprocess.run([sys.executable, "-c", LOAD], input=drawn_and_thrown(start, moves).encode())
+
+
 def many_variants():
     rng = random.Random(0)
     gc.collect()
@@ -351,6 +411,7 @@ PARTS = [
     memory_of_states,
     late_against_early,
     loading,
+    costliest_loading,
     many_variants,
     two_workers,
     importing,
