@@ -202,3 +202,21 @@ def test_a_faulty_rule_is_named_and_harms_nothing(method, answer, message):
             game.apply(Discard("5C"))
     assert isinstance(caught.value.__cause__, ZeroDivisionError) == (answer is ...)
     assert (game.state, game.state.is_legal(Draw())) == (laying(with_rules(rule), "5C"), False)
+
+
+def test_a_rule_is_never_played_in_place_of_another_that_equals_it():
+    @attrs.frozen
+    class Gift(Rule):
+        points: int
+        note: str = ""
+
+    for points in (50.0, 50):
+        [rule] = GameState.new(with_rules(Gift(points))).variant.rules
+        assert type(rule.points) is type(points)
+
+    @attrs.frozen
+    class Unseen(Gift):
+        note: str = attrs.field(default="", eq=False)
+
+    with pytest.raises(InvalidVariantError, match="leaves note out of its equality"):
+        with_rules(Unseen(1))

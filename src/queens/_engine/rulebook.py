@@ -91,8 +91,13 @@ class Rulebook:
         return rulebook, (self.variant, self.restrictions)
 
 
-@lru_cache(maxsize=64)
 def rulebook(variant: Variant, restrictions: tuple[Restriction, ...]) -> Rulebook:
+    # Rules that hold 50 and 50.0 are equal, yet only one of them gives whole points.
+    return _rulebook(variant, restrictions, repr(variant.rules))
+
+
+@lru_cache(maxsize=64)
+def _rulebook(variant: Variant, restrictions: tuple[Restriction, ...], _: str) -> Rulebook:
     slot_of = bytes(WILD_SET if variant.is_wild(card) else card.rank._place for card in CARDS)
     cards_of = tuple(bytes(card for card, home in enumerate(slot_of) if home == s) for s in SLOTS)
     naturals = b"".join(cards_of[:WILD_SET])

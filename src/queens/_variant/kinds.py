@@ -133,6 +133,11 @@ def _checked_rule(rule: object) -> Rule:
             f"The name of the rule {kind.__name__} must be text, and cannot be a field. "
             'Write name = "...", with no type.'
         )
+    if unseen := [key for key, field in rule_fields(kind).items() if not field.compared]:
+        raise InvalidVariantError(
+            f"The rule {kind.__name__} leaves {unseen[0]} out of its equality, so two variants "
+            "that play differently would be equal. Let the field be compared."
+        )
     try:
         hash(rule)
     except TypeError as error:

@@ -117,13 +117,14 @@ def is_decorated(kind: type) -> bool:
 class RuleField(NamedTuple):
     attribute: str
     required: bool
+    compared: bool
 
 
 def rule_fields(kind: type[Rule]) -> dict[str, RuleField]:
     """The fields that a rule is built from, by their keywords."""
     if attrs.has(kind):
         return {
-            field.alias: RuleField(field.name, field.default is attrs.NOTHING)
+            field.alias: RuleField(field.name, field.default is attrs.NOTHING, bool(field.eq))
             for field in attrs.fields(kind)
             if field.init
         }
@@ -131,7 +132,9 @@ def rule_fields(kind: type[Rule]) -> dict[str, RuleField]:
 
     missing = dataclasses.MISSING
     return {
-        field.name: RuleField(field.name, field.default is missing is field.default_factory)
+        field.name: RuleField(
+            field.name, field.default is missing is field.default_factory, field.compare
+        )
         for field in dataclasses.fields(kind)  # type: ignore[arg-type]
         if field.init
     }
