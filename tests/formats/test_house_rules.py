@@ -216,6 +216,7 @@ def test_noise_gives_a_variant_or_a_queens_error(lines, noise):
             for ranks in [
                 "[2’s, K’s]",
                 "[2's, K's]",
+                '["2’s", "K’s"]',
                 "2’s, K’s",
                 '"K", "2"',
                 "“K” “2”  # or “A”",

@@ -236,7 +236,7 @@ def _word(text: object) -> str:
 _RANK_WORDS = {"t": Rank.TEN, "deuce": Rank.TWO, "deuces": Rank.TWO} | {
     word.lower(): rank
     for rank in Rank
-    for word in (str(rank), f"{rank}'s", rank.name, plural(rank))
+    for word in (str(rank), f"{rank}'s", f"{rank}’s", rank.name, plural(rank))
 }
 _SUIT_WORDS = {
     word.lower(): suit

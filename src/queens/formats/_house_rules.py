@@ -134,7 +134,7 @@ def _toml(value: object) -> str:
 
 
 def _read(text: str | bytes, classes: Classes) -> dict[str, Any]:
-    text = decoded(text, MAX_FILE_SIZE)
+    text = re.sub(r"\r\n?", "\n", decoded(text, MAX_FILE_SIZE)).rstrip("\x1a\0")
     is_json = re.match(r"(\s|(//|#).*)*+\{", text)
     data = expect(read_typed_json(text), dict) if is_json else read_toml(text)
     if "base" not in data and (data.get("kind") == "variant" or {"kind", "version"} <= data.keys()):

@@ -21,7 +21,6 @@ _LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
 def read_typed_json(text: str) -> Any:
     """Valid JSON is read as it stands. Anything else gets its quotes and commas mended first."""
-    text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a\0")
     try:
         return read_json(text, TypedFloat)
     except ParseError:

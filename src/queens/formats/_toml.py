@@ -24,7 +24,6 @@ _ITEM = re.compile(r"""("(?:[^"\\]|\\.)*+")|'((?:[^']|'(?=\w))*+)'|([^,\s][^,"]*
 
 def read_toml(text: str) -> dict[str, Any]:
     """Valid TOML is read as it stands; anything else gets its missing quotes first."""
-    text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a\0")
     try:
         return _parse(text)
     except tomllib.TOMLDecodeError:
