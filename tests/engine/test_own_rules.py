@@ -13,6 +13,7 @@ from queens import (
     Discard,
     Draw,
     Game,
+    GameState,
     IllegalMoveError,
     InvalidVariantError,
     LayOff,

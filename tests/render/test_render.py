@@ -174,3 +174,18 @@ def test_mistakes():
     ):
         with pytest.raises(QueensError):
             call()
+
+
+@pytest.mark.parametrize(
+    ("options", "promise"),
+    [
+        ({"max_wilds": 0}, "one and a wild"),
+        ({"min_naturals": 3, "pile_needs_new_set": True}, "one and a wild"),
+        ({"max_wilds": 0, "pile_on_wild": "natural_pair", "wild_sets": True}, "on top you need"),
+        ({"first_turn_from_stock": True, "take_top": "wild_upcard"}, "very first turn"),
+    ],
+)
+def test_no_way_of_drawing_is_offered_that_another_option_rules_out(options, promise):
+    _, *others = options.items()
+    assert promise in render.rules(Variant(**dict(others)))
+    assert promise not in render.rules(Variant(**options))

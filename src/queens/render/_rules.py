@@ -123,17 +123,21 @@ def _deal(v: Variant) -> Iterator[str]:
 
 def _draw(v: Variant) -> Iterator[str]:
     wilds = bool(_wild_ranks(v))
+    # Whether a wild can go down with two naturals, in a new set or on an old one.
+    mixes = (
+        wilds and takes_wilds(rules_for(v)) and not (v.min_naturals == 3 and v.pile_needs_new_set)
+    )
     yield "Draw the top card of the stock."
     top = "Or take just the top card of the pile"
     if v.take_top is TakeTopRule.ALWAYS:
         yield f"{top}. You need not use it."
     elif v.take_top is TakeTopRule.LONE_CARD:
         yield f"{top}, if it is the pile's only card. You need not use it."
-    elif v.take_top is TakeTopRule.WILD_UPCARD and wilds:
+    elif v.take_top is TakeTopRule.WILD_UPCARD and wilds and not v.first_turn_from_stock:
         yield f"{top}, but only on the very first turn of the round, and only if it is wild."
     if v.take_pile is not TakePileRule.NEVER:
         on_set = " or on your side's set"
-        or_wild = wilds and v.take_pile is TakePileRule.PAIR_OR_WILD
+        or_wild = mixes and v.take_pile is TakePileRule.PAIR_OR_WILD
         yield (
             "Or take the whole pile, if you hold two natural cards of the top card's rank"
             f"{', or one and a wild' if or_wild else ''}. Lay those two and the top card at once, "
@@ -142,9 +146,10 @@ def _draw(v: Variant) -> Iterator[str]:
         )
         if v.pile_needs_new_set:
             yield "If your side already has the set that the three would go to, you cannot."
-        if wilds and v.pile_on_wild is PileOnWildRule.NATURAL_PAIR:
+        by_naturals = v.pile_on_wild is PileOnWildRule.NATURAL_PAIR
+        if by_naturals and mixes:
             yield "With a wild on top you need two natural cards of any one rank. It joins them."
-        elif wilds and v.wild_sets:
+        elif wilds and v.wild_sets and not by_naturals:
             yield "With a wild on top you need two wilds, and the three go to your wild set."
         elif wilds:
             yield "With a wild on top, the whole pile cannot be taken."
