@@ -34,8 +34,8 @@ def joined(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if words[1:] else "".join(words)
 
 
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+def counted(number: int, thing: str, *, commas: bool = True) -> str:
+    return f"{number:{',' * commas}} {thing}{'' if number == 1 else 's'}"
 
 
 def harmless(text: str) -> str:

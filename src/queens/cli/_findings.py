@@ -16,7 +16,7 @@ from queens.simulation import Comparison, Report, Statistics
 
 def print_table(first: Report, comparisons: list[Comparison], names: list[str]) -> None:
     """`names` has what was typed for each comparison."""
-    title, heading = f"A: {first.variant!r}", f"{first.matches:,} matches"
+    title, heading = f"A: {first.variant!r}", f"{first.matches:,} match{'es' * (first.matches > 1)}"
     match comparisons:
         case []:
             title = repr(first.variant)

@@ -5,7 +5,7 @@ from html import escape
 
 from queens._model.arguments import instance
 from queens._model.cards import Card, Suit
-from queens._model.names import Names
+from queens._model.names import Names, counted
 from queens._play.positions import PlayerView
 from queens._variant.variant import Variant
 from queens.render._labels import SIGNS, clipped, seat_names, side_names, status
@@ -101,7 +101,7 @@ def _seats(canvas: _Canvas, view: PlayerView, names: list[str], top: float) -> f
         name = clipped(name, int(span / 9.5))
         canvas.label(x + 10, y + 19, name, fill=_GOLD if on_turn else _CHALK, bold=True)
         size = view.hand_sizes[seat]
-        note = f"{size} card{'' if size == 1 else 's'}{', dealer' if seat == view.dealer else ''}"
+        note = counted(size, "card") + (", dealer" if seat == view.dealer else "")
         canvas.label(x + 10, y + 35, note, size=12, fill=_DIM)
     return top + rows * 52
 
@@ -132,7 +132,7 @@ def _sides(canvas: _Canvas, view: PlayerView, names: list[str], top: float) -> f
             left = _MARGIN + (side - first) * span
             canvas.box(left, top, span - 8, height, _PANEL)
             canvas.label(left + 10, top + 20, clipped(names[side], int(span / 13)), bold=True)
-            score = f"{view.scores[side]} points"
+            score = counted(view.scores[side], "point", commas=False)
             canvas.label(left + span - 18, top + 20, score, fill=_GOLD, anchor="end")
             for x, y, cards in layout:
                 canvas.fan(left + 10 + x, top + 28 + y, cards, _STEP, _SMALL)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from queens._model.arguments import instance
 from queens._model.cards import Card
 from queens._model.errors import QueensError, shown
-from queens._model.names import Names, harmless
+from queens._model.names import Names, counted, harmless
 from queens._play.inside import board_of
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
@@ -42,7 +42,7 @@ def text(view: PlayerView, *, names: Names = None, ascii: bool = False) -> str:
     seats, sides = seat_names(view, names), side_names(view, names)
     for side, sets in enumerate(view.sets):
         members = range(side, view.variant.players, view.variant.side_count)
-        heading = f"{sides[side]}: {view.scores[side]} points"
+        heading = f"{sides[side]}: {counted(view.scores[side], 'point', commas=False)}"
         if len(members) == 1:
             lines += _wrap(f"{heading}, {_seat(view, side, spell(view.known[side]))}")
         else:

@@ -130,7 +130,8 @@ def _panels(figures: Statistics) -> list[dict[str, Estimate]]:
 def chart_of(reports: list[Report]) -> Figure:
     from queens.simulation._charts import chart  # Only a chart needs matplotlib.
 
-    title = f"{reports[0].matches:,} matches, with 95% intervals"
+    count = reports[0].matches
+    title = f"{count:,} match{'es' * (count > 1)}, with 95% intervals"
     return chart(title, [(repr(report.variant), _panels(report)) for report in reports])
 
 
