@@ -149,10 +149,10 @@ class TestScoring:
         assert [side.total for side in end.result.sides] == [40, -5]
 
         cards = {"sets": end.sets, "hands": end.hands, "went_out": 0}
-        result = score_round(variant, **cards, exact_cut=1, round_number=3, scores=[5, 9])
+        result = score_round(variant, **cards, exact_cut=1)
         assert [side.total for side in result.sides] == [40, 102]
         assert (ends[-1].last_move, ends[-1].dealer, ends[-1].cut) == (None, 1, 27)
-        assert (ends[-1].round_number, ends[-1].scores) == (3, (5, 9))
+        assert (ends[-1].round_number, ends[-1].scores) == (1, (0, 0))
 
     def test_a_blocked_round_is_scored_too(self):
         state = play(laying(with_rules(CaughtQueen(), turn_limit=3), "QS 5C"), "discard 5C")

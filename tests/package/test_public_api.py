@@ -48,7 +48,7 @@ def describe(name, thing):
         yield from (f"{name}.{member.name} = {member.value!r}" for member in thing)
         return
     if not name.endswith(
-        (".GameState", ".PlayerView", ".Bot", ".QueensEnv")
+        (".GameState", ".PlayerView", ".Bot", ".QueensEnv", ".SingleAgentEnv", ".Record", ".Duel")
     ) and inspect.isfunction(thing.__init__):
         yield f"{name}{signature(thing)}"
     own = [cls for cls in thing.__mro__ if cls.__module__.startswith("queens")]

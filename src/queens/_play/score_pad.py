@@ -114,13 +114,11 @@ def score_round(
     hands: Iterable[CardsLike],
     went_out: int | None,
     exact_cut: int | None = None,
-    round_number: int = 1,
-    dealer: int | None = None,
-    scores: Iterable[int] | None = None,
 ) -> RoundResult:
     """Score a round from the cards as they lie.
 
-    A bare rank will do for a card: ``Q`` is a queen with no value of its own, in some suit.
+    A bare rank will do for a card: ``Q`` is a queen with no value of its own, in some suit. A `Rule` is
+    told that this is the first round; a `ScorePad` knows better.
 
     Args:
         variant: The rules.
@@ -128,9 +126,6 @@ def score_round(
         hands: For each seat, the cards that it still holds.
         went_out: The seat that went out, or None if the round was blocked.
         exact_cut: The dealer's seat, if the cut was exact.
-        round_number: The round's number. This and the next two matter only to a `Rule`.
-        dealer: Who dealt. By default the seat that cut exactly, or else seat 0 dealt first.
-        scores: For each side, its score before this round. By default, 0.
 
     >>> result = score_round(
     ...     Variant.solo(players=2), sets=[["QS Q Q"], []], hands=["", "5 K"], went_out=0
@@ -138,10 +133,9 @@ def score_round(
     >>> [side.total for side in result.sides]
     [120, -15]
     """
-    rules, number = rules_for(variant), whole_number("round_number", round_number, 1, None)
-    entry = _entry(rules, sets, hands, went_out, exact_cut, dealer, usual_dealer=number - 1)
-    before = read_scores(rules, [0] * rules.side_count if scores is None else scores)
-    return _booked(rules, entry, number, before, Chain()).results.last()
+    rules = rules_for(variant)
+    entry = _entry(rules, sets, hands, went_out, exact_cut, dealer=None, usual_dealer=0)
+    return _booked(rules, entry, 1, (0,) * rules.side_count, Chain()).results.last()
 
 
 def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -> tuple[int, ...]:
