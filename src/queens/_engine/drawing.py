@@ -33,10 +33,9 @@ def draws(mover: Mover) -> tuple[Move, ...]:
 
 def take_top_fault(mover: Mover, move: TakeTop | None = None) -> Fault | None:
     rules, board = mover.rules, mover.board
-    variant = rules.variant
     if not rules.has_take_top:
         return Fault(Reason.TAKE_TOP_NOT_ALLOWED)
-    if variant.first_turn_from_stock and board.turn < variant.players:
+    if _must_draw_from_stock(mover):
         return Fault(Reason.FIRST_TURN_FROM_STOCK)
     if rules.always_gives_top:
         return None
@@ -92,7 +91,7 @@ class Claim(NamedTuple):
 @lru_cache(maxsize=1 << 12)
 def claim_on_pile(rules: Rulebook, laid: bytes, opened: bool) -> Claim:
     """The claim of a side whose set of that natural's rank holds `laid`."""
-    may_take = rules.has_take_pile and not _opening_fault(rules, opened)
+    may_take = rules.has_take_pile and not _unopened_fault(rules, opened)
     return Claim(
         by_pair=may_take and not _set_fault(rules, laid, 0, opened),
         by_wild=rules.wild_takes_pile and not _set_fault(rules, laid, 1, opened),
@@ -114,12 +113,17 @@ def _pile_fault(mover: Mover) -> Fault | None:
     rules = mover.rules
     if not rules.has_take_pile:
         return Fault(Reason.TAKE_PILE_NOT_ALLOWED)
-    if rules.variant.first_turn_from_stock and mover.board.turn < rules.variant.players:
+    if _must_draw_from_stock(mover):
         return Fault(Reason.FIRST_TURN_FROM_STOCK)
-    return _opening_fault(rules, mover.table.wants.opened)
+    return _unopened_fault(rules, mover.table.wants.opened)
 
 
-def _opening_fault(rules: Rulebook, opened: bool) -> Fault | None:
+def _must_draw_from_stock(mover: Mover) -> bool:
+    variant = mover.rules.variant
+    return variant.first_turn_from_stock and mover.board.turn < variant.players
+
+
+def _unopened_fault(rules: Rulebook, opened: bool) -> Fault | None:
     if rules.variant.take_pile_needs_opening and not opened:
         return Fault(Reason.PILE_NEEDS_OPENING)
     return None

@@ -4,7 +4,7 @@ from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands, Round
 from queens._engine.drawing import can_restock
 from queens._engine.effects import is_blocked
 from queens._engine.mover import to_bank
-from queens._engine.opening import best_opening, is_short
+from queens._engine.opening import best_opening, is_short_of_opening
 from queens._engine.rulebook import JOKERS, WILD_SET, Rulebook
 from queens._engine.scoring import is_last_round, plain_result, winners, without_bonuses
 from queens._model.arguments import whole_number
@@ -104,7 +104,7 @@ def check_cut(rules: Rulebook, cut: object) -> int | None:
 def _check_openings(board: Board, hands: Hands) -> None:
     rules = board.round.rules
     for side, table in enumerate(board.tables):
-        if is_short(rules, table.sets):
+        if is_short_of_opening(rules, table.sets):
             require(
                 board.phase is PLAY
                 and side == rules.side_of[board.to_move]

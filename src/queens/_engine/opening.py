@@ -41,7 +41,7 @@ def laid_so_far(rules: Rulebook, sets: tuple[bytes, ...]) -> Opening:
     return Opening(min(count, rules.variant.opening_sets), rules.value(b"".join(sets)))
 
 
-def is_short(rules: Rulebook, sets: tuple[bytes, ...]) -> bool:
+def is_short_of_opening(rules: Rulebook, sets: tuple[bytes, ...]) -> bool:
     """Whether a side has opened, but with too little so far."""
     laid = laid_so_far(rules, sets)
     return laid.sets > 0 and not laid.is_enough(rules.variant)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from queens._engine.board import PLAY, Board, Hands, Position
 from queens._engine.mover import to_bank
-from queens._engine.opening import best_opening, is_short
+from queens._engine.opening import best_opening, is_short_of_opening
 from queens._engine.rulebook import Rulebook
 from queens._model.chance import derived_seed, shuffled
 from queens._model.codes import JOKER, SINGLE, in_order, swapped, without
@@ -47,7 +47,7 @@ def movers_cards(
         if to_bank(rules, SINGLE[JOKER] * size):  # Any jokers that it held are banked.
             unseen = unseen.replace(SINGLE[JOKER], b"")
         return shuffled(unseen, seed, "sample/mover")[:count]
-    if not (rules.restrictions and is_short(rules, sets)):
+    if not is_short_of_opening(rules, sets):
         return b""
     # It has begun to open, so it holds what it needs to finish.
     for attempt in range(_ATTEMPTS):

@@ -46,7 +46,7 @@ def listed(name: str, values: object, error: type[QueensError] = QueensError) ->
 
 
 def one_each(
-    name: str, values: object, count: int, owner: str, error: type[QueensError] = QueensError
+    name: str, values: object, count: int, owner: str, error: type[QueensError]
 ) -> tuple[Any, ...]:
     """`values` as a tuple with an entry for each seat, or for each side."""
     entries = listed(name, values, error)

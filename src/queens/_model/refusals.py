@@ -106,7 +106,7 @@ class IllegalMoveError(QueensError):
 
     Attributes:
         reason: The rule that the move breaks.
-        move: What was refused; None if `PlayerView.plan_lay` refused cards that make no one move.
+        move: What was refused; None if that was no one move, but a selection, a line or an undo.
     """
 
     __module__ = "queens"

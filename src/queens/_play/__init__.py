@@ -1,1 +1,1 @@
-"""The values that users hold: states, views, games and their events."""
+"""The values that users hold: states, views, games, their events, and score pads."""

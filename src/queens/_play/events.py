@@ -192,8 +192,8 @@ class LaidOff(Event):
     """The rank of the set, even for a natural; None for the wild set."""
 
     def describe(self, names: Names = None) -> str:
-        pile = plural(self.onto) if self.onto else "wild set"
-        return f"{seat_name(self.seat, names)} laid {self.card} on the {pile}."
+        onto = plural(self.onto) if self.onto else "wild set"
+        return f"{seat_name(self.seat, names)} laid {self.card} on the {onto}."
 
 
 @final

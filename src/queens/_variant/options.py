@@ -249,12 +249,6 @@ OPTIONS: dict[str, Option] = {
 }
 
 
-def option_named(name: str) -> Option:
-    if name not in OPTIONS:
-        raise InvalidVariantError(no_such_option(name, name))
-    return OPTIONS[name]
-
-
 def no_such_option(typed: str, name: str, *others: str) -> str:
     elsewhere = (
         "The manual and help(queens.Variant) list the options. "
@@ -265,7 +259,9 @@ def no_such_option(typed: str, name: str, *others: str) -> str:
 
 def checked(name: str, value: object) -> object:
     """An option's value in its stored form."""
-    return option_named(name).kind.checked(name, value)
+    if name not in OPTIONS:
+        raise InvalidVariantError(no_such_option(name, name))
+    return OPTIONS[name].kind.checked(name, value)
 
 
 def settings(variant: Declared) -> dict[str, Any]:

@@ -60,7 +60,7 @@ PRESETS: dict[str, Options] = {
 }
 
 
-def preset_options(name: object, players: int | None = None) -> Options:
+def preset_options(name: object, players: int | None) -> Options:
     """A preset's options, not yet checked against each other."""
     if not isinstance(name, str) or name not in PRESETS:
         raise InvalidVariantError(f"There is no preset {shown(name)}. {suggestion(name, PRESETS)}")

@@ -4,7 +4,7 @@ from queens._engine.turn import Turn, supposed
 from queens._model.codes import encode, in_order
 from queens._model.moves import Draw, Move, TakePile, TakeTop
 from queens.bots._deck import DeckFacts
-from queens.bots._laying import Plan, naturals, way_out
+from queens.bots._laying import Plan, naturals, outlay, way_out
 from queens.bots._pace import URGENT, pace_of
 from queens.bots._playing import lays_for
 
@@ -30,13 +30,8 @@ def best_draw(turn: Turn, deck: DeckFacts) -> Move:
 
 def best_pile(turn: Turn, moves: tuple[Move, ...]) -> TakePile | None:
     """Of the ways to take the pile, the one that spends the fewest wilds and lays the most."""
-
-    def cost(move: TakePile) -> tuple[int, int]:
-        pair = encode(move.cards)
-        return len(turn.rules.wilds_in(pair)), -turn.rules.value(pair)
-
     piles = [move for move in moves if isinstance(move, TakePile)]
-    return min(piles, key=cost) if piles else None
+    return min(piles, key=lambda move: outlay(turn.rules, encode(move.cards)), default=None)
 
 
 def _wants_pile(turn: Turn, deck: DeckFacts, move: TakePile) -> bool:

@@ -120,12 +120,13 @@ def everything(plan: Plan, keep_wilds: int) -> Plan:
 def one_more(plan: Plan) -> Plan:
     """Make the lay that spends the fewest wilds and scores the most. There must be one."""
     turn = plan.turn
+    lays = turn.lays(turn.hand)
+    return plan.then(min(lays, key=lambda move: outlay(turn.rules, placing(turn.board, move)[1])))
 
-    def cost(move: Lay) -> tuple[int, int]:
-        _, cards = placing(turn.board, move)
-        return len(turn.rules.wilds_in(cards)), -turn.rules.value(cards)
 
-    return plan.then(min(turn.lays(turn.hand), key=cost))
+def outlay(rules: Rulebook, cards: bytes) -> tuple[int, int]:
+    """A key by which the fewest wilds come first, and then the most points."""
+    return len(rules.wilds_in(cards)), -rules.value(cards)
 
 
 def way_out(plan: Plan) -> Plan | None:

@@ -39,7 +39,7 @@ def spending_wilds(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
 def _with_opening(plan: Plan) -> Plan:
     """Where an opening is hard to come by, it is worth any wilds that it takes."""
     turn = plan.turn
-    if not (turn.rules.restrictions and is_demanding(turn.rules.variant)):
+    if not is_demanding(turn.rules.variant):
         return plan
     while not laid_so_far(turn.rules, turn.table.sets).is_enough(turn.rules.variant):
         if not turn.lays(turn.hand):

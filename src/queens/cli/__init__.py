@@ -1,4 +1,4 @@
-"""The `queens` command. It plays and shows games through the public API alone."""
+"""The `queens` command. It reaches past the public API only in `_lab` and `_saving`."""
 
 from queens._model.extras import needs_extra
 

@@ -120,7 +120,9 @@ def simulate(
         ),
     ] = "heuristic",
     seed: Annotated[int, typer.Option(help="Decides every match.")] = 0,
-    round_limit: Annotated[int, typer.Option(help="Cut a match off after this round.")] = 100,
+    round_limit: Annotated[
+        int, typer.Option(help="Cut a match off after this round.")
+    ] = _lab.ROUND_LIMIT,
     workers: Annotated[int | None, typer.Option(help="Processes; one a core by default.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Save a chart: .png, .svg or .pdf.")] = None,

@@ -14,6 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from queens import QueensError, Variant
 from queens.cli._choices import chosen_bots
 from queens.simulation import Record, _series
+from queens.simulation._match import ROUND_LIMIT as ROUND_LIMIT
 from queens.simulation._match import lineup
 from queens.simulation._reports import chart_of
 from queens.simulation._series import Heat

@@ -29,6 +29,7 @@ class Table:
         self.game, self.seats, self.file = game, seats, file
         self.notice = ""  # Said again at the end, as the screen may have been cleared since.
         self.screen = Screen([seat.name for seat in seats])
+        # A seed gives the bots the seeds that it always has, so that an old game plays the same.
         self.bots = {
             number: BOTS[seat.bot](None if seed is None else seed ^ (number + 1))
             for number, seat in enumerate(seats)

@@ -17,7 +17,7 @@ class Screen:
         self.names = names
         self.console = Console()
 
-    def say(self, words: str = "", style: str = "") -> None:
+    def say(self, words: str, style: str = "") -> None:
         # As Text, so that brackets in a name are never read as markup.
         text = Text(printable(words), style=style)
         text.highlight_regex(r"\b(10|[2-9JQKA])([♦♥]|[DH]\b)", "red")

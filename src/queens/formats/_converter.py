@@ -16,7 +16,6 @@ from queens._model.chance import to_seed
 from queens._model.errors import ParseError, QueensError, shown, suggestion
 from queens._model.moves import Move, parse_move
 from queens._model.names import snake_case
-from queens._model.refusals import IllegalMoveError
 from queens._model.results import SideScore
 from queens._play.events import KINDS, Event, RoundScored
 from queens._play.game import Game
@@ -27,6 +26,7 @@ from queens._variant.options import OPTIONS, plain_settings
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 from queens.formats import _records as records
+from queens.formats._errors import prefixed
 from queens.formats._rules import Classes, built, plain_fields
 
 EVENT_TYPES = {snake_case(kind.__name__): kind for kind in KINDS}
@@ -67,13 +67,6 @@ def structure(data: object, cls: Any, rules: Classes) -> Any:
 
 def unstructure(value: object, cls: Any) -> Any:
     return _converter.unstructure(value, cls)
-
-
-def prefixed(place: str, error: BaseException) -> BaseException:
-    """The same error, with the place where it arose at the front of its message."""
-    if isinstance(error, IllegalMoveError):
-        return IllegalMoveError(f"{place}: {error}", error.reason, error.move, error.details)
-    return type(error)(f"{place}: {error}") if isinstance(error, QueensError) else error
 
 
 def expect(data: Any, kind: type) -> Any:
@@ -235,9 +228,7 @@ _converter.register_structure_hook(Move, lambda data, _: parse_move(expect(data,
 _converter.register_unstructure_hook(Move, str)
 _converter.register_structure_hook(Rank, lambda data, _: Rank(expect(data, str)))
 _converter.register_unstructure_hook(Rank, str)
-_converter.register_structure_hook(
-    Phase, lambda data, _: _read_choice(data, {phase.value: phase for phase in Phase})
-)
+_converter.register_structure_hook(Phase, lambda data, _: Phase(expect(data, str)))
 _converter.register_unstructure_hook(Phase, str)
 _register(Card, str, lambda data, _: Card.parse(expect(data, str)))
 _converter.register_structure_hook(str, expect)

@@ -12,8 +12,9 @@ from queens._variant.options import OPTIONS, settings
 from queens._variant.presets import PRESETS, preset_options
 from queens._variant.values import changed
 from queens._variant.variant import Variant, nearest_preset
-from queens.formats._converter import expect, prefixed
+from queens.formats._converter import expect
 from queens.formats._documents import RuleClasses, from_dict
+from queens.formats._errors import prefixed
 from queens.formats._json import read_typed_json
 from queens.formats._rules import Classes, built, by_name, plain_fields
 from queens.formats._text import decoded

@@ -25,6 +25,7 @@ from queens._play.positions import GameState, PlayerView, state_at
 from queens._play.reading import read_hands, read_sets, rules_for
 from queens._play.score_pad import ScorePad
 from queens._variant.variant import Variant
+from queens.formats._errors import prefixed
 
 MAX_MOVES = 250_000
 
@@ -216,7 +217,7 @@ def restore_pad(record: ScorePadRecord) -> ScorePad:
         try:
             pad = pad.add(**attrs.asdict(entry, recurse=False))
         except QueensError as error:
-            raise type(error)(f"rounds[{place}]: {error}") from None
+            raise prefixed(f"rounds[{place}]", error) from None
     return pad
 
 

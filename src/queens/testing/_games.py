@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from queens._engine.board import GAME_OVER, PLAY, ROUND_OVER, Phase
 from queens._model.arguments import instance
-from queens._model.errors import InvalidVariantError, QueensError, shown
+from queens._model.errors import InvalidVariantError, QueensError
 from queens._model.moves import Meld, TakePile
 from queens._play.game import Game
 from queens._play.inside import last_move_of
@@ -91,8 +91,6 @@ def states(
         variant: As for `games`.
         phase: If given, only states in this phase.
     """
-    if phase is not None and phase not in list(Phase):
-        raise QueensError(f"phase must be one of {', '.join(Phase)}, not {shown(phase)}.")
     wanted = None if phase is None else Phase(phase)
     if variant is None and wanted is GAME_OVER:
         variant = variants(max_rounds=st.integers(1, 3))
