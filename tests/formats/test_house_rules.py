@@ -1,11 +1,12 @@
 import json
 from pathlib import Path
 
+import attrs
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from queens import InvalidVariantError, ParseError, QueensError, Variant
+from queens import InvalidVariantError, ParseError, QueensError, Rule, Variant
 from queens._variant.options import OPTIONS
 from queens.formats import dumps, format_house_rules, load_variant, parse_house_rules
 from queens.testing import variants
@@ -224,6 +225,8 @@ def test_noise_gives_a_variant_or_a_queens_error(lines, noise):
                 "[‘K’s’, ‘2’s’]",
                 '["K", 2’s]',
                 'K, "2"',
+                "K, '2'",
+                '"K 2",',
                 '[\n"K",\n2,\n]',
             ]
         ),
@@ -252,3 +255,37 @@ def test_quotes_commas_and_comments_as_people_type_them(text):
 def test_what_cannot_be_mended_is_refused_with_its_cause(text, cause):
     with pytest.raises(QueensError, match=cause):
         parse_house_rules(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'base = solo\ntarget = "1’500",\n[values]\n9’s = 20',
+        "{base: solo, target: 1’500, values: {9: 20}}",
+    ],
+)
+def test_apostrophes_in_keys_and_numbers(text):
+    assert parse_house_rules(text) == Variant.solo().replace(target=1500, values={"9": 20})
+
+
+@attrs.frozen
+class Toast(Rule):
+    words: str = ""
+    at: tuple[int, ...] = ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'base = solo\n[rules.toast]\nwords = "the table’s “big” night"',
+        '{"base": "solo", "rules": {"toast": {"words": "the table’s “big” night"}},}',
+    ],
+)
+def test_mending_one_place_leaves_a_rules_text_as_it_is(text):
+    assert parse_house_rules(text, rules=[Toast]).rules == (Toast("the table’s “big” night"),)
+
+
+@pytest.mark.parametrize("typed", ["1,000", "[1,000, 2,000]", '"1 000"'])
+def test_thousands_in_a_list_are_not_split(typed):
+    with pytest.raises(QueensError, match="at, in the rule 'toast', must be a list"):
+        parse_house_rules(f"base = solo\n[rules.toast]\nat = {typed}", rules=[Toast])

@@ -24,7 +24,10 @@ def read_typed_json(text: str) -> Any:
     try:
         return read_json(text, TypedFloat)
     except ParseError:
-        mended = _PIECE.sub(_mended, text.translate(TYPOGRAPHY))
+        unquoted = re.sub(JSON_STRING, "", text)
+    if unquoted.translate(TYPOGRAPHY) != unquoted:  # Inside straight quotes, curly ones are text.
+        text = text.translate(TYPOGRAPHY)
+    mended = _PIECE.sub(_mended, text)
     try:
         return read_json(_LAST_COMMA.sub(r"\1", mended), TypedFloat)
     except ParseError as error:  # Its line is the one that was typed, but its column may not be.
@@ -36,6 +39,7 @@ def _mended(piece: re.Match[str]) -> str:
         return ""
     if piece["quoted"] is not None:
         return json.dumps(piece["quoted"])
-    if piece["bare"] and not _LITERAL.fullmatch(piece["bare"].strip()):
+    is_key = piece.string.startswith(":", piece.end())
+    if piece["bare"] and (is_key or not _LITERAL.fullmatch(piece["bare"].strip())):
         return json.dumps(piece["bare"].strip())
     return piece[0]

@@ -3,7 +3,6 @@
 import json
 import re
 import tomllib
-from contextlib import suppress
 from typing import Any
 
 from queens._model.errors import ParseError, shown
@@ -17,7 +16,8 @@ from queens.formats._text import (
 )
 
 _STRING_OR_COMMENT = re.compile(rf"(\"{{3}}|'{{3}})|{JSON_STRING}|'[^'\n]*+'?|#.*")
-_SETTING = re.compile(rf"^([^=#\[\n]++)=((?:{JSON_STRING}|[^#\n])*+)", re.MULTILINE)
+_SETTING = re.compile(rf"^([^=#\[\n]++)=((?:{JSON_STRING}|[^#\n])*+)")
+_QUOTE = re.compile(r"\"|(?<!\w)'")  # After a letter or a digit, it is an apostrophe.
 # An item of a list: in quotes, where an apostrophe may stand before a letter, or bare.
 _ITEM = re.compile(r"""("(?:[^"\\]|\\.)*+")|'((?:[^']|'(?=\w))*+)'|([^,\s][^,"]*+)""")
 
@@ -27,7 +27,7 @@ def read_toml(text: str) -> dict[str, Any]:
     try:
         return _parse(text)
     except tomllib.TOMLDecodeError:
-        mended = _SETTING.sub(_quoted, text.translate(TYPOGRAPHY))
+        mended = "\n".join(map(_mended, text.split("\n")))
     try:
         return _parse(mended)
     except tomllib.TOMLDecodeError as error:
@@ -55,30 +55,41 @@ def _parse(text: str) -> dict[str, Any]:
     return tomllib.loads(text, parse_float=TypedFloat)
 
 
+def _mended(line: str) -> str:
+    """A valid line is left alone, so that what it means does not depend on the others."""
+    return line if _is_valid(line) else _SETTING.sub(_quoted, line.translate(TYPOGRAPHY))
+
+
+def _is_valid(line: str) -> bool:
+    try:
+        _parse(line)
+    except tomllib.TOMLDecodeError:
+        return False
+    return True
+
+
 def _quoted(setting: re.Match[str]) -> str:
     key, value = setting[1].strip(), setting[2].strip()
-    if not re.search("[\"']", key):
+    if not _QUOTE.search(key):
         key = ".".join(_string(part.strip()) for part in key.split("."))
     return f"{key} = {_value(value)} "
 
 
 def _value(text: str) -> str:
-    if not text.startswith(("[", "{", '"', "'")):
-        return _list(text) if '"' in text else text and _string(text)
-    with suppress(tomllib.TOMLDecodeError):
-        _parse(f"value = {text}")
+    if text.startswith(("[", "{", '"', "'")) and _is_valid(f"value = {text}"):
         return text
-    if text[0] == "[" and text[-1] == "]":
-        return _list(text[1:-1]) if re.search(r"\"|(?<!\w)'", text) else _string(text[1:-1])
-    return text if text[0] in "[{" else _list(text)
-
-
-def _list(text: str) -> str:
-    """Items of which only some have their quotes. A quote that is never closed is left."""
-    items = _ITEM.findall(text)
-    if any(bare.startswith(('"', "'")) for _, _, bare in items):
+    has_brackets = text.startswith("[") and text.endswith("]")
+    if has_brackets:
+        text = text[1:-1]
+    elif not text or text[0] in "[{":
         return text
-    return f"[{', '.join(done or _string(quoted or bare.strip()) for done, quoted, bare in items)}]"
+    if not _QUOTE.search(text):
+        return _string(text)
+    found = _ITEM.findall(text)
+    if any(bare.startswith(('"', "'")) for _, _, bare in found):  # A quote is never closed.
+        return text
+    items = [done or _string(quoted or bare.strip()) for done, quoted, bare in found]
+    return f"[{', '.join(items)}]" if has_brackets or items[1:] else items[0]
 
 
 def _string(text: str) -> str:

@@ -16,7 +16,7 @@ from queens.formats._rules import Classes
 
 _YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 # Thousands may be set apart, but never by a point: "2.000" is two to many readers.
-_WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,20}|[0-9]{1,3}([, _'\xa0\u202f][0-9]{3}){1,6})")
+_WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,20}|[0-9]{1,3}([, _'’\xa0\u202f][0-9]{3}){1,6})")
 _POINTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3}){1,6}")
 
 
@@ -109,7 +109,9 @@ def typed_field(value: Any, kind: object) -> Any:
         with suppress(ValueError):
             return float(value)
     if kind in (tuple, frozenset) and not isinstance(value, list):
-        return words(value) if isinstance(value, str) else [value]
+        items = words(value) if isinstance(value, str) else [value]
+        # "1,000" must not become a 1 and a 0. Left as text, it is refused.
+        return value if any(re.fullmatch("0[0-9]{2}", str(item)) for item in items) else items
     return value
 
 
