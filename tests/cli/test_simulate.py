@@ -39,7 +39,9 @@ def test_a_sweep_has_one_table_and_one_chart(run):
 
 
 def test_the_csv_file_has_a_row_for_each_match(run):
+    run(*WORDS, "--csv", "matches.csv")
     run(*WORDS, "--against", "players=3", "--csv", "matches.csv")
+    run(*WORDS, "--bots", "queens:Draw", "--csv", "matches.csv", status=1)
     with Path("matches.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
     for variant, own in [(SHORT, rows[0::2]), (SHORT.replace(players=3), rows[1::2])]:

@@ -13,6 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from queens import QueensError, Variant
 from queens.cli._choices import chosen_bots
+from queens.cli._files import contents
 from queens.simulation import Record, _series
 from queens.simulation._match import ROUND_LIMIT as ROUND_LIMIT
 from queens.simulation._match import lineup
@@ -46,10 +47,17 @@ def check_files(plot: Path | None, csv_file: Path | None) -> None:
     """Fail now, not once the matches have been played."""
     if csv_file and (csv_file.is_dir() or not csv_file.parent.is_dir()):
         raise QueensError(f"--csv needs a file in an existing folder: {csv_file}.")
+    if csv_file and (csv_file == plot or _is_something_else(csv_file)):
+        raise QueensError(f"--csv replaces only a file of its own, and {csv_file} is not one.")
     if plot and importlib.util.find_spec("matplotlib") is None:
         raise QueensError("--plot needs matplotlib. Install queens-cards with its 'plot' extra.")
     if plot and (plot.suffix.lower() not in (".png", ".svg", ".pdf") or not plot.parent.is_dir()):
         raise QueensError(f"--plot needs a .png, .svg or .pdf file in an existing folder: {plot}.")
+
+
+def _is_something_else(path: Path) -> bool:
+    heading = b"variant,seed,"
+    return path.is_file() and contents(path, len(heading)) not in (heading, b"")
 
 
 def save_chart(sweep: Sweep, path: Path) -> None:
