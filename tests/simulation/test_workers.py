@@ -213,3 +213,32 @@ def test_workers_end_with_their_parent(method, ending):
             child.kill()
         parent.kill()
     assert (len(children) >= 2, left) == (True, [])
+
+
+LEAVES_RECORDS_UNREAD = """
+import multiprocessing, sys, threading
+from queens import Variant, bots, simulation
+from queens.bots._bot import bot_seed
+multiprocessing.set_start_method(sys.argv[1])
+
+def bot(seed):
+    if seed not in (bot_seed(0, 0), bot_seed(0, 1)):
+        threading.Event().wait()
+    return bots.RandomBot(seed)
+
+unread = simulation.records(Variant.mille().replace(max_rounds=1), bot, 50, workers=2)
+print(next(unread).seed)
+"""
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_a_program_may_end_with_records_unread(method):
+    command = [sys.executable, "-c", LEAVES_RECORDS_UNREAD, method]
+    done = subprocess.run(command, capture_output=True, timeout=120)
+    assert (done.returncode, done.stdout.strip(), done.stderr) == (0, b"0", b"")
+
+
+def test_a_daemon_is_told_what_to_do(monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with pytest.raises(QueensError, match="workers=1"):
+        simulate(SHORT, RandomBot, 2)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from typing import Any, TypeAlias, TypeVar
 
 import cloudpickle
@@ -28,6 +28,8 @@ _AHEAD = 256
 _SECONDS_BETWEEN_LOOKS = 0.2
 _UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
 
+_pools: dict[Any, int] = {}  # Those at work, each with the id of the process that started it.
+
 
 class WorkerError(QueensError, BrokenProcessPool):
     """A worker process died."""
@@ -37,6 +39,8 @@ def in_processes(
     job: Job[T], batches: Iterable[range], workers: int | None
 ) -> Generator[T, None, None]:
     """The results in order. However this ends, no process is left running."""
+    if multiprocessing.current_process().daemon:
+        raise QueensError("This process is a daemon, which may start no others. Pass workers=1.")
     workers = workers or loky.cpu_count()
     context = multiprocessing.get_context("fork") if _forks() else None
     # A forked worker inherits the job, so there nothing need be pickled.
@@ -44,13 +48,31 @@ def in_processes(
     pool = loky.ProcessPoolExecutor(
         workers, context=context, initializer=_start_work, initargs=(given, os.getpid())
     )
-    finished = False
+    _pools[pool], finished = os.getpid(), False
     try:
-        yield from _gathered(pool, _do_the_job, batches, _AHEAD_FOR_A_WORKER * workers, deque())
+        for result in _gathered(pool, _do_the_job, batches, _AHEAD_FOR_A_WORKER * workers, deque()):
+            _stop_pools_at_exit()
+            yield result
         finished = True
     finally:
         # No future is cancelled first: that makes some releases of loky leave their workers.
         pool.shutdown(kill_workers=not finished)
+        del _pools[pool]
+
+
+@cache
+def _stop_pools_at_exit() -> None:
+    """Otherwise a program that leaves records unread would wait, at its end, for those queued.
+
+    `atexit` is too late for this. The last hook runs first, so this must come after loky's own.
+    """
+
+    def stop() -> None:
+        for pool, owner in [*_pools.items()]:
+            if owner == os.getpid():
+                pool.shutdown(kill_workers=True)
+
+    threading._register_atexit(stop)  # type: ignore[attr-defined]  # noqa: SLF001
 
 
 def on_executor(
