@@ -93,7 +93,7 @@ def test_only_the_callers_own_clashes_are_filtered():
         (lambda: testing.variants(decks=9), "decks"),
         (lambda: testing.variants(players=5, teams=2), "teams"),
         (lambda: testing.states("mille"), "must be a Variant"),
-        (lambda: testing.states(phase="over"), "phase"),
+        (lambda: testing.states(phase="over"), "Phase"),
         (lambda: testing.states(MILLE.replace(target=None), "game_over"), "max_rounds"),
     ],
 )

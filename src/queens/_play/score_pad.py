@@ -117,8 +117,8 @@ def score_round(
 ) -> RoundResult:
     """Score a round from the cards as they lie.
 
-    A bare rank will do for a card: ``Q`` is a queen with no value of its own, in some suit. A `Rule` is
-    told that this is the first round; a `ScorePad` knows better.
+    A bare rank will do for a card: ``Q`` is a queen with no value of its own, in some suit.
+    A `Rule` is told that this is the first round; a `ScorePad` knows better.
 
     Args:
         variant: The rules.

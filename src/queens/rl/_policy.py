@@ -5,6 +5,7 @@ from typing import Any, SupportsIndex, final
 
 from queens._model.errors import QueensError, shown
 from queens._model.moves import Deal, Move
+from queens._model.refusals import IllegalMoveError
 from queens._play.inside import board_of
 from queens._play.positions import PlayerView
 from queens.bots._bot import check_on_turn
@@ -43,6 +44,6 @@ class PolicyBot:
         action = self._policy(seen_by(view, actions))
         move = actions.move_of(action)
         if error := view.why_not(move):
-            error.add_note(f'The policy gave action {action} ({move}), whose "action_mask" is 0.')
-            raise error
+            message = f'The policy gave action {action} ({move}), whose "action_mask" is 0. {error}'
+            raise IllegalMoveError(message, error.reason, move, error.details)
         return move
