@@ -93,9 +93,10 @@ def in_use():
 
 def main():
     weights = fitted([positions(preset, SEEDS) for preset in PRESETS])
-    numbers = iter((weights + 0).tolist())
-    for name, kind in [("RACE", Race), *((name, Points) for name in COLUMNS)]:
-        print(f"{name} = {kind(*(next(numbers) for _ in kind._fields))}")
+    race, columns = np.split(weights + 0, [len(Race._fields)])  # Adding 0 makes -0.0 plain.
+    print(f"RACE = {Race(*race.tolist())}")
+    for fact, row in zip(Points._fields, columns.reshape(len(COLUMNS), -1).T, strict=True):
+        print(f'    "{fact}": {tuple(row.tolist())},')
     print("\nShare of the lead's variance explained on other seeds, by these and by those in use:")
     for preset in PRESETS:
         seen = positions(preset, HELD_OUT)

@@ -22,65 +22,23 @@ RACE = Race(
     root_stuck=0.1,
     hit=1.01,
 )
-# What a seat adds to its side's score if that side goes out; if it does not; and if it does not
-# where losers' sets do not count.
-IF_OUT = Points(
-    ready=1.38,
-    paired=0.0,
-    single=0.11,
-    wild=0.99,
-    pairs=0.79,
-    singles=-0.86,
-    for_sets=1.06,
-    for_pairs=1.47,
-    for_singles=1.44,
-    natural=0.69,
-    natural_at_risk=0.07,
-    seat=-1.28,
-)
-IF_NOT = Points(
-    ready=0.86,
-    paired=-0.69,
-    single=-0.69,
-    wild=-0.26,
-    pairs=0.29,
-    singles=-0.39,
-    for_sets=0.54,
-    for_pairs=0.73,
-    for_singles=1.44,
-    natural=0.09,
-    natural_at_risk=0.06,
-    seat=-2.54,
-)
-IF_FORFEIT = Points(
-    ready=0.25,
-    paired=-1.14,
-    single=-0.74,
-    wild=0.7,
-    pairs=-0.16,
-    singles=-2.04,
-    for_sets=0.25,
-    for_pairs=0.47,
-    for_singles=-0.41,
-    natural=0.0,
-    natural_at_risk=0.0,
-    seat=3.82,
-)
-# What it adds besides, if nobody is near to going out.
-GIVEN_TIME = Points(
-    ready=-0.35,
-    paired=0.99,
-    single=0.31,
-    wild=1.97,
-    pairs=-0.93,
-    singles=0.59,
-    for_sets=3.59,
-    for_pairs=3.4,
-    for_singles=0.8,
-    natural=-0.09,
-    natural_at_risk=0.01,
-    seat=0.0,
-)
+# What a seat adds to its side's score: if that side goes out; if it does not; if it does not where
+# losers' sets count for nothing; and besides these, if nobody is near to going out.
+POINTS = {
+    "ready": (1.38, 0.86, 0.25, -0.35),
+    "paired": (0.0, -0.69, -1.14, 0.99),
+    "single": (0.11, -0.69, -0.74, 0.31),
+    "wild": (0.99, -0.26, 0.7, 1.97),
+    "pairs": (0.79, 0.29, -0.16, -0.93),
+    "singles": (-0.86, -0.39, -2.04, 0.59),
+    "for_sets": (1.06, 0.54, 0.25, 3.59),
+    "for_pairs": (1.47, 0.73, 0.47, 3.4),
+    "for_singles": (1.44, 1.44, -0.41, 0.8),
+    "natural": (0.69, 0.09, 0.0, -0.09),
+    "natural_at_risk": (0.07, 0.06, 0.0, 0.01),
+    "seat": (-1.28, -2.54, 3.82, 0.0),
+}
+IF_OUT, IF_NOT, IF_FORFEIT, GIVEN_TIME = zip(*map(POINTS.__getitem__, Points._fields), strict=True)
 
 
 def outlook(turn: Turn, hands: Hands, stock: bytes, deck: DeckFacts) -> list[float]:
