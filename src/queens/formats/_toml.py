@@ -19,7 +19,8 @@ _STRING_OR_COMMENT = re.compile(rf"(\"{{3}}|'{{3}})|{JSON_STRING}|'[^'\n]*+'?|#.
 _SETTING = re.compile(rf"^([^=#\[\n]++)=((?:{JSON_STRING}|[^#\n])*+)")
 _QUOTE = re.compile(r"\"|(?<!\w)'")  # After a letter or a digit, it is an apostrophe.
 # An item of a list: in quotes, where an apostrophe may stand before a letter, or bare.
-_ITEM = re.compile(r"""("(?:[^"\\]|\\.)*+")|'((?:[^']|'(?=\w))*+)'|([^,\s][^,"]*+)""")
+# One whose quote is never closed takes the rest of the line, so that nothing is read twice.
+_ITEM = re.compile(r"""("(?:[^"\\]|\\.)*+")|'((?:[^']|'(?=\w))*+)'|(["'].*|[^,\s][^,"]*+)""")
 
 
 def read_toml(text: str) -> dict[str, Any]:
