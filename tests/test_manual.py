@@ -30,16 +30,19 @@ def cell(value):
 
 def options():
     rows = [
-        [f"`{name}`", option.kind.allowed, *(cell(plain_settings(v)[name]) for v in VARIANTS)]
-        for name, option in OPTIONS.items()
+        [f"`{name}`", *(cell(plain_settings(v)[name]) for v in VARIANTS)]
+        for name in OPTIONS
         if name not in ("values", "rules")
     ]
-    return table(["Option", "May be", *PRESETS], rows)
+    return table(["Option", *PRESETS], rows)
 
 
 def meanings():
-    rows = [[f"`{name}`", " ".join(option.meaning.split())] for name, option in OPTIONS.items()]
-    return table(["Option", "Meaning"], rows)
+    rows = [
+        [f"`{name}`", " ".join(option.meaning.split()), option.kind.allowed]
+        for name, option in OPTIONS.items()
+    ]
+    return table(["Option", "Meaning", "May be"], rows)
 
 
 def values():
