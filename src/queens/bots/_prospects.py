@@ -40,7 +40,7 @@ class Points(NamedTuple):
     # What its side would gain by going out with no wild in a set: if it holds none, or some.
     natural: float
     natural_at_risk: float
-    seat: float  # 1
+    seat: float  # always 1, for what a seat adds whatever it holds
 
 
 def prospects(turn: Turn, hands: Hands, stock: bytes, deck: DeckFacts) -> list[tuple[Race, Points]]:
@@ -62,10 +62,8 @@ def _of_seat(
     after = naturals(Plan(supposed(turn, seat, hand))).turn
     sets, wants = after.table
     wilds, groups = rules.wilds_in(after.hand), rank_groups(rules.naturals_in(after.hand), 1)
-    paired, single = (
-        b"".join([g for g in groups if g[1:]]),
-        b"".join([g for g in groups if not g[1:]]),
-    )
+    paired = b"".join([group for group in groups if group[1:]])
+    single = b"".join([group for group in groups if not group[1:]])
     # The slots of the cards that would fit a set, a pair and a single.
     useful = [
         {*cards.translate(deck.to_slots)} - {WILD_SET} for cards in (wants.fitting, paired, single)
@@ -76,11 +74,9 @@ def _of_seat(
 
     def goes_out(pairs: int, singles: int, wilds: int) -> bool:
         """One single is the discard."""
-        return (
-            pairs <= wilds
-            if singles < 2
-            else wants.most_wilds == 2 and pairs + 2 * singles - 2 <= wilds
-        )
+        if singles < 2:
+            return pairs <= wilds
+        return wants.most_wilds == 2 and pairs + 2 * (singles - 1) <= wilds
 
     useless = 1 - on_set - on_pair - on_single - chances[WILD_SET]
     race = Race(
@@ -96,12 +92,9 @@ def _of_seat(
         root_stuck=sqrt(singles) if wants.most_wilds < 2 else 0,
         hit=on_set + on_pair,
     )
-    extra = rules.variant.natural_out_multiplier - 1
-    natural = (
-        extra * value(b"".join(sets)) * rules.side_count / seats
-        if extra and is_natural(rules, sets)
-        else 0
-    )
+    extra, natural = rules.variant.natural_out_multiplier - 1, 0.0
+    if extra and is_natural(rules, sets):  # Partners each count their share of it.
+        natural = extra * value(b"".join(sets)) * rules.side_count / seats
     points = Points(
         ready=(value(hand) - value(after.hand)) / unit,
         paired=value(paired) / unit,
