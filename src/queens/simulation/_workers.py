@@ -2,31 +2,27 @@
 
 import multiprocessing
 import os
-import pickle
 import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable
 from concurrent.futures import Executor, Future
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
-from functools import cache, cached_property, lru_cache, partial
-from typing import Any, TypeAlias, TypeVar
+from functools import cache
+from typing import Any, TypeVar
 
-import cloudpickle
 import loky
 
 from queens._model.errors import QueensError
+from queens.simulation._parcel import Job, Parcel
 
 T = TypeVar("T")
-Job: TypeAlias = Callable[[range], T]
 
 # How many batches are submitted ahead: for each process of our own, and to an unknown executor.
 _AHEAD_FOR_A_WORKER = 4
 _AHEAD = 256
 _SECONDS_BETWEEN_LOOKS = 0.2
-_UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
 
 _pools: dict[Any, int] = {}  # Those at work, each with the id of the process that started it.
 
@@ -44,7 +40,7 @@ def in_processes(
     workers = workers or loky.cpu_count()
     context = multiprocessing.get_context("fork") if _forks() else None
     # A forked worker inherits the job, so there nothing need be pickled.
-    given = job if context else _Parcel(job).packed
+    given = job if context else Parcel(job).packed
     pool = loky.ProcessPoolExecutor(
         workers, context=context, initializer=_start_work, initargs=(given, os.getpid())
     )
@@ -81,7 +77,7 @@ def on_executor(
     """The results in order. The executor is left open."""
     waiting: deque[Future[T]] = deque()
     try:
-        yield from _gathered(executor, _Parcel(job), batches, _AHEAD, waiting)
+        yield from _gathered(executor, Parcel(job), batches, _AHEAD, waiting)
     finally:
         for future in waiting:
             future.cancel()
@@ -110,42 +106,6 @@ def _forks() -> bool:
     method = multiprocessing.get_start_method(allow_none=True)
     return (method or multiprocessing.get_all_start_methods()[0]) == "fork"
 
-
-class _Parcel:
-    """A job that any pickler can send, even if its classes were defined in a notebook."""
-
-    def __init__(self, job: Job[Any]) -> None:
-        self._job = job
-
-    def __call__(self, batch: range) -> Any:
-        return self._job(batch)
-
-    @cached_property
-    def packed(self) -> "partial[Any]":
-        return partial(_run_packed, _pickled(self._job))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return partial, (self.packed,)
-
-
-def _pickled(job: Job[Any]) -> bytes:
-    try:
-        return bytes(cloudpickle.dumps(job))
-    except _UNPICKLABLE as error:
-        # A script's class may use a lock or an open file. A worker may yet find it by its name.
-        with suppress(*_UNPICKLABLE):
-            return pickle.dumps(job)
-        raise QueensError(
-            f"The bots or the rules cannot be sent to other processes: {error}. Make what they "
-            "need inside the bot, or pass workers=1."
-        ) from None
-
-
-def _run_packed(job: bytes, batch: range) -> Any:
-    return _unpacked(job)(batch)
-
-
-_unpacked = lru_cache(maxsize=1)(pickle.loads)
 
 _job: Job[Any]  # In a worker: it is given once, as a bot may carry a large model.
 
