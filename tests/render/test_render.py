@@ -189,3 +189,9 @@ def test_no_way_of_drawing_is_offered_that_another_option_rules_out(options, pro
     _, *others = options.items()
     assert promise in render.rules(Variant(**dict(others)))
     assert promise not in render.rules(Variant(**options))
+
+
+def test_a_long_heading_is_wrapped():
+    state = GameState.new(Variant.mille(), seed=1, dealer=1)
+    lines = render.text(state.view(0), names=["North " * 20, "South"]).splitlines()
+    assert max(map(len, lines)) <= 79

@@ -38,7 +38,7 @@ def text(view: PlayerView, *, names: Names = None, ascii: bool = False) -> str:
     def spell(cards: Iterable[Card], space: str = " ") -> str:
         return space.join(map(str if ascii else pretty, cards))
 
-    lines = [status(view, names)]
+    lines = _wrap(status(view, names))
     seats, sides = seat_names(view, names), side_names(view, names)
     for side, sets in enumerate(view.sets):
         members = range(side, view.variant.players, view.variant.side_count)
