@@ -43,9 +43,10 @@ package: $(VENV)/.dev
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.reference.compare
 
+# A mutant may fill the memory before it is timed out.
 mutants: $(VENV)/.mutants
 	rm -rf mutants
-	$(BIN)/mutmut run
+	ulimit -v 3000000; $(BIN)/mutmut run
 	$(BIN)/mutmut results
 
 bench: $(VENV)/.bench

@@ -108,18 +108,20 @@ class TestRefusing:
         with pytest.raises(IllegalMoveError, match="Not meld 7C 7D 7H"):
             view.plan_lay("7C 7D 7H")
 
-    @settings(max_examples=30)
-    @given(states(with_rules(Ban(("H", "draw")), OtherBan(("meld", "C")), base=PARTNERSHIP)))
-    def test_the_rules_filter_in_order(self, state):
-        data = formats.to_dict(state)
-        del data["variant"]["rules"]
-        moves = plain = formats.from_dict(data, type(state)).legal_moves()
-        for rule in state.variant.rules:
-            moves = [move for move in moves if not rule.refuse(None, move)] or moves
-        # Each is asked of a fresh copy, which has not listed its moves.
-        assert [move for move in plain if copy.deepcopy(state).is_legal(move)] == [*moves]
-        assert state.legal_moves() == tuple(moves)
-        check_state(state)
+
+# Not a method: mutmut runs a test twice, and Hypothesis objects to a second instance.
+@settings(max_examples=30)
+@given(states(with_rules(Ban(("H", "draw")), OtherBan(("meld", "C")), base=PARTNERSHIP)))
+def test_the_rules_filter_in_order(state):
+    data = formats.to_dict(state)
+    del data["variant"]["rules"]
+    moves = plain = formats.from_dict(data, type(state)).legal_moves()
+    for rule in state.variant.rules:
+        moves = [move for move in moves if not rule.refuse(None, move)] or moves
+    # Each is asked of a fresh copy, which has not listed its moves.
+    assert [move for move in plain if copy.deepcopy(state).is_legal(move)] == [*moves]
+    assert state.legal_moves() == tuple(moves)
+    check_state(state)
 
 
 class TestScoring:
