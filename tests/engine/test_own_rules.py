@@ -23,6 +23,7 @@ from queens import (
     Rule,
     formats,
     match_winners,
+    render,
     score_round,
 )
 from queens.testing import check_state, states
@@ -205,6 +206,17 @@ def test_a_faulty_rule_is_named_and_harms_nothing(method, answer, message):
             game.apply(Discard("5C"))
     assert isinstance(caught.value.__cause__, ZeroDivisionError) == (answer is ...)
     assert (game.state, game.state.is_legal(Draw())) == (laying(with_rules(rule), "5C"), False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [(None, "gave None from"), (" ", "gave ' ' from"), (5, "gave 5 from"), (..., "failed in")],
+)
+def test_a_rule_that_cannot_describe_itself_is_named(answer, message):
+    rule = calling("describe", lambda: 1 / 0 if answer is ... else answer)
+    ending = "ZeroDivisionError" if answer is ... else r"must return a sentence\.$"
+    with pytest.raises(InvalidVariantError, match=f"'probe' {message} Probe.describe.*{ending}"):
+        render.rules(with_rules(rule))
 
 
 def test_a_rule_is_never_played_in_place_of_another_that_equals_it():
