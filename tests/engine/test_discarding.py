@@ -1,6 +1,7 @@
 import pytest
 
-from queens import GameState, Phase, Reason, formats
+from queens import GameState, LayOff, Phase, Reason, formats
+from queens._play.inside import turn_of
 from tests.helpers import (
     BANK,
     MILLE,
@@ -84,3 +85,13 @@ def test_a_hand_of_only_jokers_keeps_one_to_discard():
     assert (table(state), listed(state)) == (["JK JK"], ["discard JK"])
     assert formats.loads(formats.dumps(state), GameState) == state
     assert state.hands[0] in {state.view(1).sample(seed).hands[0] for seed in range(200)}
+
+
+def test_a_hand_goes_out_if_it_is_empty_or_one_legal_discard_from_it():
+    def turn(hand, variant=MILLE):
+        return turn_of(laying(variant, hand, ["KC KD KH"]))
+
+    assert turn("5C").goes_out()
+    assert turn("KS").after(LayOff("KS")).goes_out()
+    assert not turn("5C 6C").goes_out()
+    assert not turn("KS", MILLE.replace(opening_points=40)).goes_out()

@@ -1,6 +1,8 @@
 import pytest
 
-from queens import Draw, Game, Phase, Rank, Reason, TakePile
+from queens import Draw, Game, IllegalMoveError, Phase, Rank, Reason, TakePile
+from queens._engine.drawing import turns_left
+from queens._play.inside import turn_of
 from queens.testing import check_state
 from tests.helpers import (
     BANK,
@@ -143,6 +145,29 @@ def test_otherwise_they_must_make_a_meld():
     assert listed(position(variant, "7C 2C", KINGS, pile="7H"), "pile") == ["pile 7C 2C"]
 
 
+def test_a_wild_is_offered_for_the_pile_only_after_a_natural_opening():
+    variant = PARTNERSHIP.replace(natural_opening=True, take_pile_needs_opening=False)
+    for sets, pair in ([], "natural_pair"), (KINGS, "pair_or_wild"):
+        state = position(variant, "7C 8C", sets, pile="7H")
+        assert refusal(state, "pile 7C 8C").details["pair"] == pair
+
+
+def test_after_a_natural_opening_a_pair_takes_a_wild_on_top():
+    variant = MILLE.replace(natural_opening=True, pile_on_wild="natural_pair", max_wilds=1)
+    assert listed(position(variant, "7C 7D", ["KC KD KH 2S"], pile="2H"), "pile") == ["pile 7C 7D"]
+    assert why(position(variant, "7C 7D", pile="2H"), "pile 7C 7D") == "opening_must_be_natural"
+
+
+@pytest.mark.parametrize(
+    ("sets", "top", "reason"),
+    [([], "7H", Reason.PILE_NEEDS_OPENING), (KINGS, "2H", Reason.WILD_SETS_NOT_ALLOWED)],
+)
+def test_a_hand_with_no_pair_hears_first_what_would_stop_any(sets, top, reason):
+    with pytest.raises(IllegalMoveError) as caught:
+        position(PARTNERSHIP, "5C", sets, pile=top).view(0).parse("pile")
+    assert caught.value.reason is reason
+
+
 def test_a_short_set_of_jokers_is_not_yet_a_set_to_join():
     variant = SOLO.replace(take_pile="pair_or_wild", min_naturals=3, jokers_per_deck=4)
     state = position(variant, "JK 2C", [*KINGS, "JK JK"], pile="JK")
@@ -222,3 +247,10 @@ def test_with_pile_outlasts_stock_the_round_is_blocked_only_by_a_draw():
 def test_a_draw_that_gets_no_card_banks_nothing():
     variant = BANK.replace(pile_outlasts_stock=True, reshuffles=0)
     assert table(play(position(variant, "JK 5C", rest="pile"), "draw")) == []
+
+
+@pytest.mark.parametrize(("reshuffles", "limit", "left"), [(0, 99, 2), (1, 99, 88), (0, 12, 1)])
+def test_the_turns_left_end_with_the_last_stock_or_at_the_limit(reshuffles, limit, left):
+    variant = MILLE.replace(reshuffles=reshuffles, turn_limit=limit)
+    state = position(variant, "5C", stock="6C 7C", rest="pile", turn=10)
+    assert turns_left(turn_of(state)) == left

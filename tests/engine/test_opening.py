@@ -100,6 +100,11 @@ def test_an_early_discard_says_what_is_lacking():
     assert str(error) == "Lay 1 more set and 20 more points before you discard."
 
 
+def test_an_opening_that_lacks_only_a_set_asks_for_no_points():
+    state = laying(MILLE.replace(opening_sets=2), "5C 5D 5H", ["KC KD KH"])
+    assert str(refusal(state, "discard 5C")) == "Lay 1 more set before you discard."
+
+
 def test_plan_lay_starts_the_sets_that_the_opening_needs():
     view = laying(MILLE.replace(opening_sets=2), "7C 7D 7H 2C 2D 2H 9C").view(0)
     assert set(view.plan_lay("7C 7D 7H 2C 2D 2H")) == {Meld("7C 7D 7H"), Meld("2C 2D 2H")}
@@ -136,6 +141,15 @@ def test_a_sample_gives_the_mover_what_it_needs(points, hand):
         assert sample.view(1) == view
     assert len({sample.stock for sample in samples}) == 10
     assert formats.loads(formats.dumps(view), type(view)) == view
+
+
+@pytest.mark.parametrize(
+    ("points", "hand", "sampled"),
+    [(50, "KS KS 5C", "7H JD 2H"), (230, "QS QS 2C 5C 6C 7C", "JD JD QS QS 2C 2C")],
+)
+def test_a_seed_keeps_giving_the_mover_the_same_cards(points, hand, sampled):
+    view = laying(MILLE.replace(opening_points=points), hand, ["KC KD KH"]).view(1)
+    assert spelt(view.sample(7).hands[0]) == sampled
 
 
 def test_a_huge_hand_of_wilds():

@@ -26,6 +26,7 @@ from queens import (
     render,
     score_round,
 )
+from queens._play.inside import turn_of
 from queens.testing import check_state, states
 from tests.helpers import MILLE, PARTNERSHIP, SOLO, laying, listed, play, position, refusal, spelt
 
@@ -85,6 +86,14 @@ class TestRefusing:
         assert laying(variant, "5C 6C").is_legal(Discard(left))
         assert listed(laying(variant, "5C 6C")) == [f"discard {left}"]
 
+    def test_a_rule_with_no_objection_does_not_silence_the_next(self):
+        variant = with_rules(Ban(("meld",)), OtherBan(("5",)))
+        assert listed(laying(variant, "5C 6C")) == ["discard 6C"]
+
+    def test_every_rule_that_gave_way_is_known(self):
+        rules = Ban(("5",)), OtherBan(("discard",))
+        assert turn_of(laying(with_rules(*rules), "5C")).gave_way() == rules
+
     def test_even_the_draw_can_be_refused(self):
         assert listed(position(with_rules(Ban(("draw",)), base=PARTNERSHIP), "5C")) == ["take"]
 
@@ -108,6 +117,18 @@ class TestRefusing:
         assert view.plan_lay("7C 7D 7S 2C")[-1] == LayOff("2C", onto="K")
         with pytest.raises(IllegalMoveError, match="Not meld 7C 7D 7H"):
             view.plan_lay("7C 7D 7H")
+
+    def test_plan_lay_keeps_to_the_set_that_was_named(self):
+        view = laying(with_rules(Ban(("on 7",))), "2C 9C", ["7C 7D 7H", *KINGS]).view(0)
+        with pytest.raises(IllegalMoveError, match="Not layoff 2C on 7"):
+            view.plan_lay("2C", onto="7")
+
+    def test_plan_lay_gives_up_without_trying_every_order(self):
+        cards = "5S 6S 7S 8S 9S 10S JS KS AS 5C 6C 7C 8C 9C"
+        sets = [f"{rank}C {rank}D {rank}H" for rank in (*range(5, 11), *"JKA")]
+        view = laying(with_rules(Ban(("layoff 9C",))), cards, sets).view(0)
+        with pytest.raises(IllegalMoveError, match="Not layoff 9C"):
+            view.plan_lay(cards)
 
 
 # Not a method: mutmut runs a test twice, and Hypothesis objects to a second instance.
@@ -206,6 +227,27 @@ def test_a_faulty_rule_is_named_and_harms_nothing(method, answer, message):
             game.apply(Discard("5C"))
     assert isinstance(caught.value.__cause__, ZeroDivisionError) == (answer is ...)
     assert (game.state, game.state.is_legal(Draw())) == (laying(with_rules(rule), "5C"), False)
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        ("refuse", "a sentence or None"),
+        ("score", "a whole number of at most 1,000,000,000, or 0"),
+        ("winners", "a tuple of sides from 0 to 2, or ()"),
+    ],
+)
+def test_a_wrong_answer_is_quoted(method, expected):
+    with pytest.raises(InvalidVariantError) as caught:
+        play(laying(with_rules(calling(method, lambda *_: 1.5), base=SOLO), "5C"), "discard 5C")
+    assert str(caught.value) == (
+        f"The rule 'probe' gave 1.5 from Probe.{method}, which must return {expected}."
+    )
+
+
+def test_a_rule_may_give_the_most_points_that_the_error_names():
+    rule = calling("score", lambda *_: 10**9)
+    assert play(laying(with_rules(rule), "5C"), "discard 5C").scores[0] == 10**9
 
 
 @pytest.mark.parametrize(

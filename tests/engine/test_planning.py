@@ -124,6 +124,12 @@ def test_a_selection_that_cannot_go_down_says_why(
     assert (caught.value.reason, str(caught.value), caught.value.move) == (reason, sentence, move)
 
 
+def test_too_few_cards_are_counted():
+    with pytest.raises(IllegalMoveError) as caught:
+        plan(MILLE, "5C 5D 5H 6C 6D")
+    assert caught.value.details == {"count": 2}
+
+
 @pytest.mark.parametrize(
     ("view", "cards", "reason", "sentence"),
     [
