@@ -2,6 +2,7 @@
 
 import pytest
 
+from examples.own_rules import CaughtQueen, NaturalFinish
 from queens import CardSet, GameState, InvalidStateError, formats
 from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, laying, play, position
 
@@ -31,6 +32,12 @@ def message(function, *args, **kwargs):
 def test_an_impossible_set(variant, cards, flaw):
     expected = f"sets[0]: {cards} is an impossible set: {flaw}."
     assert message(position, variant, "KS", [cards]) == expected
+
+
+def test_an_impossible_set_in_a_saved_state():
+    data = formats.to_dict(position(MILLE, "KS", other_sets=[["7C 7D 2C"]]))
+    data["variant"]["max_wilds"] = 0
+    assert message(formats.from_dict, data, GameState).startswith("sets[1]: 7C 7D 2C is an imp")
 
 
 def test_a_long_set_is_quoted_in_part():
@@ -135,6 +142,20 @@ REST = DATA["stock"]
 )
 def test_an_impossible_saved_state(state, changes, expected):
     assert message(formats.from_dict, formats.to_dict(state) | changes, GameState) == expected
+
+
+@pytest.mark.parametrize(
+    ("changes", "expected"),
+    [
+        ({"winners": [1, 0]}, "winners must be sides, in order."),
+        ({"round_number": 2}, "winners cannot be empty after the last round."),
+    ],
+)
+def test_winners_that_no_rule_could_have_named(changes, expected):
+    rules = [CaughtQueen(), NaturalFinish()]
+    state = laying(MILLE.replace(max_rounds=2, rules=rules), "", hands=["5C", "QS"])
+    data = formats.to_dict(play(state, "discard 5C")) | changes
+    assert message(formats.from_dict, data, GameState, rules=map(type, rules)) == expected
 
 
 @pytest.mark.parametrize(

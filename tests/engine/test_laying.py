@@ -1,5 +1,19 @@
+import pytest
+
 from queens import Rank, Reason, Variant
-from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, laying, listed, play, spelt, table, why
+from tests.helpers import (
+    BANK,
+    MILLE,
+    PARTNERSHIP,
+    SOLO,
+    laying,
+    listed,
+    play,
+    refusal,
+    spelt,
+    table,
+    why,
+)
 
 KINGS = ["KC KD KH"]
 
@@ -152,3 +166,9 @@ def test_a_dozen_wild_ranks_give_a_complete_list_however_long():
     hand = [card for card in set(variant.deck()) for _ in range(3)]
     moves = laying(variant, hand).legal_moves()
     assert len(set(moves)) == len(moves) == 26_235 + 53
+
+
+@pytest.mark.parametrize(("sets", "fits"), [([], False), (KINGS, True), (["2D 2H 2S"], True)])
+def test_a_wild_for_a_set_that_is_not_there_may_fit_elsewhere(sets, fits):
+    error = refusal(laying(MILLE, "5C 2C", sets), "layoff 2C on 7")
+    assert error.details["fits_elsewhere"] is fits

@@ -52,6 +52,14 @@ def test_the_wild_set_counts_as_a_set_and_a_short_set_does_not():
     assert listed(laying(SOLO.replace(opening_points=65), "5C 5D 5H JK"), "meld")
 
 
+def test_wilds_count_only_as_far_as_the_sets_have_room():
+    variant = MILLE.replace(max_wilds=1, opening_points=60)
+    with pytest.raises(InvalidStateError, match="short of its opening"):
+        laying(variant, "2D 5C", ["KC KD 2C"])
+    wild_set = laying(variant.replace(opening_points=80), "2S 5C", ["2C 2D 2H"])
+    assert listed(wild_set) == ["layoff 2S"]
+
+
 def test_a_set_that_cannot_open_is_not_forced():
     assert listed(laying(FIFTY.replace(forced_sets=True), "5C 5D 5H 6C"), "discard")
 

@@ -107,6 +107,13 @@ class TestRefusing:
         asked.clear()
         assert (scored.legal_moves(), scored.is_legal(Deal()), asked) == ((Deal(),), True, [])
 
+    def test_a_rule_sees_the_sizes_at_each_step_of_a_plan(self):
+        sizes = set()
+        rule = calling("refuse", lambda view, _: sizes.add((view.hand_sizes, view.stock_size)))
+        state = laying(with_rules(rule), "7C 7D 7H 7S 9C")
+        state.view(0).plan_lay("7C 7D 7H 7S")
+        assert sizes == {((5, 1), len(state.stock)), ((2, 1), len(state.stock))}
+
     def test_a_sentence_stays_text(self):
         rule = calling("refuse", lambda _, move: "{x}\x1b[2J\nNo." if "5" in str(move) else None)
         assert str(refusal(laying(with_rules(rule), "5C 6C"), "discard 5C")) == "{x}?[2J No."
@@ -177,6 +184,21 @@ class TestScoring:
         assert [side.total for side in result.sides] == [40, 102]
         assert (ends[-1].last_move, ends[-1].dealer, ends[-1].cut) == (None, 1, 27)
         assert (ends[-1].round_number, ends[-1].scores) == (1, (0, 0))
+
+    @pytest.mark.parametrize(
+        ("options", "fields", "move"),
+        [
+            ({"turn_limit": 3}, {"phase": "play"}, Discard("JK")),
+            ({"pile_outlasts_stock": True, "reshuffles": 0}, {"rest": "pile"}, Draw()),
+            ({"jokers": "banked"}, {"hands": ["JK", "3C"], "stock": "JK"}, Draw()),
+        ],
+    )
+    def test_a_rule_is_told_the_last_move_however_the_round_ends(self, options, fields, move):
+        told = []
+        scorer = calling("score", lambda end, side: told.append(end.last_move) or 0)
+        variant = with_rules(scorer, base=SOLO, players=2, **options)
+        position(variant, "5C JK", **fields).apply(move)
+        assert told == [move, move]
 
     def test_a_blocked_round_is_scored_too(self):
         state = play(laying(with_rules(CaughtQueen(), turn_limit=3), "QS 5C"), "discard 5C")
