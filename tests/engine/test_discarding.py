@@ -62,6 +62,10 @@ def test_only_the_hand_at_the_discard_is_checked():
     assert listed(state, "discard") == ["discard 5C", "discard KS"]
 
 
+def test_a_turn_offers_no_discard_while_a_set_is_forced():
+    assert turn_of(laying(BANK, "5C 5D 5H 6C")).discards() == []
+
+
 def test_wilds_are_never_forced_down():
     assert "discard 7C" in listed(laying(BANK.replace(wild_sets=True), "7C 7D 2C 2D 2H"))
 

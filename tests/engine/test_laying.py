@@ -67,6 +67,7 @@ def test_in_bank_a_rank_holds_one_two_in_all():
 
 def test_max_wilds_limits_a_meld_too():
     state = laying(MILLE.replace(max_wilds=1), "7C 7D 2C 2D")
+    assert refusal(state, "meld 7C 2C 2D").details == {"limit": 1}
     assert why(state, "meld 7C 2C 2D") is Reason.TOO_MANY_WILDS
     assert listed(state, "meld") == ["meld 7C 7D 2C", "meld 7C 7D 2D"]
 

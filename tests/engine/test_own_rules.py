@@ -49,6 +49,12 @@ class OtherBan(Ban):
     pass
 
 
+@attrs.frozen
+class Tip(Rule):
+    def score(self, end, side):
+        return 1
+
+
 def calling(method, function):
     """A rule whose one method is `function`."""
     return attrs.frozen(type("Probe", (Rule,), {method: lambda _, *given: function(*given)}))()
@@ -217,7 +223,7 @@ class TestWinning:
     def test_each_rule_gets_the_answer_so_far_and_the_whole_result(self):
         told = []
         last = calling("winners", lambda end, usual: told.append((usual, end.result)) or [1, 0, 1])
-        state = self.ended(NaturalFinish(), last, CaughtQueen())
+        state = self.ended(NaturalFinish(), last, Tip())
         assert (told, state.winners, state.is_over) == ([((), state.rounds[0])], (0, 1), True)
 
     def test_max_rounds_ends_the_match_whatever_a_rule_says(self):
