@@ -36,7 +36,7 @@ def positions(preset, seeds):
     variant, rows = preset.replace(cut_bonus=0), []  # The outlook leaves out what no move changes.
     for seed in seeds:
         state, bot, seen = GameState.new(variant, seed=seed), HeuristicBot(seed), []
-        deck = deck_facts(turn_of(state).rules)
+        deck = deck_facts(turn_of(state).rulebook)
         while state.phase in (Phase.DRAW, Phase.PLAY):
             move = bot.choose(state.view(state.to_move))
             if move == Draw() and state.turn >= variant.players:
@@ -51,7 +51,9 @@ def row(state, scores, deck):
     board, hands, stock, _ = position_of(state)
     race, points = zip(*prospects(turn_of(state), hands, stock, deck), strict=True)
     points = np.reshape(points, (-1, len(scores), len(Points._fields))).sum(0)
-    laid = [board.round.rules.value(b"".join(table.sets)) / deck.average for table in board.tables]
+    laid = [
+        board.round.rulebook.value(b"".join(table.sets)) / deck.average for table in board.tables
+    ]
     parts = race, points, laid, np.divide(scores, deck.average)
     return [np.roll(part, -state.to_move, axis=0) for part in parts]
 

@@ -11,7 +11,7 @@ from tests.helpers import MILLE, PARTNERSHIP, PRESETS
 
 def arguments(state):
     _, hands, stock, _ = position_of(state)
-    return turn_of(state), hands, stock, deck_facts(turn_of(state).rules)
+    return turn_of(state), hands, stock, deck_facts(turn_of(state).rulebook)
 
 
 @pytest.mark.parametrize(

@@ -82,7 +82,7 @@ def test_a_plan_is_dropped_when_another_move_was_made():
 
 def test_suits_are_told_apart_only_where_they_score():
     turn = turn_of(view_of("3S 3H QS QH"))
-    lines = candidates(turn, deck_facts(turn.rules), tie_breaks_from(Random(1)))
+    lines = candidates(turn, deck_facts(turn.rulebook), tie_breaks_from(Random(1)))
     thrown = sorted(str(move.card) for (move,) in lines)
     assert thrown in (["3H", "QH", "QS"], ["3S", "QH", "QS"])
 
@@ -93,7 +93,7 @@ def test_it_sees_a_danger_that_the_heuristic_misses():
 
 
 def guessed_states(view, count):
-    positions = guesses(view, deck_facts(turn_of(view).rules), Random(1))
+    positions = guesses(view, deck_facts(turn_of(view).rulebook), Random(1))
     return [state_at(next(positions)) for _ in range(count)]
 
 

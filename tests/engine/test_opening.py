@@ -10,7 +10,7 @@ from queens import GameState, InvalidStateError, LayOff, Meld, Reason, formats, 
 from queens._engine.opening import best_opening
 from queens._engine.table import NO_SETS
 from queens._model.codes import encode, holds, swapped
-from queens._play.reading import rules_for
+from queens._play.reading import rulebook_for
 from queens.testing import check_state, variants
 from tests.helpers import MILLE, SOLO, laying, listed, play, position, refusal, spelt, why
 from tests.reference import naive_rules as naive
@@ -201,10 +201,12 @@ def test_the_sum_agrees_with_trying_every_lay(variant, hand, jokers):
     TABLES, st.lists(CARDS, max_size=4), st.lists(CARDS, min_size=3, max_size=8), st.integers(1, 3)
 )
 def test_the_best_hidden_cards_are_the_best_of_every_choice(variant, known, unseen, count):
-    rules, known, unseen = rules_for(variant), encode(known), encode(unseen)
+    rulebook, known, unseen = rulebook_for(variant), encode(known), encode(unseen)
     sets = swapped(NO_SETS, 0, encode(parse_cards("3C 3D 3H")))
-    best = best_opening(rules, sets, known, unseen, count)
-    each = [best_opening(rules, sets, known + bytes(some)) for some in combinations(unseen, count)]
+    best = best_opening(rulebook, sets, known, unseen, count)
+    each = [
+        best_opening(rulebook, sets, known + bytes(some)) for some in combinations(unseen, count)
+    ]
     assert best[:2] == max(each)[:2]
     assert holds(unseen, best.hidden)
     assert len(best.hidden) <= count

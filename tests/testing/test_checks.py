@@ -27,7 +27,7 @@ def test_a_lost_card():
 
 def test_an_impossible_position():
     with pytest.raises(AssertionError, match=r"^possible position: turn"):
-        check_state(state_at((BOARD._replace(turn=5_000), HANDS, STOCK, 0)))
+        check_state(state_at((BOARD._replace(turns_played=5_000), HANDS, STOCK, 0)))
 
 
 @pytest.mark.parametrize(

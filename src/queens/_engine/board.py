@@ -33,7 +33,7 @@ GAME_OVER = Phase.GAME_OVER
 class Round(NamedTuple):
     """The facts that seldom change, kept apart so that many boards can share them."""
 
-    rules: Rulebook
+    rulebook: Rulebook
     number: int
     dealer: int
     cut: int | None
@@ -47,7 +47,7 @@ class Board(NamedTuple):
     round: Round
     phase: Phase
     to_move: int
-    turn: int
+    turns_played: int
     tables: tuple[Table, ...]  # by side
     pile: bytes  # top last
     taken: int | None
@@ -59,7 +59,7 @@ class Board(NamedTuple):
         return self.phase is DRAW or self.phase is PLAY
 
     def table_of(self, seat: int) -> Table:
-        return self.tables[self.round.rules.side_of[seat]]
+        return self.tables[self.round.rulebook.side_of[seat]]
 
     def sets(self) -> "Sets":
         return [table.sets for table in self.tables]

@@ -19,15 +19,15 @@ class Prelude(NamedTuple):
     buried: bytes
 
 
-def cut_for_deal(rules: Rulebook, seed: int) -> tuple[int, tuple[tuple[int, int], ...]]:
+def cut_for_deal(rulebook: Rulebook, seed: int) -> tuple[int, tuple[tuple[int, int], ...]]:
     """The first dealer, and the cuts that chose it."""
     cuts: list[tuple[int, int]] = []
-    seats = list(range(rules.variant.players))
+    seats = list(range(rulebook.variant.players))
     while len(seats) > 1:
         heights: dict[int, int] = {}
         waiting = deque(seats)
         while waiting:
-            card = rules.deck[below(len(rules.deck), seed, f"dealer/{len(cuts)}")]
+            card = rulebook.deck[below(len(rulebook.deck), seed, f"dealer/{len(cuts)}")]
             cuts.append((waiting[0], card))
             if card != JOKER:
                 heights[waiting.popleft()] = _height(card)
@@ -39,44 +39,44 @@ def cards_needed(variant: Variant) -> int:
     return variant.players * variant.hand_size + variant.cut_includes_upcard
 
 
-def dealers_cut(rules: Rulebook, seed: int, round_number: int) -> int | None:
-    variant = rules.variant
+def dealers_cut(rulebook: Rulebook, seed: int, round_number: int) -> int | None:
+    variant = rulebook.variant
     if not variant.cut_bonus:
         return None
     fewest = max(1, cards_needed(variant) - variant.cut_spread)
-    most = min(len(rules.deck), cards_needed(variant) + variant.cut_spread)
+    most = min(len(rulebook.deck), cards_needed(variant) + variant.cut_spread)
     return fewest + below(most - fewest + 1, seed, f"{round_number}/cut")
 
 
-def shuffled_deck(rules: Rulebook, seed: int, round_number: int) -> bytes:
-    return shuffled(rules.deck, seed, f"{round_number}/shuffle")
+def shuffled_deck(rulebook: Rulebook, seed: int, round_number: int) -> bytes:
+    return shuffled(rulebook.deck, seed, f"{round_number}/shuffle")
 
 
 def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, bytes]:
     """The start of a round, and the wild upcards that were buried."""
-    rules = round.rules
-    players = rules.variant.players
+    rulebook = round.rulebook
+    players = rulebook.variant.players
     first = (round.dealer + 1) % players
-    dealt = players * rules.variant.hand_size
+    dealt = players * rulebook.variant.hand_size
     hands = [in_order(deck[(seat - first) % players : dealt : players]) for seat in range(players)]
     buried, upcard, stock = _turn_upcard(round, deck[dealt:], seed)
-    tables = (table_with(rules, NO_SETS),) * rules.side_count
+    tables = (table_with(rulebook, NO_SETS),) * rulebook.side_count
     board = Board(round, DRAW, first, 0, tables, upcard, None, (b"",) * players)
     return (board, tuple(hands), stock, seed), buried
 
 
 def deal_next(scored: Round, seed: int) -> tuple[Position, bytes]:
-    rules, number = scored.rules, scored.number + 1
-    dealer = (scored.dealer + 1) % rules.variant.players
+    rulebook, number = scored.rulebook, scored.number + 1
+    dealer = (scored.dealer + 1) % rulebook.variant.players
     round = Round(
-        rules, number, dealer, dealers_cut(rules, seed, number), scored.scores, scored.results
+        rulebook, number, dealer, dealers_cut(rulebook, seed, number), scored.scores, scored.results
     )
-    return deal(round, shuffled_deck(rules, seed, number), seed)
+    return deal(round, shuffled_deck(rulebook, seed, number), seed)
 
 
 def _turn_upcard(round: Round, rest: bytes, seed: int) -> tuple[bytes, bytes, bytes]:
-    from_natural = rest.lstrip(round.rules.wilds)
-    if not round.rules.variant.bury_wild_upcard or len(from_natural) in (0, len(rest)):
+    from_natural = rest.lstrip(round.rulebook.wilds)
+    if not round.rulebook.variant.bury_wild_upcard or len(from_natural) in (0, len(rest)):
         return b"", rest[:1], rest[1:]
     buried = rest.removesuffix(from_natural)
     stock = bytearray(from_natural[1:])

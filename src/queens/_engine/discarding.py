@@ -13,7 +13,7 @@ _DISCARDS = tuple(Discard(card) for card in CARDS)
 
 def discards(mover: Mover, may_lay: bool = True) -> list[Discard]:
     """A caller who knows that no lay is possible saves looking for a forced one."""
-    hand, variant = mover.hand, mover.rules.variant
+    hand, variant = mover.hand, mover.rulebook.variant
     if may_lay and variant.forced_sets and _forced_rank(mover):
         return []
     if not variant.discard_taken:
@@ -27,7 +27,7 @@ def discards(mover: Mover, may_lay: bool = True) -> list[Discard]:
 
 
 def discard_fault(mover: Mover, move: Discard) -> Fault | None:
-    card, variant = move.card._code, mover.rules.variant
+    card, variant = move.card._code, mover.rulebook.variant
     if card not in mover.hand:
         return mover.lacks(SINGLE[card])
     if variant.forced_sets and (rank := _forced_rank(mover)):
@@ -45,18 +45,20 @@ def _less_taken(mover: Mover) -> bytes:
 
 def _forced_rank(mover: Mover) -> Rank | None:
     """The lowest rank of which the hand holds three naturals, and may lay one."""
-    rules = mover.rules
+    rulebook = mover.rulebook
     for three in rank_groups(mover.hand, 3):
         # Only a restriction can keep three naturals off the table.
-        if three[0] not in rules.wilds and (not rules.restrictions or _may_lay_one(mover, three)):
+        if three[0] not in rulebook.wilds and (
+            not rulebook.restrictions or _may_lay_one(mover, three)
+        ):
             return CARDS[three[0]].rank
     return None
 
 
 def _may_lay_one(mover: Mover, naturals: bytes) -> bool:
-    rules = mover.rules
-    offered = in_order(naturals + rules.wilds_in(mover.hand))
+    rulebook = mover.rulebook
+    offered = in_order(naturals + rulebook.wilds_in(mover.hand))
     return any(
-        rules.naturals_in(placing(mover.board, move)[1]) and not restricted(mover, move)
-        for move in lays(rules, mover.table.wants, offered)
+        rulebook.naturals_in(placing(mover.board, move)[1]) and not restricted(mover, move)
+        for move in lays(rulebook, mover.table.wants, offered)
     )

@@ -19,48 +19,50 @@ _NOT_WILD_UPCARD = Fault(Reason.NOT_WILD_UPCARD)  # Made once, as nearly every t
 
 
 def draws(mover: Mover) -> tuple[Move, ...]:
-    rules, board = mover.rules, mover.board
-    moves = _DRAW_OR_TAKE if rules.has_take_top and not take_top_fault(mover) else _DRAW
-    if rules.has_take_pile:
+    rulebook, board = mover.rulebook, mover.board
+    moves = _DRAW_OR_TAKE if rulebook.has_take_top and not take_top_fault(mover) else _DRAW
+    if rulebook.has_take_pile:
         top = board.pile[-1]
-        useful = mover.hand.translate(None, rules.no_use_for_pile[rules.slot_of[top]])
+        useful = mover.hand.translate(None, rulebook.no_use_for_pile[rulebook.slot_of[top]])
         if len(useful) >= 2 and not _pile_fault(mover):
             for pair in map(bytes, dict.fromkeys(combinations(useful, 2))):
-                if _matches(rules, top, pair) and not _three_fault(rules, mover.table, top, pair):
+                if _matches(rulebook, top, pair) and not _three_fault(
+                    rulebook, mover.table, top, pair
+                ):
                     moves += (_take_pile(pair),)
     return moves
 
 
 def take_top_fault(mover: Mover, move: TakeTop | None = None) -> Fault | None:
-    rules, board = mover.rules, mover.board
-    if not rules.has_take_top:
+    rulebook, board = mover.rulebook, mover.board
+    if not rulebook.has_take_top:
         return Fault(Reason.TAKE_TOP_NOT_ALLOWED)
     if _must_draw_from_stock(mover):
         return Fault(Reason.FIRST_TURN_FROM_STOCK)
-    if rules.always_gives_top:
+    if rulebook.always_gives_top:
         return None
-    if rules.gives_lone_card:
+    if rulebook.gives_lone_card:
         return Fault(Reason.NOT_LONE_CARD) if len(board.pile) > 1 else None
-    is_wild_upcard = board.turn == 0 and board.pile[-1] in rules.wilds
+    is_wild_upcard = board.turns_played == 0 and board.pile[-1] in rulebook.wilds
     return None if is_wild_upcard else _NOT_WILD_UPCARD
 
 
 def take_pile_fault(mover: Mover, move: TakePile) -> Fault | None:
-    rules, top, pair = mover.rules, mover.board.pile[-1], move._codes
+    rulebook, top, pair = mover.rulebook, mover.board.pile[-1], move._codes
     if fault := _top_fault(mover) or _pile_fault(mover) or mover.lacks(pair):
         return fault
-    if not _matches(rules, top, pair):
+    if not _matches(rulebook, top, pair):
         return no_pair_fault(mover)
-    return _three_fault(rules, mover.table, top, pair)
+    return _three_fault(rulebook, mover.table, top, pair)
 
 
 def no_pair_fault(mover: Mover) -> Fault:
     """Why a hand that holds no two cards to match it cannot take the pile."""
-    rules, (sets, wants), top = mover.rules, mover.table, mover.board.pile[-1]
-    if top in rules.wilds:
-        pair = "any_pair" if rules.pair_takes_wild else "two_wilds"
+    rulebook, (sets, wants), top = mover.rulebook, mover.table, mover.board.pile[-1]
+    if top in rulebook.wilds:
+        pair = "any_pair" if rulebook.pair_takes_wild else "two_wilds"
     else:
-        claim = claim_on_pile(rules, sets[rules.slot_of[top]], wants.opened)
+        claim = claim_on_pile(rulebook, sets[rulebook.slot_of[top]], wants.opened)
         pair = "pair_or_wild" if claim.by_wild else "natural_pair"
     needs_pair = Fault(Reason.PILE_NEEDS_PAIR, card=CARDS[top], pair=pair)
     return _top_fault(mover) or _pile_fault(mover) or needs_pair
@@ -68,17 +70,17 @@ def no_pair_fault(mover: Mover) -> Fault:
 
 def _top_fault(mover: Mover) -> Fault | None:
     """What no two cards could get past. A player hears this first, as nothing else would help."""
-    rules, (sets, wants), top = mover.rules, mover.table, mover.board.pile[-1]
-    if not rules.has_take_pile:
+    rulebook, (sets, wants), top = mover.rulebook, mover.table, mover.board.pile[-1]
+    if not rulebook.has_take_pile:
         return None
-    if top not in rules.wilds:
-        return _set_fault(rules, sets[rules.slot_of[top]], 0, wants.opened)
-    if rules.pair_takes_wild:
-        stopped = all(_set_fault(rules, laid, 1, opened=True) for laid in sets[:WILD_SET])
+    if top not in rulebook.wilds:
+        return _set_fault(rulebook, sets[rulebook.slot_of[top]], 0, wants.opened)
+    if rulebook.pair_takes_wild:
+        stopped = all(_set_fault(rulebook, laid, 1, opened=True) for laid in sets[:WILD_SET])
         return Fault(Reason.PILE_STOPPED, card=CARDS[top]) if stopped else None
-    if not rules.variant.wild_sets:
+    if not rulebook.variant.wild_sets:
         return Fault(Reason.WILD_SETS_NOT_ALLOWED, card=CARDS[top])
-    return _set_fault(rules, sets[WILD_SET], 3, wants.opened)
+    return _set_fault(rulebook, sets[WILD_SET], 3, wants.opened)
 
 
 class Claim(NamedTuple):
@@ -89,68 +91,70 @@ class Claim(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 12)
-def claim_on_pile(rules: Rulebook, laid: bytes, opened: bool) -> Claim:
+def claim_on_pile(rulebook: Rulebook, laid: bytes, opened: bool) -> Claim:
     """The claim of a side whose set of that natural's rank holds `laid`."""
-    may_take = rules.has_take_pile and not _unopened_fault(rules, opened)
+    may_take = rulebook.has_take_pile and not _unopened_fault(rulebook, opened)
     return Claim(
-        by_pair=may_take and not _set_fault(rules, laid, 0, opened),
-        by_wild=rules.wild_takes_pile and not _set_fault(rules, laid, 1, opened),
+        by_pair=may_take and not _set_fault(rulebook, laid, 0, opened),
+        by_wild=rulebook.wild_takes_pile and not _set_fault(rulebook, laid, 1, opened),
     )
 
 
 def can_restock(board: Board) -> bool:
     round = board.round
-    return round.reshuffled < round.rules.variant.reshuffles and len(board.pile) >= 2
+    return round.reshuffled < round.rulebook.variant.reshuffles and len(board.pile) >= 2
 
 
 def turns_left(mover: Mover) -> int:
     """How many more turns the round can be counted on to last, if nobody goes out."""
-    turns = mover.rules.variant.turn_limit - mover.board.turn - 1
+    turns = mover.rulebook.variant.turn_limit - mover.board.turns_played - 1
     return turns if can_restock(mover.board) else min(turns, mover.stock_size)
 
 
 def _pile_fault(mover: Mover) -> Fault | None:
-    rules = mover.rules
-    if not rules.has_take_pile:
+    rulebook = mover.rulebook
+    if not rulebook.has_take_pile:
         return Fault(Reason.TAKE_PILE_NOT_ALLOWED)
     if _must_draw_from_stock(mover):
         return Fault(Reason.FIRST_TURN_FROM_STOCK)
-    return _unopened_fault(rules, mover.table.wants.opened)
+    return _unopened_fault(rulebook, mover.table.wants.opened)
 
 
 def _must_draw_from_stock(mover: Mover) -> bool:
-    variant = mover.rules.variant
-    return variant.first_turn_from_stock and mover.board.turn < variant.players
+    variant = mover.rulebook.variant
+    return variant.first_turn_from_stock and mover.board.turns_played < variant.players
 
 
-def _unopened_fault(rules: Rulebook, opened: bool) -> Fault | None:
-    if rules.variant.take_pile_needs_opening and not opened:
+def _unopened_fault(rulebook: Rulebook, opened: bool) -> Fault | None:
+    if rulebook.variant.take_pile_needs_opening and not opened:
         return Fault(Reason.PILE_NEEDS_OPENING)
     return None
 
 
-def _matches(rules: Rulebook, top: int, pair: bytes) -> bool:
-    slot = rules.slot_of[top]
-    if slot == WILD_SET and rules.pair_takes_wild:
-        return rules.slot_of[pair[0]] == rules.slot_of[pair[1]] != WILD_SET
-    others = pair.translate(None, rules.cards_of[slot])
+def _matches(rulebook: Rulebook, top: int, pair: bytes) -> bool:
+    slot = rulebook.slot_of[top]
+    if slot == WILD_SET and rulebook.pair_takes_wild:
+        return rulebook.slot_of[pair[0]] == rulebook.slot_of[pair[1]] != WILD_SET
+    others = pair.translate(None, rulebook.cards_of[slot])
     # In place of one natural of the top card's rank, some variants take one wild.
-    return not others or (rules.wild_takes_pile and len(others) == 1 and others in rules.wilds)
+    return not others or (
+        rulebook.wild_takes_pile and len(others) == 1 and others in rulebook.wilds
+    )
 
 
-def _three_fault(rules: Rulebook, table: Table, top: int, pair: bytes) -> Fault | None:
+def _three_fault(rulebook: Rulebook, table: Table, top: int, pair: bytes) -> Fault | None:
     three = pair + SINGLE[top]
-    laid = table.sets[rules.slot_for(three)]
-    return _set_fault(rules, laid, len(rules.wilds_in(three)), table.wants.opened)
+    laid = table.sets[rulebook.slot_for(three)]
+    return _set_fault(rulebook, laid, len(rulebook.wilds_in(three)), table.wants.opened)
 
 
-def _set_fault(rules: Rulebook, laid: bytes, wilds: int, opened: bool) -> Fault | None:
+def _set_fault(rulebook: Rulebook, laid: bytes, wilds: int, opened: bool) -> Fault | None:
     """May the top card and a pair, `wilds` of them wild, go where `laid` lies?"""
     if len(laid) < 3:
-        return new_set_fault(rules, wilds, opened)
-    if rules.variant.pile_needs_new_set:
+        return new_set_fault(rulebook, wilds, opened)
+    if rulebook.variant.pile_needs_new_set:
         return Fault(Reason.PILE_NEEDS_NEW_SET)
-    return wild_card_fault(rules, laid, opened) if wilds == 1 else None
+    return wild_card_fault(rulebook, laid, opened) if wilds == 1 else None
 
 
 @cache  # There are only 1,431 pairs.

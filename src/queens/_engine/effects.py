@@ -15,21 +15,21 @@ from queens._model.moves import Deal, Discard, Draw, Move
 
 def is_blocked(board: Board, stock: bytes) -> bool:
     """Whether a discard that leaves this board ends the round, with nobody out."""
-    variant = board.round.rules.variant
-    if board.turn >= variant.turn_limit:
+    variant = board.round.rulebook.variant
+    if board.turns_played >= variant.turn_limit:
         return True
     return not (stock or can_restock(board) or variant.pile_outlasts_stock)
 
 
 def _draw(board: Board, hands: Hands, stock: bytes, seed: int, move: Draw) -> Position:
-    round, _, seat, turn, tables, pile, _, known = board
+    round, _, seat, turns_played, tables, pile, _, known = board
     if not stock:
         if not can_restock(board):  # The pile has outlasted it, and is not wanted.
             return scored(board, hands, None, move), hands, stock, seed
         round = round._replace(reshuffled=round.reshuffled + 1)
         stock = shuffled(in_order(pile[:-1]), seed, f"{round.number}/reshuffle/{round.reshuffled}")
         pile = pile[-1:]
-    board = Board(round, PLAY, seat, turn, tables, pile, None, known)
+    board = Board(round, PLAY, seat, turns_played, tables, pile, None, known)
     board, hand = drawn(board, inserted(hands[seat], stock[0]))
     hands = swapped(hands, seat, hand)
     return board if hand else scored(board, hands, seat, move), hands, stock[1:], seed
@@ -43,13 +43,13 @@ def _foreseen(board: Board, hands: Hands, stock: bytes, seed: int, move: Move) -
 
 
 def _discard(board: Board, hands: Hands, stock: bytes, seed: int, move: Discard) -> Position:
-    round, _, seat, turn, tables, pile, _, known = board
+    round, _, seat, turns_played, tables, pile, _, known = board
     card = SINGLE[move.card._code]
     hands = swapped(hands, seat, hands[seat].replace(card, b"", 1))
     if card[0] in known[seat]:
         known = swapped(known, seat, known[seat].replace(card, b"", 1))
     next_seat = (seat + 1) % len(hands)
-    board = Board(round, DRAW, next_seat, turn + 1, tables, pile + card, None, known)
+    board = Board(round, DRAW, next_seat, turns_played + 1, tables, pile + card, None, known)
     if not hands[seat]:
         board = scored(board, hands, went_out=seat, last_move=move)
     elif is_blocked(board, stock):

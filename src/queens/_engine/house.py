@@ -27,7 +27,7 @@ class HouseTurn(Turn):
         Turn.__init__(self, board, hand, hand_sizes, stock_size)
         self._ruling: Ruling | None = None
         # The rules see the mover's view under the options alone. This is `_replace`, done quickly.
-        round = tuple.__new__(Round, (self.rules.options_alone, *board.round[1:]))
+        round = tuple.__new__(Round, (self.rulebook.options_alone, *board.round[1:]))
         plain = tuple.__new__(Board, (round, *board[1:]))
         self.view = self.make_view(plain, board.to_move, hand, hand_sizes, stock_size)
 
@@ -36,8 +36,8 @@ class HouseTurn(Turn):
         return moves
 
     def gave_way(self) -> tuple[Rule, ...]:
-        _, _, rules = self._ruling or self._ask_about_all()
-        return rules
+        _, _, rulebook = self._ruling or self._ask_about_all()
+        return rulebook
 
     def fault(self, move: Any) -> Fault | None:
         return Turn.fault(self, move) or self._house_fault(move)
@@ -49,7 +49,7 @@ class HouseTurn(Turn):
         moves, view = Turn.legal_moves(self), self.view
         refused: tuple[tuple[Move, Rule, str], ...] = ()
         gave_way: tuple[Rule, ...] = ()
-        for rule in self.rules.refusers:
+        for rule in self.rulebook.refusers:
             if not (sentences := refusals(rule, view, moves)):
                 continue
             if len(sentences) == len(moves):
@@ -71,4 +71,4 @@ class HouseTurn(Turn):
         return None
 
     def _is_objected_to(self, move: Move) -> bool:
-        return any(refusals(rule, self.view, (move,)) for rule in self.rules.refusers)
+        return any(refusals(rule, self.view, (move,)) for rule in self.rulebook.refusers)

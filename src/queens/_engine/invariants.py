@@ -15,12 +15,12 @@ from queens._variant.kinds import MAX_NUMBER
 
 
 def check_position(board: Board, hands: Hands, stock: bytes) -> None:
-    rules = board.round.rules
-    if missing := spare_cards(rules, b"".join([*hands, stock, board.face_up()])):
+    rulebook = board.round.rulebook
+    if missing := spare_cards(rulebook, b"".join([*hands, stock, board.face_up()])):
         raise InvalidStateError(f"Cards are missing from the position: {_some(missing)}.")
     _check_counters(board)
     for side, table in enumerate(board.tables):
-        check_sets(rules, side, table.sets)
+        check_sets(rulebook, side, table.sets)
     for seat, (hand, known) in enumerate(zip(hands, board.known, strict=True)):
         require(holds(hand, known), f"known[{seat}] has a card that is not in that seat's hand.")
     if board.taken is not None:
@@ -37,19 +37,19 @@ def check_position(board: Board, hands: Hands, stock: bytes) -> None:
         _check_scored(board, hands, stock)
 
 
-def spare_cards(rules: Rulebook, named: bytes) -> bytes:
+def spare_cards(rulebook: Rulebook, named: bytes) -> bytes:
     """The cards of the deck that are left once `named` are taken from it."""
-    if extra := in_order(without(named, rules.deck)):
+    if extra := in_order(without(named, rulebook.deck)):
         raise InvalidStateError(
             f"There is a card too many: {named.count(extra[0])} of {CARDS[extra[0]]}, "
-            f"when the deck has {rules.deck.count(extra[0])}."
+            f"when the deck has {rulebook.deck.count(extra[0])}."
         )
-    return without(rules.deck, named)
+    return without(rulebook.deck, named)
 
 
-def check_sets(rules: Rulebook, side: int, sets: tuple[bytes, ...]) -> None:
+def check_sets(rulebook: Rulebook, side: int, sets: tuple[bytes, ...]) -> None:
     for slot, cards in enumerate(sets):
-        if cards and (flaw := _set_flaw(rules, slot, cards, max(map(len, sets)) >= 3)):
+        if cards and (flaw := _set_flaw(rulebook, slot, cards, max(map(len, sets)) >= 3)):
             raise InvalidStateError(f"sets[{side}]: {_some(cards)} is an impossible set: {flaw}.")
 
 
@@ -58,14 +58,14 @@ def require(condition: object, message: str) -> None:
         raise InvalidStateError(message)
 
 
-def _set_flaw(rules: Rulebook, slot: int, cards: bytes, opened: bool) -> str | None:
-    variant, wilds = rules.variant, len(rules.wilds_in(cards))
-    if cards.translate(None, rules.other_naturals[slot]) != cards:
+def _set_flaw(rulebook: Rulebook, slot: int, cards: bytes, opened: bool) -> str | None:
+    variant, wilds = rulebook.variant, len(rulebook.wilds_in(cards))
+    if cards.translate(None, rulebook.other_naturals[slot]) != cards:
         return f"a set of {plural(RANKS[slot])} cannot hold naturals of another rank"
     if len(cards) < 3:
-        if slot != JOKERS or wilds or not (rules.banks_jokers or rules.lays_single_jokers):
+        if slot != JOKERS or wilds or not (rulebook.banks_jokers or rulebook.lays_single_jokers):
             return "a set needs three cards"
-        return None if opened or rules.banks_jokers else "single jokers need an opened side"
+        return None if opened or rulebook.banks_jokers else "single jokers need an opened side"
     if slot == WILD_SET:
         return None if variant.wild_sets else "wild_sets is off"
     if len(cards) - wilds < variant.min_naturals:
@@ -77,38 +77,40 @@ def _set_flaw(rules: Rulebook, slot: int, cards: bytes, opened: bool) -> str | N
 
 def _check_counters(board: Board) -> None:
     round = board.round
-    variant = round.rules.variant
+    variant = round.rulebook.variant
     in_play = board.in_play
     for name, value, low, high in [
         ("to_move", board.to_move, 0, variant.players - 1),
         ("dealer", round.dealer, 0, variant.players - 1),
         ("round_number", round.number, 1, variant.max_rounds or MAX_NUMBER),
-        ("turn", board.turn, 0, variant.turn_limit - in_play),
+        ("turn", board.turns_played, 0, variant.turn_limit - in_play),
         ("reshuffled", round.reshuffled, 0, variant.reshuffles),
     ]:
         whole_number(name, value, low, high, InvalidStateError)
-    check_cut(round.rules, round.cut)
+    check_cut(round.rulebook, round.cut)
     require(
         len(round.results) <= round.number - in_play,
         f"rounds has more results than round_number {round.number} allows.",
     )
 
 
-def check_cut(rules: Rulebook, cut: object) -> int | None:
-    if rules.variant.cut_bonus:
-        return whole_number("cut", cut, 1, len(rules.deck), InvalidStateError)
+def check_cut(rulebook: Rulebook, cut: object) -> int | None:
+    if rulebook.variant.cut_bonus:
+        return whole_number("cut", cut, 1, len(rulebook.deck), InvalidStateError)
     require(cut is None, "cut must be None, because with a cut_bonus of 0 nobody cuts.")
     return None
 
 
 def _check_openings(board: Board, hands: Hands) -> None:
-    rules = board.round.rules
+    rulebook = board.round.rulebook
     for side, table in enumerate(board.tables):
-        if is_short_of_opening(rules, table.sets):
+        if is_short_of_opening(rulebook, table.sets):
             require(
                 board.phase is PLAY
-                and side == rules.side_of[board.to_move]
-                and best_opening(rules, table.sets, hands[board.to_move]).is_enough(rules.variant),
+                and side == rulebook.side_of[board.to_move]
+                and best_opening(rulebook, table.sets, hands[board.to_move]).is_enough(
+                    rulebook.variant
+                ),
                 f"sets[{side}] is short of its opening, and cannot complete it in this turn.",
             )
 
@@ -125,7 +127,7 @@ def _check_in_play(board: Board, hands: Hands, stock: bytes) -> None:
         )
     else:
         require(
-            not to_bank(board.round.rules, hands[board.to_move]),
+            not to_bank(board.round.rulebook, hands[board.to_move]),
             f"hands[{board.to_move}] holds a joker after the draw, which would have been banked.",
         )
 
@@ -153,14 +155,14 @@ def _check_scored(board: Board, hands: Hands, stock: bytes) -> None:
 
 
 def _check_winners(round: Round) -> None:
-    rules, won = round.rules, round.winners
-    if not rules.deciders:
-        usual = winners(rules.variant, round.scores, round.number)
+    rulebook, won = round.rulebook, round.winners
+    if not rulebook.deciders:
+        usual = winners(rulebook.variant, round.scores, round.number)
         require(won == usual, f"winners must be {list(usual)} with these scores.")
-    sides = tuple(side for side in range(rules.side_count) if side in won)
+    sides = tuple(side for side in range(rulebook.side_count) if side in won)
     require(won == sides, "winners must be sides, in order.")
     require(
-        won or not is_last_round(rules.variant, round.number),
+        won or not is_last_round(rulebook.variant, round.number),
         "winners cannot be empty after the last round.",
     )
 

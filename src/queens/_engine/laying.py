@@ -22,10 +22,10 @@ _LAY_OFFS = tuple(LayOff(card) for card in CARDS)
 _FEW_WILDS = 6
 
 
-def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Lay]:
+def lays(rulebook: Rulebook, wants: Wants, hand: bytes) -> list[Lay]:
     _, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted = wants
     moves: list[Lay] = []
-    wilds = rules.wilds_in(hand)
+    wilds = rulebook.wilds_in(hand)
     if len(wilds) < most_wilds:
         most_wilds = len(wilds)
     melds = _recall_melds if len(wilds) <= _FEW_WILDS else _recall_many_melds
@@ -45,29 +45,29 @@ def lays(rules: Rulebook, wants: Wants, hand: bytes) -> list[Lay]:
 
 
 def meld_fault(mover: Mover, move: Meld) -> Fault | None:
-    rules, table, cards = mover.rules, mover.table, move._codes
+    rulebook, table, cards = mover.rulebook, mover.table, move._codes
     if fault := mover.lacks(cards):
         return fault
-    slot = rules.slot_for(cards)
-    if cards.translate(None, rules.other_naturals[slot]) != cards:
+    slot = rulebook.slot_for(cards)
+    if cards.translate(None, rulebook.other_naturals[slot]) != cards:
         return Fault(Reason.MIXED_RANKS)
     if len(table.sets[slot]) >= 3:
         return Fault(Reason.SET_EXISTS)
-    return new_set_fault(rules, len(rules.wilds_in(cards)), table.wants.opened)
+    return new_set_fault(rulebook, len(rulebook.wilds_in(cards)), table.wants.opened)
 
 
 def lay_off_fault(mover: Mover, move: LayOff) -> Fault | None:
-    rules, (sets, wants), card = mover.rules, mover.table, move.card._code
+    rulebook, (sets, wants), card = mover.rulebook, mover.table, move.card._code
     if card not in mover.hand:
         return mover.lacks(SINGLE[card])
     if move.onto is None:
-        if sets[rules.slot_of[card]]:
+        if sets[rulebook.slot_of[card]]:
             return None
-        return first_card_fault(rules, card, wants.opened, wants.wild_room)
-    if card not in rules.wilds:
+        return first_card_fault(rulebook, card, wants.opened, wants.wild_room)
+    if card not in rulebook.wilds:
         return Fault(Reason.NOT_WILD, card=move.card, rank=move.onto)
     if laid := sets[move.onto._place]:
-        return wild_card_fault(rules, laid, wants.opened)
+        return wild_card_fault(rulebook, laid, wants.opened)
     return no_such_set(card, move.onto._place, bool(wants.wild_room or sets[WILD_SET]))
 
 

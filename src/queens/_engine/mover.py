@@ -16,7 +16,7 @@ Lay: TypeAlias = Meld | LayOff
 class Mover:
     """It shows no hidden card, so nothing that is worked out from it can leak one."""
 
-    __slots__ = ("board", "hand", "hand_sizes", "offered", "rules", "stock_size", "table")
+    __slots__ = ("board", "hand", "hand_sizes", "offered", "rulebook", "stock_size", "table")
 
     def __init__(
         self, board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int
@@ -25,13 +25,13 @@ class Mover:
         self.hand = hand
         self.hand_sizes = hand_sizes
         self.stock_size = stock_size
-        self.rules = rules = board.round.rules
-        self.table = board.tables[rules.side_of[board.to_move]]  # its side's
+        self.rulebook = rulebook = board.round.rulebook
+        self.table = board.tables[rulebook.side_of[board.to_move]]  # its side's
         self.offered: tuple[Move, ...] = ()  # The legal moves, once a state has handed them out.
 
     @property
     def side(self) -> int:
-        return self.rules.side_of[self.board.to_move]
+        return self.rulebook.side_of[self.board.to_move]
 
     def after(self, move: Lay | TakeTop | TakePile) -> Self:
         """This seat after a legal move that shows it no new card. Its hand may then be empty."""
@@ -51,41 +51,41 @@ class Mover:
 
 def placing(board: Board, move: Lay | TakePile) -> tuple[int, bytes]:
     """The slot that a move lays cards in, and the cards."""
-    rules = board.round.rules
+    rulebook = board.round.rulebook
     if isinstance(move, LayOff):
         card = move.card._code
-        return rules.slot_of[card] if move.onto is None else move.onto._place, SINGLE[card]
+        return rulebook.slot_of[card] if move.onto is None else move.onto._place, SINGLE[card]
     cards = move._codes if isinstance(move, Meld) else move._codes + board.pile[-1:]
-    return rules.slot_for(cards), cards
+    return rulebook.slot_for(cards), cards
 
 
-def to_bank(rules: Rulebook, hand: bytes) -> bytes:
+def to_bank(rulebook: Rulebook, hand: bytes) -> bytes:
     """The jokers that leave a hand by themselves once it has drawn."""
-    count = hand.count(JOKER) if rules.banks_jokers else 0
-    keeps_one = rules.variant.discard_to_go_out and count == len(hand)
+    count = hand.count(JOKER) if rulebook.banks_jokers else 0
+    keeps_one = rulebook.variant.discard_to_go_out and count == len(hand)
     return SINGLE[JOKER] * (count - keeps_one)
 
 
 def drawn(board: Board, hand: bytes) -> tuple[Board, bytes]:
     """Finish any way of drawing, which has left the mover with `hand`."""
-    if JOKER in hand and (jokers := to_bank(board.round.rules, hand)):
+    if JOKER in hand and (jokers := to_bank(board.round.rulebook, hand)):
         return _laid(board, hand, JOKERS, jokers)
     return board, hand
 
 
 def _after_take_top(board: Board, hand: bytes, move: TakeTop) -> tuple[Board, bytes]:
-    round, _, seat, turn, tables, pile, _, known = board
+    round, _, seat, turns_played, tables, pile, _, known = board
     known = swapped(known, seat, inserted(known[seat], pile[-1]))
-    board = Board(round, PLAY, seat, turn, tables, pile[:-1], pile[-1], known)
+    board = Board(round, PLAY, seat, turns_played, tables, pile[:-1], pile[-1], known)
     return drawn(board, inserted(hand, pile[-1]))
 
 
 def _after_take_pile(board: Board, hand: bytes, move: TakePile) -> tuple[Board, bytes]:
-    round, _, seat, turn, tables, pile, _, known = board
-    pair, rest, side = move._codes, pile[:-1], round.rules.side_of[seat]
-    tables = swapped(tables, side, lay(round.rules, tables[side], *placing(board, move)))
+    round, _, seat, turns_played, tables, pile, _, known = board
+    pair, rest, side = move._codes, pile[:-1], round.rulebook.side_of[seat]
+    tables = swapped(tables, side, lay(round.rulebook, tables[side], *placing(board, move)))
     known = swapped(known, seat, in_order(without(known[seat], pair) + rest))
-    board = Board(round, PLAY, seat, turn, tables, b"", None, known)
+    board = Board(round, PLAY, seat, turns_played, tables, b"", None, known)
     return drawn(board, in_order(without(hand, pair) + rest))
 
 
@@ -95,12 +95,12 @@ def _after_lay(board: Board, hand: bytes, move: Lay) -> tuple[Board, bytes]:
 
 
 def _laid(board: Board, hand: bytes, slot: int, cards: bytes) -> tuple[Board, bytes]:
-    round, phase, seat, turn, tables, pile, taken, known = board
-    side = round.rules.side_of[seat]
-    tables = swapped(tables, side, lay(round.rules, tables[side], slot, cards))
+    round, phase, seat, turns_played, tables, pile, taken, known = board
+    side = round.rulebook.side_of[seat]
+    tables = swapped(tables, side, lay(round.rulebook, tables[side], slot, cards))
     if known[seat]:
         known = swapped(known, seat, without(known[seat], cards))
-    return Board(round, phase, seat, turn, tables, pile, taken, known), without(hand, cards)
+    return Board(round, phase, seat, turns_played, tables, pile, taken, known), without(hand, cards)
 
 
 # The board and the hand after each move whose outcome its maker can foresee.

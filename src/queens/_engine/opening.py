@@ -36,76 +36,80 @@ def is_demanding(variant: Variant) -> bool:
 
 
 @lru_cache(maxsize=256)
-def laid_so_far(rules: Rulebook, sets: tuple[bytes, ...]) -> Opening:
+def laid_so_far(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Opening:
     count = sum(len(cards) >= 3 for cards in sets)
-    return Opening(min(count, rules.variant.opening_sets), rules.value(b"".join(sets)))
+    return Opening(min(count, rulebook.variant.opening_sets), rulebook.value(b"".join(sets)))
 
 
-def is_short_of_opening(rules: Rulebook, sets: tuple[bytes, ...]) -> bool:
+def is_short_of_opening(rulebook: Rulebook, sets: tuple[bytes, ...]) -> bool:
     """Whether a side has opened, but with too little so far."""
-    laid = laid_so_far(rules, sets)
-    return laid.sets > 0 and not laid.is_enough(rules.variant)
+    laid = laid_so_far(rulebook, sets)
+    return laid.sets > 0 and not laid.is_enough(rulebook.variant)
 
 
 def best_after(
-    rules: Rulebook, sets: tuple[bytes, ...], hand: bytes, slot: int, cards: bytes
+    rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, slot: int, cards: bytes
 ) -> Opening:
     """`best_opening` once `cards` have gone from the hand to a slot."""
     # A hand full of wilds has thousands of melds, but they differ in only a few ways.
-    return _best_after(rules, sets, hand, slot, in_order(cards.translate(_alike(rules))))
+    return _best_after(rulebook, sets, hand, slot, in_order(cards.translate(_alike(rulebook))))
 
 
 @lru_cache(maxsize=1 << 10)
 def _best_after(
-    rules: Rulebook, sets: tuple[bytes, ...], hand: bytes, slot: int, cards: bytes
+    rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, slot: int, cards: bytes
 ) -> Opening:
-    left = without(hand.translate(_alike(rules)), cards)
-    return best_opening(rules, swapped(sets, slot, sets[slot] + cards), left)
+    left = without(hand.translate(_alike(rulebook)), cards)
+    return best_opening(rulebook, swapped(sets, slot, sets[slot] + cards), left)
 
 
 @lru_cache(maxsize=64)
-def _alike(rules: Rulebook) -> bytes:
+def _alike(rulebook: Rulebook) -> bytes:
     """A table that turns each card into the first with the same slot and value."""
-    kinds = list(zip(rules.slot_of, rules.values, strict=True))
+    kinds = list(zip(rulebook.slot_of, rulebook.values, strict=True))
     return bytes(map(kinds.index, kinds)).ljust(256, b"\0")
 
 
 @lru_cache(maxsize=1 << 8)
 def best_opening(
-    rules: Rulebook, sets: tuple[bytes, ...], hand: bytes, unseen: bytes = b"", hidden: int = 0
+    rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, unseen: bytes = b"", hidden: int = 0
 ) -> Opening:
     """The most that a side can have this turn: first as many sets as it needs, then points.
 
     Besides `hand`, the mover holds `hidden` more cards, taken to be the best of those `unseen`.
     """
-    held, on_offer = _by_slot(rules, hand), _by_slot(rules, unseen)
-    laid = laid_so_far(rules, sets)
+    held, on_offer = _by_slot(rulebook, hand), _by_slot(rulebook, unseen)
+    laid = laid_so_far(rulebook, sets)
     openings = [laid]
-    for choices, (points, cards) in _natural_lays(rules, sets, held, on_offer, hidden).items():
+    for choices, (points, cards) in _natural_lays(rulebook, sets, held, on_offer, hidden).items():
         new_sets, wilds_needed, has_discard, hidden_used = choices
         # The hidden cards that are left are wilds, as far as there are any.
         picked = on_offer[WILD_SET][: hidden - hidden_used]
-        wilds = _dearest_first(rules, held[WILD_SET] + picked)
+        wilds = _dearest_first(rulebook, held[WILD_SET] + picked)
         if not has_discard and hidden_used + len(picked) == hidden:  # A wild must be kept for it.
             if not wilds:
                 continue
             wilds = wilds[:-1]
-        for wild_sets, wild_points in _wild_ways(rules, sets, new_sets, wilds_needed, wilds):
-            count = min(laid.sets + new_sets + wild_sets, rules.variant.opening_sets)
+        for wild_sets, wild_points in _wild_ways(rulebook, sets, new_sets, wilds_needed, wilds):
+            count = min(laid.sets + new_sets + wild_sets, rulebook.variant.opening_sets)
             openings.append(Opening(count, laid.points + points + wild_points, cards + picked))
     return max(openings)
 
 
 def _natural_lays(
-    rules: Rulebook, sets: tuple[bytes, ...], held: list[bytes], on_offer: list[bytes], hidden: int
+    rulebook: Rulebook,
+    sets: tuple[bytes, ...],
+    held: list[bytes],
+    on_offer: list[bytes],
+    hidden: int,
 ) -> dict[_Choices, tuple[int, bytes]]:
     """For each outcome of the choices for all ranks: the most points, and the hidden cards used."""
     wilds = len(held[WILD_SET]) + min(hidden, len(on_offer[WILD_SET]))
-    best = {(0, 0, not rules.variant.discard_to_go_out, 0): (0, b"")}
+    best = {(0, 0, not rulebook.variant.discard_to_go_out, 0): (0, b"")}
     for slot in range(WILD_SET):
         if not (held[slot] or on_offer[slot] or 0 < len(sets[slot]) < 3):
             continue
-        ways = _recall_ways(rules, slot, len(sets[slot]), held[slot], on_offer[slot][:hidden])
+        ways = _recall_ways(rulebook, slot, len(sets[slot]), held[slot], on_offer[slot][:hidden])
         before, best = best, {}
         for (new_sets, wilds_needed, has_discard, hidden_used), (points, cards) in before.items():
             for (more_sets, more_wilds, keeps_one, more_hidden), more_points, more_cards in ways:
@@ -118,18 +122,18 @@ def _natural_lays(
 
 
 def _ways(
-    rules: Rulebook, slot: int, laid: int, held: bytes, on_offer: bytes
+    rulebook: Rulebook, slot: int, laid: int, held: bytes, on_offer: bytes
 ) -> Iterator[tuple[_Choices, int, bytes]]:
     """How the naturals of one rank can go down, with their points and the hidden cards used."""
-    most_wilds = wants_of_no_set(rules, opened=True).most_wilds
-    one_by_one = laid > 0 or (slot == JOKERS and rules.lays_single_jokers)
+    most_wilds = wants_of_no_set(rulebook, opened=True).most_wilds
+    one_by_one = laid > 0 or (slot == JOKERS and rulebook.lays_single_jokers)
     yield (0, 0, bool(held), 0), 0, b""
     for count in range(len(on_offer) + 1):
         hidden = on_offer[:count]
-        cards = _dearest_first(rules, held + hidden)
-        for keeps in (False, True) if cards and rules.variant.discard_to_go_out else (False,):
+        cards = _dearest_first(rulebook, held + hidden)
+        for keeps in (False, True) if cards and rulebook.variant.discard_to_go_out else (False,):
             going = cards[:-1] if keeps else cards
-            points, wilds = rules.value(going), max(0, 3 - laid - len(going))
+            points, wilds = rulebook.value(going), max(0, 3 - laid - len(going))
             if one_by_one:
                 yield (0, 0, keeps, count), points, hidden
             # A lone joker on the table takes no wild, and a meld needs a natural.
@@ -139,33 +143,33 @@ def _ways(
 
 @lru_cache(maxsize=1 << 12)
 def _recall_ways(
-    rules: Rulebook, slot: int, laid: int, held: bytes, on_offer: bytes
+    rulebook: Rulebook, slot: int, laid: int, held: bytes, on_offer: bytes
 ) -> tuple[tuple[_Choices, int, bytes], ...]:
-    return tuple(_ways(rules, slot, laid, held, on_offer))
+    return tuple(_ways(rulebook, slot, laid, held, on_offer))
 
 
 def _wild_ways(
-    rules: Rulebook, sets: tuple[bytes, ...], new_sets: int, needed: int, wilds: bytes
+    rulebook: Rulebook, sets: tuple[bytes, ...], new_sets: int, needed: int, wilds: bytes
 ) -> Iterator[tuple[int, int]]:
     """How the wilds, dearest first, can go down: the sets that they add, and their points."""
-    variant, spare = rules.variant, len(wilds) - needed
+    variant, spare = rulebook.variant, len(wilds) - needed
     if spare < 0:
         return
     if variant.wild_sets and not sets[WILD_SET] and spare >= 3:
-        yield 1, rules.value(wilds)
+        yield 1, rulebook.value(wilds)
     ranks = sets[:WILD_SET]
     each = len(wilds) + sum(map(len, ranks)) if variant.max_wilds is None else variant.max_wilds
     room = each * (new_sets + sum(len(cards) >= 3 for cards in ranks))
-    room -= len(rules.wilds_in(b"".join(ranks)))
-    yield 0, rules.value(wilds if sets[WILD_SET] else wilds[:room])
+    room -= len(rulebook.wilds_in(b"".join(ranks)))
+    yield 0, rulebook.value(wilds if sets[WILD_SET] else wilds[:room])
 
 
-def _by_slot(rules: Rulebook, cards: bytes) -> list[bytes]:
-    groups = [bytearray() for _ in rules.cards_of]
-    for card in _dearest_first(rules, cards):
-        groups[rules.slot_of[card]].append(card)
+def _by_slot(rulebook: Rulebook, cards: bytes) -> list[bytes]:
+    groups = [bytearray() for _ in rulebook.cards_of]
+    for card in _dearest_first(rulebook, cards):
+        groups[rulebook.slot_of[card]].append(card)
     return list(map(bytes, groups))
 
 
-def _dearest_first(rules: Rulebook, cards: bytes) -> bytes:
-    return bytes(sorted(cards, key=rules.values.__getitem__, reverse=True))
+def _dearest_first(rulebook: Rulebook, cards: bytes) -> bytes:
+    return bytes(sorted(cards, key=rulebook.values.__getitem__, reverse=True))

@@ -20,14 +20,14 @@ def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
     Naturals have no choice of set, and a set is best started with as few wilds as possible. That
     leaves two questions: whether to start the wild set, and whether jokers go down singly.
     """
-    rules, cards = turn.rules, in_order(cards)
+    rulebook, cards = turn.rulebook, in_order(cards)
     if turn.board.phase is not PLAY:
         raise turn.phase_fault(PLAY).error(None)
     if fault := turn.lacks(cards) if cards else Fault(Reason.TOO_FEW_CARDS, count=0):
         raise fault.error(None)
-    naturals = rules.naturals_in(cards)
-    target = None if onto is None else rules.slot_of[4 * onto._place]
-    if target is not None and (strays := naturals.translate(None, rules.cards_of[target])):
+    naturals = rulebook.naturals_in(cards)
+    target = None if onto is None else rulebook.slot_of[4 * onto._place]
+    if target is not None and (strays := naturals.translate(None, rulebook.cards_of[target])):
         stray = CARDS[strays[0]]
         raise Fault(Reason.NOT_WILD, card=stray, rank=onto).error(LayOff(stray, onto))
 
@@ -41,7 +41,7 @@ def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
                 return _Attempt(turn, cards).run(target, start_wild_set, meld_jokers)
             except IllegalMoveError as error:
                 errors.append(error)
-    if rules.goes_beyond_basics and (moves := _any_order(turn, cards, target)):
+    if rulebook.goes_beyond_basics and (moves := _any_order(turn, cards, target)):
         return moves
     # "Too few cards" says the least, as it is also what a detour runs into.
     raise min(errors, key=lambda error: error.reason is Reason.TOO_FEW_CARDS)
@@ -75,17 +75,17 @@ class _Attempt:
         self.moves: list[Lay] = []
 
     def run(self, target: int | None, start_wild_set: bool, meld_jokers: bool) -> tuple[Lay, ...]:
-        rules, sets = self.turn.rules, self.turn.table.sets
+        rulebook, sets = self.turn.rulebook, self.turn.table.sets
         # The largest group goes first, because it may have to open for the others.
-        groups = sorted(rank_groups(rules.naturals_in(self.left), 1), key=len, reverse=True)
-        slots = [rules.slot_of[group[0]] for group in groups]
+        groups = sorted(rank_groups(rulebook.naturals_in(self.left), 1), key=len, reverse=True)
+        slots = [rulebook.slot_of[group[0]] for group in groups]
         if start_wild_set:
             self.meld(b"")
         for slot, group in zip(slots, groups, strict=True):
-            one_by_one = slot == JOKERS and (sets[slot] or rules.lays_single_jokers)
+            one_by_one = slot == JOKERS and (sets[slot] or rulebook.lays_single_jokers)
             if len(sets[slot]) < 3 and (meld_jokers or not one_by_one):
                 self.meld(group[:3])
-        for natural in rules.naturals_in(self.left):
+        for natural in rulebook.naturals_in(self.left):
             self.play(LayOff(CARDS[natural]))
         if target is not None:
             slots = [target]
@@ -98,7 +98,7 @@ class _Attempt:
         return tuple(self.moves)
 
     def meld(self, naturals: bytes) -> None:
-        cards = (naturals + self.turn.rules.wilds_in(self.left))[:3]
+        cards = (naturals + self.turn.rulebook.wilds_in(self.left))[:3]
         if len(cards) < 3:
             raise Fault(Reason.TOO_FEW_CARDS, count=len(self.left)).error(None)
         self.play(Meld(decode(cards)))

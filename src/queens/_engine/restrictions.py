@@ -22,8 +22,8 @@ def _keep_a_discard(mover: Mover, move: Move) -> Fault | None:
 
 
 def _complete_the_opening(mover: Mover, move: Move) -> Fault | None:
-    rules, sets, hand = mover.rules, mover.table.sets, mover.hand
-    variant, laid = rules.variant, laid_so_far(rules, sets)
+    rulebook, sets, hand = mover.rulebook, mover.table.sets, mover.hand
+    variant, laid = rulebook.variant, laid_so_far(rulebook, sets)
     if laid.is_enough(variant):
         return None
     if isinstance(move, Discard) and laid.sets:
@@ -34,9 +34,9 @@ def _complete_the_opening(mover: Mover, move: Move) -> Fault | None:
     if isinstance(move, TakePile):
         hand, by_move = hand + mover.board.pile, True
     else:  # If the hand falls short however it is used, no move need be looked into.
-        by_move = (best := best_opening(rules, sets, hand)).is_enough(variant)
+        by_move = (best := best_opening(rulebook, sets, hand)).is_enough(variant)
     if by_move:
-        best = best_after(rules, sets, hand, *placing(mover.board, move))
+        best = best_after(rulebook, sets, hand, *placing(mover.board, move))
         if best.is_enough(variant):
             return None
     return Fault(
@@ -61,7 +61,7 @@ def in_force(variant: Variant) -> tuple[Restriction, ...]:
 
 
 def restricted(mover: Mover, move: Move) -> Fault | None:
-    for restriction in mover.rules.restrictions:
+    for restriction in mover.rulebook.restrictions:
         if fault := restriction(mover, move):
             return fault
     return None

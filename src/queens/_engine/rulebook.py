@@ -88,16 +88,16 @@ class Rulebook:
         return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
-        return rulebook, (self.variant, self.restrictions)
+        return worked_out, (self.variant, self.restrictions)
 
 
-def rulebook(variant: Variant, restrictions: tuple[Restriction, ...]) -> Rulebook:
+def worked_out(variant: Variant, restrictions: tuple[Restriction, ...]) -> Rulebook:
     # Rules that hold 50 and 50.0 are equal, yet only one of them gives whole points.
-    return _rulebook(variant, restrictions, repr(variant.rules))
+    return _worked_out(variant, restrictions, repr(variant.rules))
 
 
 @lru_cache(maxsize=64)
-def _rulebook(variant: Variant, restrictions: tuple[Restriction, ...], _: str) -> Rulebook:
+def _worked_out(variant: Variant, restrictions: tuple[Restriction, ...], _: str) -> Rulebook:
     slot_of = bytes(WILD_SET if variant.is_wild(card) else card.rank._place for card in CARDS)
     cards_of = tuple(bytes(card for card, home in enumerate(slot_of) if home == s) for s in SLOTS)
     naturals = b"".join(cards_of[:WILD_SET])
@@ -112,7 +112,9 @@ def _rulebook(variant: Variant, restrictions: tuple[Restriction, ...], _: str) -
         refusers=overriding(variant.rules, "refuse"),
         scorers=overriding(variant.rules, "score"),
         deciders=overriding(variant.rules, "winners"),
-        options_alone=rulebook(variant.replace(rules=()), restrictions) if variant.rules else None,
+        options_alone=worked_out(variant.replace(rules=()), restrictions)
+        if variant.rules
+        else None,
         side_count=variant.side_count,
         side_of=tuple(map(variant.side_of, range(variant.players))),
         has_take_top=variant.take_top is not TakeTopRule.NEVER,

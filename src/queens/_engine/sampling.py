@@ -16,12 +16,12 @@ _ATTEMPTS = 100
 def sample(
     board: Board, seat: int | None, hand: bytes, hand_sizes: tuple[int, ...], seed: int
 ) -> Position:
-    rules, mover = board.round.rules, board.to_move
+    rulebook, mover = board.round.rulebook, board.to_move
     seen = board.known if seat is None else swapped(board.known, seat, hand)
-    unseen = _unseen(rules.deck, board.face_up() + b"".join(seen))
+    unseen = _unseen(rulebook.deck, board.face_up() + b"".join(seen))
     if board.phase is PLAY and seat != mover:
         held = movers_cards(
-            rules, board.table_of(mover).sets, seen[mover], hand_sizes[mover], unseen, seed
+            rulebook, board.table_of(mover).sets, seen[mover], hand_sizes[mover], unseen, seed
         )
         seen, unseen = swapped(seen, mover, in_order(seen[mover] + held)), without(unseen, held)
     hands, stock = filled(seen, hand_sizes, shuffled(unseen, seed, "sample/shuffle"))
@@ -39,22 +39,22 @@ def filled(hands: Hands, sizes: Iterable[int], stock: bytes) -> tuple[Hands, byt
 
 
 def movers_cards(
-    rules: Rulebook, sets: tuple[bytes, ...], known: bytes, size: int, unseen: bytes, seed: int
+    rulebook: Rulebook, sets: tuple[bytes, ...], known: bytes, size: int, unseen: bytes, seed: int
 ) -> bytes:
     """The hidden cards of a seat that has drawn, if they cannot be just any."""
     count = size - len(known)
-    if rules.banks_jokers:
-        if to_bank(rules, SINGLE[JOKER] * size):  # Any jokers that it held are banked.
+    if rulebook.banks_jokers:
+        if to_bank(rulebook, SINGLE[JOKER] * size):  # Any jokers that it held are banked.
             unseen = unseen.replace(SINGLE[JOKER], b"")
         return shuffled(unseen, seed, "sample/mover")[:count]
-    if not is_short_of_opening(rules, sets):
+    if not is_short_of_opening(rulebook, sets):
         return b""
     # It has begun to open, so it holds what it needs to finish.
     for attempt in range(_ATTEMPTS):
         held = shuffled(unseen, seed, f"sample/opening/{attempt}")[:count]
-        if best_opening(rules, sets, known + held).is_enough(rules.variant):
+        if best_opening(rulebook, sets, known + held).is_enough(rulebook.variant):
             return held
-    needed = best_opening(rules, sets, known, unseen, count).hidden
+    needed = best_opening(rulebook, sets, known, unseen, count).hidden
     return (needed + shuffled(without(unseen, needed), seed, "sample/mover"))[:count]
 
 

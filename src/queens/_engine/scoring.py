@@ -18,18 +18,18 @@ from queens._variant.variant import Variant
 
 def plain_result(round: Round, sets: Sets, hands: Hands, went_out: int | None) -> RoundResult:
     """What each side scores by the options alone."""
-    rules = round.rules
-    variant, count = rules.variant, rules.side_count
+    rulebook = round.rulebook
+    variant, count = rulebook.variant, rulebook.side_count
     sides = []
     for side in range(count):
-        out = went_out is not None and rules.side_of[went_out] == side
-        cut_exactly = round.cut == cards_needed(variant) and rules.side_of[round.dealer] == side
+        out = went_out is not None and rulebook.side_of[went_out] == side
+        cut_exactly = round.cut == cards_needed(variant) and rulebook.side_of[round.dealer] == side
         sets_count = out or went_out is None or variant.losers_score_sets
         charged = not out or variant.charge_partners
         sides.append(
             SideScore(
-                sets=_sets_value(rules, sets[side], out) if sets_count else 0,
-                held=rules.value(b"".join(hands[side::count])) if charged else 0,
+                sets=_sets_value(rulebook, sets[side], out) if sets_count else 0,
+                held=rulebook.value(b"".join(hands[side::count])) if charged else 0,
                 cut_bonus=variant.cut_bonus if cut_exactly else 0,
                 going_out_bonus=variant.going_out_bonus if out else 0,
             )
@@ -54,18 +54,18 @@ def booked(
     round: Round, sets: Sets, hands: Hands, went_out: int | None, last_move: Move | None
 ) -> Round:
     """The round with its result, the new scores and any winners, users' rules included."""
-    rules, result = round.rules, plain_result(round, sets, hands, went_out)
+    rulebook, result = round.rulebook, plain_result(round, sets, hands, went_out)
     end = None
-    if rules.scorers or rules.deciders:
+    if rulebook.scorers or rulebook.deciders:
         end = round_end(round, sets, hands, result, last_move)
-        result = _with_bonuses(rules, end)
+        result = _with_bonuses(rulebook, end)
     scores = tuple(old + side.total for old, side in zip(round.scores, result.sides, strict=True))
-    won = usual = winners(rules.variant, scores, round.number)
+    won = usual = winners(rulebook.variant, scores, round.number)
     if end:
         end = attrs.evolve(end, result=result)
-        for rule in rules.deciders:
+        for rule in rulebook.deciders:
             won = named_winners(rule, end, won)
-        if not won and is_last_round(rules.variant, round.number):
+        if not won and is_last_round(rulebook.variant, round.number):
             won = usual
     return round._replace(scores=scores, results=round.results.then(result), winners=won)
 
@@ -86,7 +86,7 @@ def round_end(
     round: Round, sets: Sets, hands: Hands, result: RoundResult, last_move: Move | None
 ) -> RoundEnd:
     return RoundEnd(
-        variant=round.rules.variant,
+        variant=round.rulebook.variant,
         round_number=round.number,
         dealer=round.dealer,
         cut=round.cut,
@@ -104,18 +104,20 @@ def without_bonuses(result: RoundResult) -> RoundResult:
     return RoundResult(went_out=result.went_out, sides=sides)
 
 
-def _with_bonuses(rules: Rulebook, end: RoundEnd) -> RoundResult:
+def _with_bonuses(rulebook: Rulebook, end: RoundEnd) -> RoundResult:
     sides = []
     for side, line in enumerate(end.result.sides):
-        given = [(rule.name, points(rule, end, side)) for rule in rules.scorers]
+        given = [(rule.name, points(rule, end, side)) for rule in rulebook.scorers]
         sides.append(attrs.evolve(line, bonuses=[bonus for bonus in given if bonus[1]]))
     return RoundResult(went_out=end.went_out, sides=sides)
 
 
-def _sets_value(rules: Rulebook, sets: tuple[bytes, ...], went_out: bool) -> int:
-    variant = rules.variant
-    full = b"".join(rules.full_sets.intersection(sets))
-    total = rules.value(b"".join(sets)) + rules.value(full) * (variant.full_set_multiplier - 1)
-    if went_out and is_natural(rules, sets):
+def _sets_value(rulebook: Rulebook, sets: tuple[bytes, ...], went_out: bool) -> int:
+    variant = rulebook.variant
+    full = b"".join(rulebook.full_sets.intersection(sets))
+    total = rulebook.value(b"".join(sets)) + rulebook.value(full) * (
+        variant.full_set_multiplier - 1
+    )
+    if went_out and is_natural(rulebook, sets):
         return total * variant.natural_out_multiplier
     return total

@@ -29,9 +29,9 @@ class Table(NamedTuple):
     wants: Wants
 
 
-def new_set_fault(rules: Rulebook, wilds: int, opened: bool) -> Fault | None:
+def new_set_fault(rulebook: Rulebook, wilds: int, opened: bool) -> Fault | None:
     """May three cards, of which `wilds` are wild, start a set?"""
-    variant = rules.variant
+    variant = rulebook.variant
     if wilds == 3:
         return None if variant.wild_sets else Fault(Reason.WILD_SETS_NOT_ALLOWED, card=None)
     if 3 - wilds < variant.min_naturals:
@@ -44,11 +44,11 @@ def new_set_fault(rules: Rulebook, wilds: int, opened: bool) -> Fault | None:
 
 
 def first_card_fault(
-    rules: Rulebook, card: int, opened: bool, wild_room: bytes = b""
+    rulebook: Rulebook, card: int, opened: bool, wild_room: bytes = b""
 ) -> Fault | None:
     """May one card, laid off, start its set?"""
-    slot = rules.slot_of[card]
-    if slot != JOKERS or not rules.lays_single_jokers:
+    slot = rulebook.slot_of[card]
+    if slot != JOKERS or not rulebook.lays_single_jokers:
         return no_such_set(card, slot, fits_elsewhere=slot == WILD_SET and bool(wild_room))
     return None if opened else Fault(Reason.JOKER_NEEDS_OPENING)
 
@@ -58,24 +58,24 @@ def no_such_set(card: int, slot: int, fits_elsewhere: bool) -> Fault:
     return Fault(Reason.NO_SUCH_SET, card=CARDS[card], rank=rank, fits_elsewhere=fits_elsewhere)
 
 
-def wild_card_fault(rules: Rulebook, laid: bytes, opened: bool) -> Fault | None:
+def wild_card_fault(rulebook: Rulebook, laid: bytes, opened: bool) -> Fault | None:
     """Does the set of a rank, which holds `laid`, take one more wild?"""
     if len(laid) >= 3:
-        most = rules.variant.max_wilds
-        if most is not None and len(rules.wilds_in(laid)) >= most:
+        most = rulebook.variant.max_wilds
+        if most is not None and len(rulebook.wilds_in(laid)) >= most:
             return Fault(Reason.TOO_MANY_WILDS, limit=most)
         return None
-    return new_set_fault(rules, 1, opened) if len(laid) == 2 else Fault(Reason.LONE_JOKER)
+    return new_set_fault(rulebook, 1, opened) if len(laid) == 2 else Fault(Reason.LONE_JOKER)
 
 
-def takes_wilds(rules: Rulebook) -> bool:
+def takes_wilds(rulebook: Rulebook) -> bool:
     """Whether a wild can ever be laid off on the set of a rank."""
-    return not wild_card_fault(rules, rules.naturals[:1] * 3, opened=True)
+    return not wild_card_fault(rulebook, rulebook.naturals[:1] * 3, opened=True)
 
 
-def is_natural(rules: Rulebook, sets: tuple[bytes, ...]) -> bool:
+def is_natural(rulebook: Rulebook, sets: tuple[bytes, ...]) -> bool:
     """Whether no set of a rank holds a wild."""
-    return not rules.wilds_in(b"".join(sets[:WILD_SET]))
+    return not rulebook.wilds_in(b"".join(sets[:WILD_SET]))
 
 
 @lru_cache(maxsize=256)
@@ -83,47 +83,49 @@ def card_sets(sets: tuple[bytes, ...]) -> tuple[CardSet, ...]:
     return tuple(CardSet(rank_of(slot), decode(cards)) for slot, cards in enumerate(sets) if cards)
 
 
-def table_with(rules: Rulebook, sets: tuple[bytes, ...]) -> Table:
-    wants = wants_of_no_set(rules, opened=max(map(len, sets)) >= 3)
+def table_with(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Table:
+    wants = wants_of_no_set(rulebook, opened=max(map(len, sets)) >= 3)
     for slot, laid in enumerate(sets):
         if laid:
-            wants = _wants_with(rules, wants, slot, laid)
+            wants = _wants_with(rulebook, wants, slot, laid)
     return Table(sets, wants)
 
 
-def lay(rules: Rulebook, table: Table, slot: int, cards: bytes) -> Table:
+def lay(rulebook: Rulebook, table: Table, slot: int, cards: bytes) -> Table:
     sets, wants = table
     before = sets[slot]
     sets = swapped(
         sets, slot, in_order(before + cards) if cards[1:] else inserted(before, cards[0])
     )
     if not wants.opened and len(sets[slot]) >= 3:
-        return table_with(rules, sets)
-    if len(before) < 3 or (rules.variant.max_wilds is not None and rules.wilds_in(cards)):
-        wants = _wants_with(rules, wants, slot, sets[slot])
+        return table_with(rulebook, sets)
+    if len(before) < 3 or (rulebook.variant.max_wilds is not None and rulebook.wilds_in(cards)):
+        wants = _wants_with(rulebook, wants, slot, sets[slot])
     return Table(sets, wants)
 
 
 @lru_cache(maxsize=128)
-def wants_of_no_set(rules: Rulebook, opened: bool) -> Wants:
-    most_wilds = max(wilds for wilds in range(3) if not new_set_fault(rules, wilds, opened))
-    new_wild_set = not new_set_fault(rules, 3, opened)
-    fitting = bytes(card for card in range(len(CARDS)) if not first_card_fault(rules, card, opened))
-    return Wants(opened, most_wilds, new_wild_set, rules.wilds, fitting, b"", all_but(fitting))
+def wants_of_no_set(rulebook: Rulebook, opened: bool) -> Wants:
+    most_wilds = max(wilds for wilds in range(3) if not new_set_fault(rulebook, wilds, opened))
+    new_wild_set = not new_set_fault(rulebook, 3, opened)
+    fitting = bytes(
+        card for card in range(len(CARDS)) if not first_card_fault(rulebook, card, opened)
+    )
+    return Wants(opened, most_wilds, new_wild_set, rulebook.wilds, fitting, b"", all_but(fitting))
 
 
-def _wants_with(rules: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wants:
+def _wants_with(rulebook: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wants:
     """`wants` once the set in one slot has grown to `laid`."""
     opened, most_wilds, new_wild_set, settled, fitting, wild_room, _ = wants
-    own = rules.cards_of[slot]
+    own = rulebook.cards_of[slot]
     if len(laid) >= 3:
         settled = _joined(settled, own)
     fitting = _joined(fitting, own)
-    if slot != WILD_SET and not wild_card_fault(rules, laid, opened):
+    if slot != WILD_SET and not wild_card_fault(rulebook, laid, opened):
         wild_room = _joined(wild_room, SINGLE[slot])
     else:
         wild_room = wild_room.replace(SINGLE[slot], b"")
-    unwanted = _neither(fitting, rules.wilds if wild_room else b"")
+    unwanted = _neither(fitting, rulebook.wilds if wild_room else b"")
     new_wild_set = new_wild_set and slot != WILD_SET
     return Wants(opened, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted)
 

@@ -40,13 +40,13 @@ class Turn(Mover):
         phase = self.board.phase
         moves: tuple[Move, ...]
         if phase is PLAY:
-            laying = lays(self.rules, self.table.wants, self.hand)
+            laying = lays(self.rulebook, self.table.wants, self.hand)
             moves = (*laying, *discards(self, bool(laying)))
         elif phase is DRAW:
             moves = draws(self)
         else:
             return (Deal(),) if phase is ROUND_OVER else ()
-        if self.rules.restrictions:
+        if self.rulebook.restrictions:
             return tuple([move for move in moves if not restricted(self, move)])
         return moves
 
@@ -59,7 +59,7 @@ class Turn(Mover):
             return self.phase_fault(phase)
         if basic_fault and (fault := basic_fault(self, move)):
             return fault
-        return restricted(self, move) if self.rules.restrictions and self.board.in_play else None
+        return restricted(self, move) if self.rulebook.restrictions and self.board.in_play else None
 
     def phase_fault(self, needed: Phase) -> Fault:
         """Why a move that belongs to another phase cannot be made now."""
@@ -73,7 +73,7 @@ class Turn(Mover):
 
     def lays(self, cards: bytes) -> list[Lay]:
         """After the draw, the legal lays that use only `cards`, a sorted part of the hand."""
-        return self._sifted(lays(self.rules, self.table.wants, cards))
+        return self._sifted(lays(self.rulebook, self.table.wants, cards))
 
     def discards(self) -> list[Discard]:
         """After the draw, the legal discards."""
@@ -84,7 +84,7 @@ class Turn(Mover):
         return not self.hand or (len(self.hand) == 1 and bool(self.discards()))
 
     def _sifted(self, moves: list[M]) -> list[M]:
-        if not self.rules.restrictions:
+        if not self.rulebook.restrictions:
             return moves
         return [move for move in moves if not restricted(self, move)]
 

@@ -19,7 +19,7 @@ class InSight(PrintsAsRepr):
     @property
     def variant(self) -> Variant:
         """The rules being played."""
-        return self._board.round.rules.variant
+        return self._board.round.rulebook.variant
 
     @property
     def phase(self) -> Phase:
@@ -44,7 +44,7 @@ class InSight(PrintsAsRepr):
     @property
     def turn(self) -> int:
         """How many discards have been made in this round."""
-        return self._board.turn
+        return self._board.turns_played
 
     @property
     def cut(self) -> int | None:

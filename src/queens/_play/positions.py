@@ -337,6 +337,6 @@ _latest_turn: Turn | None = None
 
 def _new_turn(board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int) -> Turn:
     global _latest_turn
-    kind = _HouseTurn if board.round.rules.refusers and board.in_play else Turn
+    kind = _HouseTurn if board.round.rulebook.refusers and board.in_play else Turn
     turn = _latest_turn = kind(board, hand, hand_sizes, stock_size)
     return turn

@@ -7,7 +7,7 @@ from typing import Any
 from queens._engine.board import Hands
 from queens._engine.invariants import check_sets, require, spare_cards
 from queens._engine.restrictions import in_force
-from queens._engine.rulebook import Rulebook, rank_of, rulebook
+from queens._engine.rulebook import Rulebook, rank_of, worked_out
 from queens._engine.table import NO_SETS
 from queens._model.arguments import instance, listed, one_each, whole_number
 from queens._model.cards import (
@@ -29,36 +29,36 @@ from queens._variant.variant import Variant
 _MAX_SCORE = 10**12
 
 
-def rules_for(variant: Variant) -> Rulebook:
+def rulebook_for(variant: Variant) -> Rulebook:
     instance("variant", variant, Variant, InvalidVariantError)
-    return rulebook(variant, in_force(variant))
+    return worked_out(variant, in_force(variant))
 
 
-def read_hands(rules: Rulebook, name: str, hands: Iterable[CardsLike]) -> Hands:
-    given = one_each(name, hands, rules.variant.players, "seat", InvalidStateError)
+def read_hands(rulebook: Rulebook, name: str, hands: Iterable[CardsLike]) -> Hands:
+    given = one_each(name, hands, rulebook.variant.players, "seat", InvalidStateError)
     return tuple(in_order(encode(to_cards(hand))) for hand in given)
 
 
-def read_scores(rules: Rulebook, scores: Iterable[int]) -> tuple[int, ...]:
-    given = one_each("scores", scores, rules.side_count, "side", InvalidStateError)
+def read_scores(rulebook: Rulebook, scores: Iterable[int]) -> tuple[int, ...]:
+    given = one_each("scores", scores, rulebook.side_count, "side", InvalidStateError)
     return tuple(
         whole_number("scores: a score", score, -_MAX_SCORE, _MAX_SCORE, InvalidStateError)
         for score in given
     )
 
 
-def read_sets(rules: Rulebook, sets: SetsLike) -> list[tuple[bytes, ...]]:
+def read_sets(rulebook: Rulebook, sets: SetsLike) -> list[tuple[bytes, ...]]:
     """A caller's sets, checked, by side and slot."""
-    sides = one_each("sets", sets, rules.side_count, "side", InvalidStateError)
-    return [_read_side(rules, side, given) for side, given in enumerate(sides)]
+    sides = one_each("sets", sets, rulebook.side_count, "side", InvalidStateError)
+    return [_read_side(rulebook, side, given) for side, given in enumerate(sides)]
 
 
 def read_as_called(
-    rules: Rulebook, sets: SetsLike, hands: Iterable[CardsLike]
+    rulebook: Rulebook, sets: SetsLike, hands: Iterable[CardsLike]
 ) -> tuple[list[tuple[bytes, ...]], Hands]:
     """Sets and hands as a table calls them out, with suits only for cards of a special value."""
-    variant = rules.variant
-    sides = one_each("sets", sets, rules.side_count, "side", InvalidStateError)
+    variant = rulebook.variant
+    sides = one_each("sets", sets, rulebook.side_count, "side", InvalidStateError)
     laid = [
         [_called(one) for one in listed(f"sets[{side}]", given, InvalidStateError)]
         for side, given in enumerate(sides)
@@ -70,7 +70,7 @@ def read_as_called(
     groups = [*held, *(one for side in laid for one in side)]
     named = [card for group in groups for card in _items(group) if isinstance(card, Card)]
     plain: defaultdict[Rank, list[Card]] = defaultdict(list)
-    for card in reversed(decode(spare_cards(rules, encode(named)))):
+    for card in reversed(decode(spare_cards(rulebook, encode(named)))):
         if variant.value(card) == variant.values.ranks[card.rank]:
             plain[card.rank].append(card)
 
@@ -87,8 +87,8 @@ def read_as_called(
         [one if isinstance(one, CardSet) else list(map(suited, one)) for one in side]
         for side in laid
     ]
-    return read_sets(rules, full), read_hands(
-        rules, "hands", [map(suited, _items(h)) for h in held]
+    return read_sets(rulebook, full), read_hands(
+        rulebook, "hands", [map(suited, _items(h)) for h in held]
     )
 
 
@@ -103,12 +103,12 @@ def _items(group: CardSet | list[Card | Rank]) -> Iterable[Card | Rank]:
     return group.cards if isinstance(group, CardSet) else group
 
 
-def _read_side(rules: Rulebook, side: int, given: object) -> tuple[bytes, ...]:
+def _read_side(rulebook: Rulebook, side: int, given: object) -> tuple[bytes, ...]:
     sets = list(NO_SETS)
     for entry in listed(f"sets[{side}]", given, InvalidStateError):
         cards = in_order(encode(entry.cards if isinstance(entry, CardSet) else to_cards(entry)))
         require(cards, f"sets[{side}] has a set with no cards.")
-        slot = rules.slot_for(cards)
+        slot = rulebook.slot_for(cards)
         require(not sets[slot], f"sets[{side}] has two sets of one rank. Join them into one.")
         if isinstance(entry, CardSet):
             require(
@@ -116,5 +116,5 @@ def _read_side(rules: Rulebook, side: int, given: object) -> tuple[bytes, ...]:
                 f"sets[{side}] has a set whose rank is not that of its natural cards.",
             )
         sets[slot] = cards
-    check_sets(rules, side, tuple(sets))
+    check_sets(rulebook, side, tuple(sets))
     return tuple(sets)

@@ -18,7 +18,7 @@ from queens._model.names import counted
 from queens._model.printing import PrintsAsRepr
 from queens._model.results import RoundResult
 from queens._model.sets import SetsLike
-from queens._play.reading import read_as_called, read_scores, rules_for
+from queens._play.reading import read_as_called, read_scores, rulebook_for
 from queens._variant.variant import Variant
 
 
@@ -52,7 +52,7 @@ class ScorePad(PrintsAsRepr):
     _entries: Chain[Entry]
 
     def __init__(self, variant: Variant) -> None:
-        self.__attrs_init__(variant, (0,) * rules_for(variant).side_count, (), Chain(), Chain())
+        self.__attrs_init__(variant, (0,) * rulebook_for(variant).side_count, (), Chain(), Chain())
 
     @property
     def rounds(self) -> tuple[RoundResult, ...]:
@@ -74,14 +74,14 @@ class ScorePad(PrintsAsRepr):
         """
         if self.winners:
             raise QueensError("The match is over. To correct its last round, undo that first.")
-        rules = rules_for(self.variant)
+        rulebook = rulebook_for(self.variant)
         usual = self._entries.last().dealer + 1 if self._entries else 0
-        entry = _entry(rules, sets, hands, went_out, exact_cut, dealer, usual)
+        entry = _entry(rulebook, sets, hands, went_out, exact_cut, dealer, usual)
         for seat, hand in enumerate(entry.hands):
             require(
                 hand or seat == entry.went_out, f"hands[{seat}] is empty, but it did not go out."
             )
-        round = _booked(rules, entry, len(self._entries) + 1, self.scores, self._results)
+        round = _booked(rulebook, entry, len(self._entries) + 1, self.scores, self._results)
         return self._with(round.scores, round.winners, round.results, self._entries.then(entry))
 
     def undo(self) -> "ScorePad":
@@ -133,9 +133,9 @@ def score_round(
     >>> [side.total for side in result.sides]
     [120, -15]
     """
-    rules = rules_for(variant)
-    entry = _entry(rules, sets, hands, went_out, exact_cut, dealer=None, usual_dealer=0)
-    return _booked(rules, entry, 1, (0,) * rules.side_count, Chain()).results.last()
+    rulebook = rulebook_for(variant)
+    entry = _entry(rulebook, sets, hands, went_out, exact_cut, dealer=None, usual_dealer=0)
+    return _booked(rulebook, entry, 1, (0,) * rulebook.side_count, Chain()).results.last()
 
 
 def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -> tuple[int, ...]:
@@ -144,18 +144,18 @@ def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -
     >>> match_winners(Variant.partnership(), [1510, 1620], rounds_played=5)
     (1,)
     """
-    rules = rules_for(variant)
-    for rule in rules.deciders:
+    rulebook = rulebook_for(variant)
+    for rule in rulebook.deciders:
         raise QueensError(
             f"The rule {rule.name!r} names the winners from the cards, not from the scores alone. "
             "Keep the score on a ScorePad."
         )
     played = whole_number("rounds_played", rounds_played, 0, None)
-    return winners(variant, read_scores(rules, scores), played)
+    return winners(variant, read_scores(rulebook, scores), played)
 
 
 def _entry(
-    rules: Rulebook,
+    rulebook: Rulebook,
     sets: SetsLike,
     hands: Iterable[CardsLike],
     went_out: int | None,
@@ -163,8 +163,8 @@ def _entry(
     dealer: int | None,
     usual_dealer: int,
 ) -> Entry:
-    players = rules.variant.players
-    laid, held = read_as_called(rules, sets, hands)
+    players = rulebook.variant.players
+    laid, held = read_as_called(rulebook, sets, hands)
     went_out, exact_cut, dealer = (
         None if seat is None else seat_number(seat, players)
         for seat in (went_out, exact_cut, dealer)
@@ -180,8 +180,16 @@ def _entry(
 
 
 def _booked(
-    rules: Rulebook, entry: Entry, number: int, scores: tuple[int, ...], results: Chain[RoundResult]
+    rulebook: Rulebook,
+    entry: Entry,
+    number: int,
+    scores: tuple[int, ...],
+    results: Chain[RoundResult],
 ) -> Round:
-    cut = cards_needed(rules.variant) if entry.cut_was_exact and rules.variant.cut_bonus else None
-    round = Round(rules, number, entry.dealer, cut, scores, results)
+    cut = (
+        cards_needed(rulebook.variant)
+        if entry.cut_was_exact and rulebook.variant.cut_bonus
+        else None
+    )
+    round = Round(rulebook, number, entry.dealer, cut, scores, results)
     return booked(round, list(entry.sets), entry.hands, entry.went_out, None)

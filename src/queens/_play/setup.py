@@ -15,28 +15,28 @@ from queens._model.chance import shuffled, to_seed
 from queens._model.codes import SINGLE, encode, in_order, swapped, without
 from queens._model.errors import InvalidStateError, shown
 from queens._model.sets import SetsLike
-from queens._play.reading import read_hands, read_scores, read_sets, rules_for
+from queens._play.reading import read_hands, read_scores, read_sets, rulebook_for
 from queens._variant.variant import Variant
 
 
 def first_deal(
     variant: Variant, seed: int | None, dealer: int | None, deck: CardsLike | None, cut: int | None
 ) -> tuple[Position, dealing.Prelude]:
-    rules, seed = rules_for(variant), to_seed(seed)
+    rulebook, seed = rulebook_for(variant), to_seed(seed)
     if dealer is None:
-        dealer, cuts = dealing.cut_for_deal(rules, seed)
+        dealer, cuts = dealing.cut_for_deal(rulebook, seed)
     else:
         dealer, cuts = _number("dealer", dealer, 0, variant.players - 1), ()
     if deck is None:
-        cards = dealing.shuffled_deck(rules, seed, 1)
+        cards = dealing.shuffled_deck(rulebook, seed, 1)
     else:
         cards = encode(to_cards(deck))
         require(
-            not spare_cards(rules, cards),
-            f"deck must hold all {len(rules.deck)} cards of variant.deck(), not {len(cards)}.",
+            not spare_cards(rulebook, cards),
+            f"deck must hold all {len(rulebook.deck)} cards of variant.deck(), not {len(cards)}.",
         )
-    cut = dealing.dealers_cut(rules, seed, 1) if cut is None else check_cut(rules, cut)
-    round = Round(rules, 1, dealer, cut, (0,) * rules.side_count, Chain())
+    cut = dealing.dealers_cut(rulebook, seed, 1) if cut is None else check_cut(rulebook, cut)
+    round = Round(rulebook, 1, dealer, cut, (0,) * rulebook.side_count, Chain())
     position, buried = dealing.deal(round, cards, seed)
     return position, dealing.Prelude(cuts, buried)
 
@@ -61,7 +61,7 @@ def arranged(
     taken: Card | str | None,
     seed: int | None,
 ) -> Position:
-    rules, seed = rules_for(variant), to_seed(seed)
+    rulebook, seed = rulebook_for(variant), to_seed(seed)
     players = variant.players
     require(phase in (DRAW, PLAY), f"phase must be 'draw' or 'play', not {shown(phase)}.")
     require(rest in ("stock", "pile"), f"rest must be 'stock' or 'pile', not {shown(rest)}.")
@@ -69,17 +69,17 @@ def arranged(
     to_move = _number("to_move", to_move, 0, players - 1)
     top = None if taken is None else to_card(taken)._code
     just_taken = swapped((b"",) * players, to_move, b"" if top is None else SINGLE[top])
-    seen = just_taken if known is None else read_hands(rules, "known", known)
-    held, sizes = _named_and_sizes(rules, hands, seen)
-    laid = [NO_SETS] * rules.side_count if sets is None else read_sets(rules, sets)
+    seen = just_taken if known is None else read_hands(rulebook, "known", known)
+    held, sizes = _named_and_sizes(rulebook, hands, seen)
+    laid = [NO_SETS] * rulebook.side_count if sets is None else read_sets(rulebook, sets)
     face_up, face_down = encode(to_cards("" if pile is None else pile)), encode(to_cards(stock))
     named = b"".join([*held, *map(b"".join, laid), face_up, face_down])
-    spare = shuffled(spare_cards(rules, named), seed, "arrange")
+    spare = shuffled(spare_cards(rulebook, named), seed, "arrange")
     if pile is None:
         face_up, spare = spare[:1], spare[1:]
     if phase == PLAY and sizes[to_move] > len(held[to_move]):
-        own = laid[rules.side_of[to_move]]
-        cards = movers_cards(rules, own, held[to_move], sizes[to_move], spare, seed)
+        own = laid[rulebook.side_of[to_move]]
+        cards = movers_cards(rulebook, own, held[to_move], sizes[to_move], spare, seed)
         held, spare = swapped(held, to_move, in_order(held[to_move] + cards)), without(spare, cards)
     held, spare = filled(held, sizes, spare)
     require([*map(len, held)] == sizes, "hands asks for more cards than the deck has left.")
@@ -95,11 +95,11 @@ def arranged(
         seen = (b"",) * players
 
     round = Round(
-        rules=rules,
+        rulebook=rulebook,
         number=_number("round_number", round_number, 1),
         dealer=_number("dealer", (to_move - turn - 1) % players if dealer is None else dealer),
-        cut=check_cut(rules, cut),
-        scores=read_scores(rules, [0] * rules.side_count if scores is None else scores),
+        cut=check_cut(rulebook, cut),
+        scores=read_scores(rulebook, [0] * rulebook.side_count if scores is None else scores),
         results=Chain(),
         reshuffled=_number("reshuffled", reshuffled),
     )
@@ -107,8 +107,8 @@ def arranged(
         round=round,
         phase=DRAW if phase == DRAW else PLAY,
         to_move=to_move,
-        turn=turn,
-        tables=tuple(table_with(rules, side) for side in laid),
+        turns_played=turn,
+        tables=tuple(table_with(rulebook, side) for side in laid),
         pile=face_up,
         taken=top,
         known=seen,
@@ -118,7 +118,7 @@ def arranged(
 
 
 def _named_and_sizes(
-    rules: Rulebook, hands: Iterable[CardsLike | int], known: Hands
+    rulebook: Rulebook, hands: Iterable[CardsLike | int], known: Hands
 ) -> tuple[Hands, list[int]]:
     """The cards that each hand is said to hold, and its size. A number includes the known cards."""
     given = one_each("hands", hands, len(known), "seat", InvalidStateError)
@@ -129,7 +129,9 @@ def _named_and_sizes(
             sizes.append(len(named[-1]))
         else:
             named.append(known[seat])
-            sizes.append(_number(f"hands[{seat}]", hand, max(1, len(known[seat])), len(rules.deck)))
+            sizes.append(
+                _number(f"hands[{seat}]", hand, max(1, len(known[seat])), len(rulebook.deck))
+            )
     return tuple(named), sizes
 
 

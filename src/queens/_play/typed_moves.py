@@ -101,7 +101,7 @@ def _choices(turn: Turn, named: list[Card | Rank]) -> Iterator[list[Card]]:
         held = [card for card in left if card.rank is rank]
         if len(held) < wanted:
             raise ParseError(f"You do not hold {'enough' if held else 'any'} {plural(rank)}.")
-        if len(held) > wanted and len(set(map(turn.rules.variant.value, held))) > 1:
+        if len(held) > wanted and len(set(map(turn.rulebook.variant.value, held))) > 1:
             raise ParseError(f"Name the suits, as these are not worth the same: {spell(held)}.")
         ways.append(dict.fromkeys(islice(combinations(held, wanted), 10 * _MOST_CHOICES)))
     for picks in product(*ways):
@@ -126,7 +126,7 @@ def _lay_as_written(turn: Turn, cards: list[Card]) -> Moves:
 
 def _lay(turn: Turn, cards: list[Card]) -> Moves:
     """A spare wild joins the one set that the other cards go to. Otherwise its set is asked for."""
-    moves, is_wild = _planned(turn, cards), turn.rules.variant.is_wild
+    moves, is_wild = _planned(turn, cards), turn.rulebook.variant.is_wild
     spare = [isinstance(move, LayOff) and is_wild(move.card) for move in moves]
     slots = [placing(turn.board, move)[0] for move in moves]
     if all(spare) or len(set(slots)) > 1:
@@ -144,7 +144,7 @@ def _lay(turn: Turn, cards: list[Card]) -> Moves:
 def _only_way_to_the_pile(turn: Turn) -> Moves:
     if turn.board.phase is not DRAW:
         raise turn.phase_fault(DRAW).error(None)
-    value = turn.rules.variant.value
+    value = turn.rulebook.variant.value
     ways = [move for move in turn.legal_moves() if isinstance(move, TakePile)]
     kinds = {tuple((card.rank, value(card)) for card in way.cards): way for way in ways[::-1]}
     if len(kinds) > 1:

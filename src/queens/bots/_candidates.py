@@ -46,7 +46,7 @@ def _draws(turn: Turn, deck: DeckFacts) -> Iterator[Line]:
 
 
 def _pairs_top(turn: Turn) -> bool:
-    slot_of = turn.rules.slot_of
+    slot_of = turn.rulebook.slot_of
     return [slot_of[card] for card in turn.hand].count(slot_of[turn.board.pile[-1]]) == 1
 
 
@@ -60,12 +60,12 @@ def _plays(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> Iterator[Line]:
             if not isinstance(line[-1], Discard):
                 return [line]
             card = code_of(line[-1].card)
-            if card not in turn.rules.wilds or not lines:
+            if card not in turn.rulebook.wilds or not lines:
                 lines.setdefault(deck.kind[card], line)
         return list(lines.values())[:count]
 
     # The heuristic knows nothing of what users' rules score, so then more is worth trying.
-    unusual = bool(turn.rules.scorers or turn.rules.deciders)
+    unusual = bool(turn.rulebook.scorers or turn.rulebook.deciders)
     if plan.turn.goes_out():
         others = [*ways_out_by_discard(turn), everything(first, 0)] if unusual else []
         for rival in (staying_in(plan), *others):

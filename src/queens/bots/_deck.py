@@ -20,18 +20,20 @@ class DeckFacts(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def deck_facts(rules: Rulebook) -> DeckFacts:
-    deck = rules.deck
-    to_slots = rules.slot_of.ljust(256, b"\0")
-    in_play = [[card for card in distinct(deck) if rules.slot_of[card] == slot] for slot in SLOTS]
+def deck_facts(rulebook: Rulebook) -> DeckFacts:
+    deck = rulebook.deck
+    to_slots = rulebook.slot_of.ljust(256, b"\0")
+    in_play = [
+        [card for card in distinct(deck) if rulebook.slot_of[card] == slot] for slot in SLOTS
+    ]
     # With no values at all there is still a round to win, so the unit is never 0.
-    average = rules.value(deck) / len(deck) or 1.0
+    average = rulebook.value(deck) / len(deck) or 1.0
     return DeckFacts(
         average=average,
-        typical=min(deck, key=lambda card: abs(rules.values[card] - average)),
-        wild_share=len(rules.wilds_in(deck)) / len(deck),
+        typical=min(deck, key=lambda card: abs(rulebook.values[card] - average)),
+        wild_share=len(rulebook.wilds_in(deck)) / len(deck),
         to_slots=to_slots,
         copies=tuple(map(deck.translate(to_slots).count, SLOTS)),
-        dearest=tuple(max((rules.values[card] for card in own), default=0) for own in in_play),
-        kind=tuple((card // 4, value) for card, value in enumerate(rules.values)),
+        dearest=tuple(max((rulebook.values[card] for card in own), default=0) for own in in_play),
+        kind=tuple((card // 4, value) for card, value in enumerate(rulebook.values)),
     )

@@ -30,17 +30,17 @@ _HELD_BACK = 0.15
 
 def discard_costs(turn: Turn, deck: DeckFacts, pace: int) -> list[tuple[float, Discard]]:
     """Each legal discard, with what parting with the card and feeding it cost."""
-    board, rules, hand, average = turn.board, turn.rules, turn.hand, deck.average
-    seat, gives_top = board.to_move, rules.always_gives_top
+    board, rulebook, hand, average = turn.board, turn.rulebook, turn.hand, deck.average
+    seat, gives_top = board.to_move, rulebook.always_gives_top
     after = (seat + 1) % len(board.known)
     their_sets, theirs = board.table_of(after)
 
     places = [hand, board.face_up(), *board.known[:seat], *board.known[seat + 1 :]]
     seen = b"".join(places).translate(deck.to_slots)
     held, known = hand.translate(deck.to_slots), board.known[after].translate(deck.to_slots)
-    unseen, hidden = len(rules.deck) - len(seen), turn.hand_sizes[after] - len(known)
-    whole_pile = _PILE_GIVEN * rules.value(board.pile)
-    claim_with_no_set = claim_on_pile(rules, b"", theirs.opened)
+    unseen, hidden = len(rulebook.deck) - len(seen), turn.hand_sizes[after] - len(known)
+    whole_pile = _PILE_GIVEN * rulebook.value(board.pile)
+    claim_with_no_set = claim_on_pile(rulebook, b"", theirs.opened)
 
     costs: list[tuple[float, Discard]] = []
     last_kind = None
@@ -49,7 +49,7 @@ def discard_costs(turn: Turn, deck: DeckFacts, pace: int) -> list[tuple[float, D
         if deck.kind[card] == last_kind:
             costs.append((costs[-1][0], move))
             continue
-        last_kind, slot, value = deck.kind[card], rules.slot_of[card], rules.values[card]
+        last_kind, slot, value = deck.kind[card], rulebook.slot_of[card], rulebook.values[card]
         if slot == WILD_SET:
             costs.append((_WILD * average + value, move))
             continue
@@ -61,7 +61,9 @@ def discard_costs(turn: Turn, deck: DeckFacts, pace: int) -> list[tuple[float, D
         cost += -_CAUGHT * value if pace == URGENT else _KEPT * excess
 
         laid, shown = their_sets[slot], known.count(slot)
-        by_pair, by_wild = claim_on_pile(rules, laid, theirs.opened) if laid else claim_with_no_set
+        by_pair, by_wild = (
+            claim_on_pile(rulebook, laid, theirs.opened) if laid else claim_with_no_set
+        )
         pile = whole_pile if by_pair else 0.0
         chance = _chance_to_use(shown, live, hidden, unseen, _HAS_WILD if by_wild else 0.0)
         if card in theirs.fitting:

@@ -31,20 +31,22 @@ def best_draw(turn: Turn, deck: DeckFacts) -> Move:
 def best_pile(turn: Turn, moves: tuple[Move, ...]) -> TakePile | None:
     """Of the ways to take the pile, the one that spends the fewest wilds and lays the most."""
     piles = [move for move in moves if isinstance(move, TakePile)]
-    return min(piles, key=lambda move: outlay(turn.rules, encode(move.cards)), default=None)
+    return min(piles, key=lambda move: outlay(turn.rulebook, encode(move.cards)), default=None)
 
 
 def _wants_pile(turn: Turn, deck: DeckFacts, move: TakePile) -> bool:
-    rules, hand, pile = turn.rules, turn.hand, turn.board.pile
+    rulebook, hand, pile = turn.rulebook, turn.hand, turn.board.pile
     if len(pile) > 1 and pace_of(turn, deck) == URGENT:
         # There will be no second chance to lay what comes with it, and a point caught in the
         # hand is lost twice: it is not scored, and it is charged.
         left = naturals(Plan(supposed(turn, turn.board.to_move, in_order(hand + pile)))).turn.hand
-        stuck = rules.value(rules.naturals_in(left)) - rules.value(rules.naturals_in(hand))
-        if 2 * stuck > rules.value(pile):
+        stuck = rulebook.value(rulebook.naturals_in(left)) - rulebook.value(
+            rulebook.naturals_in(hand)
+        )
+        if 2 * stuck > rulebook.value(pile):
             return False
-    if rules.wilds_in(encode(move.cards)) and len(pile) < _PILE_FOR_A_WILD:
-        return rules.value(pile) >= _PILE_FOR_A_WILD * deck.average
+    if rulebook.wilds_in(encode(move.cards)) and len(pile) < _PILE_FOR_A_WILD:
+        return rulebook.value(pile) >= _PILE_FOR_A_WILD * deck.average
     return True
 
 
@@ -61,13 +63,13 @@ def would_lay_top(turn: Turn, deck: DeckFacts, plan: Plan) -> bool:
 
 def _wants_top(turn: Turn, deck: DeckFacts) -> bool:
     """A card is taken only to be laid, or a wild to be kept, so none goes round for ever."""
-    rules, top, taken = turn.rules, turn.board.pile[-1], turn.after(_TAKE_TOP)
+    rulebook, top, taken = turn.rulebook, turn.board.pile[-1], turn.after(_TAKE_TOP)
     if top not in taken.hand:  # It has gone to the table by itself.
         return True
     plan = naturals(Plan(taken))
-    if top in rules.wilds:
-        return bool(rules.naturals_in(plan.turn.hand)) or would_lay_top(turn, deck, plan)
-    dear = deck.dearest[rules.slot_of[top]] >= _DEAR * deck.average
+    if top in rulebook.wilds:
+        return bool(rulebook.naturals_in(plan.turn.hand)) or would_lay_top(turn, deck, plan)
+    dear = deck.dearest[rulebook.slot_of[top]] >= _DEAR * deck.average
     # A pair in the hand is a claim on the pile. Where there is no such prize, make it a set.
-    makes_set = not rules.has_take_pile and top not in turn.table.wants.fitting
+    makes_set = not rulebook.has_take_pile and top not in turn.table.wants.fitting
     return bool(dear or makes_set or way_out(plan)) and would_lay_top(turn, deck, plan)

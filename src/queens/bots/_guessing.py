@@ -57,18 +57,18 @@ class _Hidden:
     """The cards of one seat that the mover has not seen."""
 
     def __init__(self, turn: Turn, seat: int, hand: bytes, deck: DeckFacts) -> None:
-        board, rules, seats = turn.board, turn.rules, len(turn.hand_sizes)
+        board, rulebook, seats = turn.board, turn.rulebook, len(turn.hand_sizes)
         self.turn, self.seat, self.deck = turn, seat, deck
         self.cards = list(without(hand, board.known[seat]))
         self.counts = list(map(hand.translate(deck.to_slots).count, SLOTS))
         turns_ago = (board.to_move - seat) % seats
-        self.has_played = turns_ago <= board.turn
+        self.has_played = turns_ago <= board.turns_played
         self.odds = _odds(board, turns_ago, deck) if self.has_played else [(1.0,) * 3] * len(SLOTS)
         self.liking = [
             max(1, value / deck.average) ** _BY_VALUE
-            if self.has_played and card not in rules.wilds
+            if self.has_played and card not in rulebook.wilds
             else 1
-            for card, value in enumerate(rules.values)
+            for card, value in enumerate(rulebook.values)
         ]
 
     def another(self, rest: list[int], dice: Random) -> bytes:
@@ -82,7 +82,7 @@ class _Hidden:
 
     def stir(self, rest: list[int], dice: Random, times: int) -> None:
         cards, counts, odds, liking = self.cards, self.counts, self.odds, self.liking
-        slot_of, chance, size = self.turn.rules.slot_of, dice.random, len(rest)
+        slot_of, chance, size = self.turn.rulebook.slot_of, dice.random, len(rest)
         for place in [*range(len(cards))] * times if rest else ():
             other = int(chance() * size)
             old, new = cards[place], rest[other]
@@ -94,7 +94,7 @@ class _Hidden:
             counts[leaving] += 1
 
     def _would_have_laid_wilds(self, hand: bytes) -> bool:
-        if not self.turn.rules.wilds_in(hand):
+        if not self.turn.rulebook.wilds_in(hand):
             return False
         discard = self.deck.typical
         turn = supposed(self.turn, self.seat, inserted(hand, discard))
@@ -106,14 +106,14 @@ class _Hidden:
 
 def _odds(board: Board, turns_ago: int, deck: DeckFacts) -> list[tuple[float, float, float]]:
     """By slot, the odds that a seat holds a first card of it, a second, and each one more."""
-    rules, seats = board.round.rules, len(board.known)
+    rulebook, seats = board.round.rulebook, len(board.known)
     wants = board.table_of((board.to_move - turns_ago) % seats).wants
     fitting = wants.fitting.translate(deck.to_slots)
     pile = board.pile if board.taken is None else board.pile + SINGLE[board.taken]
     pile = pile.translate(deck.to_slots)
     thrown, passed = pile[-turns_ago::-seats], pile[-turns_ago - 1 :: -seats]
-    could_take = claim_on_pile(rules, b"", wants.opened).by_pair
-    kept = _SINGLE_EACH_TURN ** min((board.turn - turns_ago) // seats + 1, _MOST_TURNS)
+    could_take = claim_on_pile(rulebook, b"", wants.opened).by_pair
+    kept = _SINGLE_EACH_TURN ** min((board.turns_played - turns_ago) // seats + 1, _MOST_TURNS)
 
     def odds(slot: int) -> tuple[float, float, float]:
         if slot == WILD_SET:

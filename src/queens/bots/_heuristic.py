@@ -45,7 +45,7 @@ class HeuristicBot:
         """A legal move for the seat to move, whose view this must be."""
         check_on_turn(view)
         turn = turn_of(view)
-        return advice(turn, deck_facts(turn.rules), self._ties)[0]
+        return advice(turn, deck_facts(turn.rulebook), self._ties)[0]
 
 
 def tie_breaks_from(dice: Random) -> TieBreaks:

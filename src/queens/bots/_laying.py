@@ -32,7 +32,7 @@ class Plan:
         self.before = before  # without the last move
         self.kept = kept  # A card that is saved for the discard.
         self.spare = without(turn.hand, kept) if kept else turn.hand  # The cards that may be laid.
-        self.wilds = turn.rules.wilds_in(self.spare)
+        self.wilds = turn.rulebook.wilds_in(self.spare)
 
     def then(self, move: Lay) -> "Plan":
         return Plan(self.turn.after(move), (*self.moves, move), self, self.kept)
@@ -40,13 +40,13 @@ class Plan:
     def dearest_wilds(self, count: int) -> bytes:
         if len(self.wilds) <= count:
             return self.wilds
-        values = self.turn.rules.values
+        values = self.turn.rulebook.values
         return in_order(bytes(sorted(self.wilds, key=lambda card: -values[card])[:count]))
 
 
 def naturals(plan: Plan) -> Plan:
     """Lay every natural that needs no wild. Every turn starts from this."""
-    naturals_in = plan.turn.rules.naturals_in
+    naturals_in = plan.turn.rulebook.naturals_in
     while lays := plan.turn.lays(naturals_in(plan.spare)):
         plan = plan.then(lays[0])
     return plan
@@ -56,7 +56,7 @@ def _mixed_sets(plan: Plan, size: int, worth: float = 0) -> Plan:
     """Make sets with wilds of the pairs (or for `size` 1 the single cards), the dearest first."""
     while len(plan.wilds) >= 3 - size:
         groups = loose_groups(plan, size)
-        if not groups or _worth(plan.turn.rules, groups[0]) < worth:
+        if not groups or _worth(plan.turn.rulebook, groups[0]) < worth:
             break
         before, plan = plan, mixed_set(plan, groups[0])
         if plan is before:
@@ -68,7 +68,7 @@ def loose_groups(plan: Plan, size: int) -> list[bytes]:
     """The naturals that have no set, by rank where there are `size` or more, the dearest first."""
     turn = plan.turn
     groups = rank_groups(plan.spare.translate(None, turn.table.wants.settled), size)
-    return sorted(groups, key=lambda group: -_worth(turn.rules, group))
+    return sorted(groups, key=lambda group: -_worth(turn.rulebook, group))
 
 
 def mixed_set(plan: Plan, group: bytes) -> Plan:
@@ -121,12 +121,14 @@ def one_more(plan: Plan) -> Plan:
     """Make the lay that spends the fewest wilds and scores the most. There must be one."""
     turn = plan.turn
     lays = turn.lays(turn.hand)
-    return plan.then(min(lays, key=lambda move: outlay(turn.rules, placing(turn.board, move)[1])))
+    return plan.then(
+        min(lays, key=lambda move: outlay(turn.rulebook, placing(turn.board, move)[1]))
+    )
 
 
-def outlay(rules: Rulebook, cards: bytes) -> tuple[int, int]:
+def outlay(rulebook: Rulebook, cards: bytes) -> tuple[int, int]:
     """A key by which the fewest wilds come first, and then the most points."""
-    return len(rules.wilds_in(cards)), -rules.value(cards)
+    return len(rulebook.wilds_in(cards)), -rulebook.value(cards)
 
 
 def way_out(plan: Plan) -> Plan | None:
@@ -139,7 +141,7 @@ def way_out(plan: Plan) -> Plan | None:
         return None
     if out := _lay_out(plan):
         return out
-    if not turn.rules.goes_beyond_basics:
+    if not turn.rulebook.goes_beyond_basics:
         return None
     # The last card may have to be discarded, or may not be. Then it matters which that is.
     while plan.before:
@@ -149,14 +151,14 @@ def way_out(plan: Plan) -> Plan | None:
 
 def ways_out_by_discard(turn: Turn) -> Iterator[Plan]:
     """For each card that can be the last discard, the cheapest first, the lays before it."""
-    for card in sorted(distinct(turn.hand), key=turn.rules.values.__getitem__):
+    for card in sorted(distinct(turn.hand), key=turn.rulebook.values.__getitem__):
         if out := _lay_out(naturals(Plan(turn, kept=SINGLE[card]))):
             yield out
 
 
 def _lay_out(plan: Plan) -> Plan | None:
-    rules = plan.turn.rules
-    if rules.variant.natural_out_multiplier > 1 and is_natural(rules, plan.turn.table.sets):
+    rulebook = plan.turn.rulebook
+    if rulebook.variant.natural_out_multiplier > 1 and is_natural(rulebook, plan.turn.table.sets):
         natural = wild_set(plan)
         if natural.turn.goes_out():
             return natural
@@ -165,7 +167,7 @@ def _lay_out(plan: Plan) -> Plan | None:
 
 
 @lru_cache(maxsize=1 << 12)
-def _worth(rules: Rulebook, group: bytes) -> float:
+def _worth(rulebook: Rulebook, group: bytes) -> float:
     """What a set of these naturals scores, and may come to."""
-    prize = deck_facts(rules).dearest[rules.slot_of[group[0]]] - rules.values[group[0]]
-    return rules.value(group) + _HOPE * prize
+    prize = deck_facts(rulebook).dearest[rulebook.slot_of[group[0]]] - rulebook.values[group[0]]
+    return rulebook.value(group) + _HOPE * prize

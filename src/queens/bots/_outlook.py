@@ -43,15 +43,15 @@ IF_OUT, IF_NOT, IF_FORFEIT, GIVEN_TIME = zip(*map(POINTS.__getitem__, Points._fi
 
 def outlook(turn: Turn, hands: Hands, stock: bytes, deck: DeckFacts) -> list[float]:
     """By side, the points that it can expect for the round."""
-    rules, unit = turn.rules, deck.average
-    variant = rules.variant
-    laid = [rules.value(b"".join(table.sets)) for table in turn.board.tables]
+    rulebook, unit = turn.rulebook, deck.average
+    variant = rulebook.variant
+    laid = [rulebook.value(b"".join(table.sets)) for table in turn.board.tables]
     if_out = [float(points + variant.going_out_bonus) for points in laid]
     if_not = [float(points * variant.losers_score_sets) for points in laid]
     odds, later = [0.0] * len(laid), [0.0] * len(laid)
     losing = IF_NOT if variant.losers_score_sets else IF_FORFEIT
     for side, (race, points) in zip(
-        rules.side_of, prospects(turn, hands, stock, deck), strict=True
+        rulebook.side_of, prospects(turn, hands, stock, deck), strict=True
     ):
         odds[side] += exp(_weighed(race, RACE))
         if_out[side] += unit * _weighed(points, IF_OUT)

@@ -14,7 +14,7 @@ _REACH_OF_WILDS = 30
 
 def pace_of(turn: Turn, deck: DeckFacts) -> int:
     theirs = list(turn.hand_sizes)
-    del theirs[turn.side :: turn.rules.side_count]
+    del theirs[turn.side :: turn.rulebook.side_count]
     fewest = min(theirs)
     if fewest <= _FEW_CARDS or turns_left(turn) < len(turn.hand_sizes):
         return URGENT

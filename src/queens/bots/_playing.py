@@ -30,18 +30,18 @@ def spending_wilds(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
         return plan
     if pace != CALM:
         return everything(plan, 0 if pace == URGENT else 1)
-    rules, worth = plan.turn.rules, _WORTH_A_WILD * deck.average
-    if is_natural(rules, plan.turn.table.sets):
-        worth *= rules.variant.natural_out_multiplier
+    rulebook, worth = plan.turn.rulebook, _WORTH_A_WILD * deck.average
+    if is_natural(rulebook, plan.turn.table.sets):
+        worth *= rulebook.variant.natural_out_multiplier
     return dear_sets(plan, worth)
 
 
 def _with_opening(plan: Plan) -> Plan:
     """Where an opening is hard to come by, it is worth any wilds that it takes."""
     turn = plan.turn
-    if not is_demanding(turn.rules.variant):
+    if not is_demanding(turn.rulebook.variant):
         return plan
-    while not laid_so_far(turn.rules, turn.table.sets).is_enough(turn.rules.variant):
+    while not laid_so_far(turn.rulebook, turn.table.sets).is_enough(turn.rulebook.variant):
         if not turn.lays(turn.hand):
             break
         plan = naturals(one_more(plan))
@@ -73,7 +73,7 @@ def _time_to_go_out(out: Plan, deck: DeckFacts, pace: int) -> bool:
 
 def _likely_hands(turn: Turn, deck: DeckFacts) -> Hands:
     board = turn.board
-    if turn.rules.variant.rules:  # Users' rules are shown only hands that could exist.
+    if turn.rulebook.variant.rules:  # Users' rules are shown only hands that could exist.
         _, hands, _, _ = sample(board, board.to_move, turn.hand, turn.hand_sizes, seed=0)
         return hands
     return tuple(

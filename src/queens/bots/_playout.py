@@ -22,8 +22,8 @@ _MATCH = 20
 def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -> float:
     """The mover's lead for the round, after `line` and a few turns of the heuristic's play."""
     board, hands, stock, seed = position
-    side, before = board.round.rules.side_of[board.to_move], board.round.scores
-    last_turn = board.turn + _TURNS
+    side, before = board.round.rulebook.side_of[board.to_move], board.round.scores
+    last_turn = board.turns_played + _TURNS
     while True:
         for move in line:
             board, hands, stock, seed = EFFECTS[type(move)](board, hands, stock, seed, move)
@@ -35,7 +35,7 @@ def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -
         turn = turn_of(state_at((board, hands, stock, seed)))
         line = advice(turn, deck, ties)
         # The outlook takes no account of the pile, so it waits until nobody is about to take it.
-        if board.turn >= last_turn and isinstance(line[0], Draw):
+        if board.turns_played >= last_turn and isinstance(line[0], Draw):
             return _lead(outlook(turn, hands, stock, deck), side) + _lead(
                 _bonuses(board, hands), side
             )
@@ -48,7 +48,7 @@ def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -
 
 def _bonuses(board: Board, hands: Hands) -> list[int]:
     """By side, what users' rules would give it if the last discard had blocked the round."""
-    if not board.round.rules.scorers:
+    if not board.round.rulebook.scorers:
         return [0] * len(board.tables)
     round = booked(board.round, board.sets(), hands, None, Discard(CARDS[board.pile[-1]]))
     return [sum(points for _, points in side.bonuses) for side in round.results.last().sides]

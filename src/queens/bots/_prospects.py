@@ -45,9 +45,9 @@ class Points(NamedTuple):
 
 def prospects(turn: Turn, hands: Hands, stock: bytes, deck: DeckFacts) -> list[tuple[Race, Points]]:
     """By seat."""
-    rules, coming = turn.rules, stock or turn.board.pile
+    rulebook, coming = turn.rulebook, stock or turn.board.pile
     chances, worths = [0.0] * len(SLOTS), [0.0] * len(SLOTS)
-    each, slot_of, values = 1 / len(coming), rules.slot_of, rules.values
+    each, slot_of, values = 1 / len(coming), rulebook.slot_of, rulebook.values
     for card in coming:
         chances[slot_of[card]] += each
         worths[slot_of[card]] += each * values[card]
@@ -57,11 +57,11 @@ def prospects(turn: Turn, hands: Hands, stock: bytes, deck: DeckFacts) -> list[t
 def _of_seat(
     turn: Turn, seat: int, hand: bytes, chances: list[float], worths: list[float], deck: DeckFacts
 ) -> tuple[Race, Points]:
-    rules, seats, unit = turn.rules, len(turn.hand_sizes), deck.average
-    value = rules.value
+    rulebook, seats, unit = turn.rulebook, len(turn.hand_sizes), deck.average
+    value = rulebook.value
     after = naturals(Plan(supposed(turn, seat, hand))).turn
     sets, wants = after.table
-    wilds, groups = rules.wilds_in(after.hand), rank_groups(rules.naturals_in(after.hand), 1)
+    wilds, groups = rulebook.wilds_in(after.hand), rank_groups(rulebook.naturals_in(after.hand), 1)
     paired = b"".join([group for group in groups if group[1:]])
     single = b"".join([group for group in groups if not group[1:]])
     # The slots of the cards that would fit a set, a pair and a single.
@@ -92,9 +92,9 @@ def _of_seat(
         root_stuck=sqrt(singles) if wants.most_wilds < 2 else 0,
         hit=on_set + on_pair,
     )
-    extra, natural = rules.variant.natural_out_multiplier - 1, 0.0
-    if extra and is_natural(rules, sets):  # Partners each count their share of it.
-        natural = extra * value(b"".join(sets)) * rules.side_count / seats
+    extra, natural = rulebook.variant.natural_out_multiplier - 1, 0.0
+    if extra and is_natural(rulebook, sets):  # Partners each count their share of it.
+        natural = extra * value(b"".join(sets)) * rulebook.side_count / seats
     points = Points(
         ready=(value(hand) - value(after.hand)) / unit,
         paired=value(paired) / unit,

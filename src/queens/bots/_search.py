@@ -58,7 +58,7 @@ class SearchBot:
 
     def _best_line(self, view: PlayerView) -> Line:
         turn = turn_of(view)
-        deck, budget = deck_facts(turn.rules), self._playouts
+        deck, budget = deck_facts(turn.rulebook), self._playouts
         usual, *others = candidates(turn, deck, self._ties)
         rivals = [_Rival(line, deck) for line in others[: max(0, budget // _FEWEST_GUESSES - 1)]]
         enough = max(_FEWEST_GUESSES, budget // _PLAYOUTS_A_GUESS)

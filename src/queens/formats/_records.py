@@ -22,7 +22,7 @@ from queens._play.game import Game
 from queens._play.in_sight import InSight
 from queens._play.inside import entries_of, position_of, prelude_of
 from queens._play.positions import GameState, PlayerView, state_at
-from queens._play.reading import read_hands, read_sets, rules_for
+from queens._play.reading import read_hands, read_sets, rulebook_for
 from queens._play.score_pad import ScorePad
 from queens._variant.variant import Variant
 from queens.formats._errors import prefixed
@@ -167,7 +167,7 @@ def check_length(moves: int, limit: int) -> None:
 
 def restore_state(record: StateRecord) -> GameState:
     board, stock = _board(record), encode(record.stock)
-    hands = read_hands(board.round.rules, "hands", record.hands)
+    hands = read_hands(board.round.rulebook, "hands", record.hands)
     check_position(board, hands, stock)
     position = board, hands, stock, record.seed
     state = state_at(position)
@@ -176,7 +176,7 @@ def restore_state(record: StateRecord) -> GameState:
 
 def restore_view(record: ViewRecord) -> PlayerView:
     board, seat, hand = _board(record), record.seat, encode(sorted(record.hand))
-    rules, players = board.round.rules, record.variant.players
+    rulebook, players = board.round.rulebook, record.variant.players
     sizes = one_each("hand_sizes", record.hand_sizes, players, "seat", InvalidStateError)
     seen = list(board.known)
     if seat is None:
@@ -186,9 +186,9 @@ def restore_view(record: ViewRecord) -> PlayerView:
         require(sizes[seat] == len(hand), f"hand_sizes[{seat}] is not the size of hand.")
     for place, (size, cards) in enumerate(zip(sizes, seen, strict=True)):
         require(size >= len(cards), f"hand_sizes[{place}] is less than the cards known there.")
-    spare_cards(rules, board.face_up() + b"".join(seen))
+    spare_cards(rulebook, board.face_up() + b"".join(seen))
     require(
-        0 <= record.stock_size == len(rules.deck) - len(board.face_up()) - sum(sizes),
+        0 <= record.stock_size == len(rulebook.deck) - len(board.face_up()) - sum(sizes),
         "stock_size, hand_sizes and the cards in sight do not add up to the deck.",
     )
     whole_number("to_move", record.to_move, 0, players - 1, InvalidStateError)
@@ -222,10 +222,10 @@ def restore_pad(record: ScorePadRecord) -> ScorePad:
 
 
 def _board(record: PublicRecord) -> Board:
-    rules = rules_for(record.variant)
+    rulebook = rulebook_for(record.variant)
     for place, result in enumerate(record.rounds):
         one_each(
-            f"rounds[{place}].sides", result.sides, rules.side_count, "side", InvalidStateError
+            f"rounds[{place}].sides", result.sides, rulebook.side_count, "side", InvalidStateError
         )
         require(
             result.went_out in (None, *range(record.variant.players)),
@@ -237,11 +237,11 @@ def _board(record: PublicRecord) -> Board:
             f"rounds[{place}] has a bonus from a rule that is not in the variant.",
         )
     round = Round(
-        rules=rules,
+        rulebook=rulebook,
         number=record.round_number,
         dealer=record.dealer,
         cut=record.cut,
-        scores=one_each("scores", record.scores, rules.side_count, "side", InvalidStateError),
+        scores=one_each("scores", record.scores, rulebook.side_count, "side", InvalidStateError),
         results=Chain.of(record.rounds),
         reshuffled=record.reshuffled,
         winners=record.winners,
@@ -250,11 +250,11 @@ def _board(record: PublicRecord) -> Board:
         round=round,
         phase=record.phase,
         to_move=record.to_move,
-        turn=record.turn,
-        tables=tuple(table_with(rules, sets) for sets in read_sets(rules, record.sets)),
+        turns_played=record.turn,
+        tables=tuple(table_with(rulebook, sets) for sets in read_sets(rulebook, record.sets)),
         pile=encode(record.pile),
         taken=None if record.taken is None else code_of(record.taken),
-        known=read_hands(rules, "known", record.known),
+        known=read_hands(rulebook, "known", record.known),
     )
     require(record.is_over == InSight(board).is_over, "is_over and phase disagree.")
     return board

@@ -13,7 +13,7 @@ from queens._model.arguments import instance
 from queens._model.cards import Rank, card_name, plural
 from queens._model.errors import InvalidVariantError
 from queens._model.names import counted, joined
-from queens._play.reading import rules_for
+from queens._play.reading import rulebook_for
 from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
 from queens._variant.variant import Variant, nearest_preset
 
@@ -57,7 +57,7 @@ def rules(variant: Variant) -> str:
 def _house_preamble(v: Variant) -> str:
     giving_way = " One that would leave you no move does not apply to that move."
     preamble = "These come before anything above."
-    return textwrap.fill(preamble + (giving_way if rules_for(v).refusers else ""), 79)
+    return textwrap.fill(preamble + (giving_way if rulebook_for(v).refusers else ""), 79)
 
 
 def _as_text(sentence: str) -> str:
@@ -125,7 +125,9 @@ def _draw(v: Variant) -> Iterator[str]:
     wilds = bool(_wild_ranks(v))
     # Whether a wild can go down with two naturals, in a new set or on an old one.
     mixes = (
-        wilds and takes_wilds(rules_for(v)) and not (v.min_naturals == 3 and v.pile_needs_new_set)
+        wilds
+        and takes_wilds(rulebook_for(v))
+        and not (v.min_naturals == 3 and v.pile_needs_new_set)
     )
     yield "Draw the top card of the stock."
     top = "Or take just the top card of the pile"
@@ -167,20 +169,20 @@ def _draw(v: Variant) -> Iterator[str]:
 
 def _lay(v: Variant) -> Iterator[str]:
     wilds = bool(_wild_ranks(v))
-    book = rules_for(v)
-    mixing = wilds and takes_wilds(book)
-    most = wants_of_no_set(book, opened=True).most_wilds if wilds else 0
+    rulebook = rulebook_for(v)
+    mixing = wilds and takes_wilds(rulebook)
+    most = wants_of_no_set(rulebook, opened=True).most_wilds if wilds else 0
     mix = ["all natural", "of which one may be a wild", "of which one or two may be wilds"][most]
     yield f"Start a set with three cards of one rank{f', {mix}' if wilds else ''}."
     if wilds and v.wild_sets:
         yield "Any three wilds may start your side's one wild set. More wilds may join it."
-    most_to_open = wants_of_no_set(book, opened=False).most_wilds
+    most_to_open = wants_of_no_set(rulebook, opened=False).most_wilds
     if most > most_to_open:
         yield "Your side's first set of three in a round may not mix natural cards and wilds."
     if is_demanding(v):
         sets = f"at least {counted(v.opening_sets, 'set')} of three or more"
         points = f"cards worth at least {counted(v.opening_points, 'point')}"
-        pile_helps = book.has_take_pile and not v.take_pile_needs_opening
+        pile_helps = rulebook.has_take_pile and not v.take_pile_needs_opening
         pile = " The pile that you take may help." if pile_helps else ""
         needs = [sets] * (v.opening_sets > 1) + [points] * (v.opening_points > 0)
         yield (
@@ -206,7 +208,7 @@ def _discard(v: Variant) -> Iterator[str]:
     if v.forced_sets:
         yield (
             "You may not discard while you hold three or more natural cards of one rank"
-            f"{', if one of them could be laid' if rules_for(v).restrictions else ''}. Lay enough "
+            f"{', if one of them could be laid' if rulebook_for(v).restrictions else ''}. Lay enough "
             "of them to be left with two at most."
         )
     if not v.discard_taken and v.take_top is not TakeTopRule.NEVER:
@@ -272,7 +274,7 @@ def _winning(v: Variant) -> Iterator[str]:
             f"The match ends after {counted(v.max_rounds, 'round')}"
             f"{' at the latest' if v.target else ''}, and every side with the highest score wins."
         )
-    if rules_for(v).deciders:
+    if rulebook_for(v).deciders:
         yield "A house rule, below, has the last word on who wins and when."
     elif not v.target and not v.max_rounds:
         yield "The match has no set end. Play for as long as you like."

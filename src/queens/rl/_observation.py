@@ -64,7 +64,7 @@ def _parts(view: PlayerView) -> list[bytes]:
     if seat is None:
         raise QueensError("A spectator has no observation. Give the view of a seat.")
     round, phase, to_move, turn, tables, pile, taken, known = board_of(view)
-    rules, number, dealer, cut, scores, _, reshuffled, _ = round
+    rulebook, number, dealer, cut, scores, _, reshuffled, _ = round
     just_taken = b"" if taken is None else SINGLE[taken]
     parts = [
         _counts(hand_of(view)),
@@ -74,9 +74,9 @@ def _parts(view: PlayerView) -> list[bytes]:
     ]
     for other in _clockwise(seat, len(sizes)):
         parts.append(_seat(known[other], sizes[other], other == to_move, other == dealer))
-    for side in _clockwise(rules.side_of[seat], len(tables)):
+    for side in _clockwise(rulebook.side_of[seat], len(tables)):
         parts.append(_side(tables[side].sets, scores[side]))
-    exact = cut is not None and cut == cards_needed(rules.variant)
+    exact = cut is not None and cut == cards_needed(rulebook.variant)
     parts.append(
         _pack_round(phase is DRAW, phase is PLAY, exact, view.stock_size, turn, reshuffled, number)
     )

@@ -28,7 +28,7 @@ def check_state(state: GameState) -> None:
     board, hands, stock, _ = position_of(instance("state", state, GameState))
     cards = b"".join([*hands, stock, board.face_up()])
     insist(
-        in_order(cards) == board.round.rules.deck,
+        in_order(cards) == board.round.rulebook.deck,
         "conservation",
         "the hands, sets, pile and stock are not exactly the deck",
     )

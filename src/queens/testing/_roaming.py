@@ -21,7 +21,7 @@ _MOST_MOVES = 500
 _SHAPE: tuple[Measure, ...] = (
     lambda turn: len(turn.hand),
     lambda turn: len(set(turn.hand.translate(RANK_OF))),
-    lambda turn: len(turn.rules.naturals_in(turn.hand)),
+    lambda turn: len(turn.rulebook.naturals_in(turn.hand)),
     lambda turn: turn.stock_size,
 )
 # The pile is no part of a shape: its rarest sizes are those just after a deal.

@@ -42,7 +42,7 @@ def answers_in(state: GameState) -> list[Answer]:
         return []
     view = turn.view
     moves = view.legal_moves()
-    return [_asked(rule, "refuse", view, moves) for rule in turn.rules.refusers]
+    return [_asked(rule, "refuse", view, moves) for rule in turn.rulebook.refusers]
 
 
 def answers_on(before: GameState, move: Move, after: GameState) -> list[Answer]:
@@ -54,8 +54,10 @@ def answers_on(before: GameState, move: Move, after: GameState) -> list[Answer]:
     plain = round_end(round, board.sets(), hands, without_bonuses(result), move)
     complete = round_end(round, board.sets(), hands, result, move)
     sides, usual = range(len(after.scores)), winners(after.variant, after.scores, round.number)
-    answers = [_asked(rule, "score", plain, side) for rule in round.rules.scorers for side in sides]
-    for rule in round.rules.deciders:
+    answers = [
+        _asked(rule, "score", plain, side) for rule in round.rulebook.scorers for side in sides
+    ]
+    for rule in round.rulebook.deciders:
         answers.append(_asked(rule, "winners", complete, usual))
         usual = answers[-1].given
     return answers
