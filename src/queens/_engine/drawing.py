@@ -7,7 +7,7 @@ from typing import NamedTuple
 from queens._engine.board import Board
 from queens._engine.mover import Mover
 from queens._engine.rulebook import WILD_SET, Rulebook
-from queens._engine.table import Table, new_set_fault, wild_card_fault
+from queens._engine.table import Table, grown_set_fault, new_set_fault
 from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, decode
 from queens._model.moves import Draw, Move, TakePile, TakeTop
@@ -74,13 +74,13 @@ def _top_fault(mover: Mover) -> Fault | None:
     if not rulebook.has_take_pile:
         return None
     if top not in rulebook.wilds:
-        return _set_fault(rulebook, sets[rulebook.slot_of[top]], 0, wants.opened)
+        return _joining_fault(rulebook, sets[rulebook.slot_of[top]], 0, wants.opened)
     if rulebook.pair_takes_wild:
-        stopped = all(_set_fault(rulebook, laid, 1, opened=True) for laid in sets[:WILD_SET])
+        stopped = all(_joining_fault(rulebook, laid, 1, opened=True) for laid in sets[:WILD_SET])
         return Fault(Reason.PILE_STOPPED, card=CARDS[top]) if stopped else None
     if not rulebook.variant.wild_sets:
         return Fault(Reason.WILD_SETS_NOT_ALLOWED, card=CARDS[top])
-    return _set_fault(rulebook, sets[WILD_SET], 3, wants.opened)
+    return _joining_fault(rulebook, sets[WILD_SET], 3, wants.opened)
 
 
 class Claim(NamedTuple):
@@ -95,8 +95,8 @@ def claim_on_pile(rulebook: Rulebook, laid: bytes, opened: bool) -> Claim:
     """The claim of a side whose set of that natural's rank holds `laid`."""
     may_take = rulebook.has_take_pile and not _unopened_fault(rulebook, opened)
     return Claim(
-        by_pair=may_take and not _set_fault(rulebook, laid, 0, opened),
-        by_wild=rulebook.wild_takes_pile and not _set_fault(rulebook, laid, 1, opened),
+        by_pair=may_take and not _joining_fault(rulebook, laid, 0, opened),
+        by_wild=rulebook.wild_takes_pile and not _joining_fault(rulebook, laid, 1, opened),
     )
 
 
@@ -145,16 +145,16 @@ def _matches(rulebook: Rulebook, top: int, pair: bytes) -> bool:
 def _three_fault(rulebook: Rulebook, table: Table, top: int, pair: bytes) -> Fault | None:
     three = pair + SINGLE[top]
     laid = table.sets[rulebook.slot_for(three)]
-    return _set_fault(rulebook, laid, len(rulebook.wilds_in(three)), table.wants.opened)
+    return _joining_fault(rulebook, laid, len(rulebook.wilds_in(three)), table.wants.opened)
 
 
-def _set_fault(rulebook: Rulebook, laid: bytes, wilds: int, opened: bool) -> Fault | None:
+def _joining_fault(rulebook: Rulebook, laid: bytes, wilds: int, opened: bool) -> Fault | None:
     """May the top card and a pair, `wilds` of them wild, go where `laid` lies?"""
     if len(laid) < 3:
         return new_set_fault(rulebook, wilds, opened)
     if rulebook.variant.pile_needs_new_set:
         return Fault(Reason.PILE_NEEDS_NEW_SET)
-    return wild_card_fault(rulebook, laid, opened) if wilds == 1 else None
+    return grown_set_fault(rulebook, laid, 3 - wilds, wilds)
 
 
 @cache  # There are only 1,431 pairs.

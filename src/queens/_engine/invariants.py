@@ -5,13 +5,22 @@ from queens._engine.drawing import can_restock
 from queens._engine.effects import is_blocked
 from queens._engine.mover import to_bank
 from queens._engine.opening import best_opening, is_short_of_opening
-from queens._engine.rulebook import JOKERS, WILD_SET, Rulebook
+from queens._engine.rulebook import JOKERS, Rulebook
 from queens._engine.scoring import is_last_round, plain_result, winners, without_bonuses
+from queens._engine.table import set_fault
 from queens._model.arguments import whole_number
 from queens._model.cards import CARDS, plural, spell
 from queens._model.codes import RANKS, decode, holds, in_order, without
 from queens._model.errors import InvalidStateError
+from queens._model.refusals import Reason
 from queens._variant.kinds import MAX_NUMBER
+
+# Whoever arranges a position is better served by an option's name than by a player's sentence.
+_OPTIONS_BROKEN = {
+    Reason.WILD_SETS_NOT_ALLOWED: "wild_sets is off",
+    Reason.TOO_FEW_NATURALS: "min_naturals is {limit}",
+    Reason.TOO_MANY_WILDS: "max_wilds is {limit}",
+}
 
 
 def check_position(board: Board, hands: Hands, stock: bytes) -> None:
@@ -59,19 +68,17 @@ def require(condition: object, message: str) -> None:
 
 
 def _set_flaw(rulebook: Rulebook, slot: int, cards: bytes, opened: bool) -> str | None:
-    variant, wilds = rulebook.variant, len(rulebook.wilds_in(cards))
+    wilds = len(rulebook.wilds_in(cards))
     if cards.translate(None, rulebook.other_naturals[slot]) != cards:
         return f"a set of {plural(RANKS[slot])} cannot hold naturals of another rank"
     if len(cards) < 3:
         if slot != JOKERS or wilds or not (rulebook.banks_jokers or rulebook.lays_single_jokers):
             return "a set needs three cards"
         return None if opened or rulebook.banks_jokers else "single jokers need an opened side"
-    if slot == WILD_SET:
-        return None if variant.wild_sets else "wild_sets is off"
-    if len(cards) - wilds < variant.min_naturals:
-        return f"min_naturals is {variant.min_naturals}"
-    if variant.max_wilds is not None and wilds > variant.max_wilds:
-        return f"max_wilds is {variant.max_wilds}"
+    if fault := set_fault(rulebook, len(cards) - wilds, wilds):
+        return _OPTIONS_BROKEN.get(fault.reason, "{sentence}").format(
+            **fault.facts, sentence=str(fault.error(None)).removesuffix(".")
+        )
     return None
 
 

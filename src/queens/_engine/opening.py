@@ -6,15 +6,15 @@ rank can go down in only a few ways, and the ranks compete only for the wilds.
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from queens._engine.rulebook import JOKERS, WILD_SET, Rulebook
-from queens._engine.table import wants_of_no_set
+from queens._engine.table import wants_of_no_set, wilds_allowed
 from queens._model.codes import in_order, swapped, without
 from queens._variant.variant import Variant
 
 
-class Opening(NamedTuple):
+class Spread(NamedTuple):
     """What a side has on the table, or could have. Sets beyond those needed are not counted."""
 
     sets: int
@@ -25,9 +25,19 @@ class Opening(NamedTuple):
         return self.sets >= variant.opening_sets and self.points >= variant.opening_points
 
 
-# All that the choices for some ranks mean for the others: how many sets they start, how many wilds
-# those need, whether a card is left to discard, and how many hidden cards they use.
-_Choices: TypeAlias = tuple[int, int, bool, int]
+class _Way(NamedTuple):
+    """One way to lay the naturals of some ranks: all that it means for the other cards."""
+
+    new_sets: int = 0
+    wilds_needed: int = 0  # to start those sets
+    wild_room: int = 0  # How many wilds can go down, those that are needed included.
+    keeps_a_card: bool = False  # for the discard
+    hidden_used: int = 0
+
+
+class _Gain(NamedTuple):
+    points: int = 0
+    hidden: bytes = b""
 
 
 def is_demanding(variant: Variant) -> bool:
@@ -36,9 +46,9 @@ def is_demanding(variant: Variant) -> bool:
 
 
 @lru_cache(maxsize=256)
-def laid_so_far(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Opening:
+def laid_so_far(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Spread:
     count = sum(len(cards) >= 3 for cards in sets)
-    return Opening(min(count, rulebook.variant.opening_sets), rulebook.value(b"".join(sets)))
+    return Spread(min(count, rulebook.variant.opening_sets), rulebook.value(b"".join(sets)))
 
 
 def is_short_of_opening(rulebook: Rulebook, sets: tuple[bytes, ...]) -> bool:
@@ -49,7 +59,7 @@ def is_short_of_opening(rulebook: Rulebook, sets: tuple[bytes, ...]) -> bool:
 
 def best_after(
     rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, slot: int, cards: bytes
-) -> Opening:
+) -> Spread:
     """`best_opening` once `cards` have gone from the hand to a slot."""
     # A hand full of wilds has thousands of melds, but they differ in only a few ways.
     return _best_after(rulebook, sets, hand, slot, in_order(cards.translate(_alike(rulebook))))
@@ -58,7 +68,7 @@ def best_after(
 @lru_cache(maxsize=1 << 10)
 def _best_after(
     rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, slot: int, cards: bytes
-) -> Opening:
+) -> Spread:
     left = without(hand.translate(_alike(rulebook)), cards)
     return best_opening(rulebook, swapped(sets, slot, sets[slot] + cards), left)
 
@@ -73,95 +83,96 @@ def _alike(rulebook: Rulebook) -> bytes:
 @lru_cache(maxsize=1 << 8)
 def best_opening(
     rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, unseen: bytes = b"", hidden: int = 0
-) -> Opening:
+) -> Spread:
     """The most that a side can have this turn: first as many sets as it needs, then points.
 
     Besides `hand`, the mover holds `hidden` more cards, taken to be the best of those `unseen`.
     """
     held, on_offer = _by_slot(rulebook, hand), _by_slot(rulebook, unseen)
     laid = laid_so_far(rulebook, sets)
-    openings = [laid]
-    for choices, (points, cards) in _natural_lays(rulebook, sets, held, on_offer, hidden).items():
-        new_sets, wilds_needed, has_discard, hidden_used = choices
+    spreads = [laid]
+    for way, gain in _ways_for_all_ranks(rulebook, sets, held, on_offer, hidden).items():
         # The hidden cards that are left are wilds, as far as there are any.
-        picked = on_offer[WILD_SET][: hidden - hidden_used]
+        picked = on_offer[WILD_SET][: hidden - way.hidden_used]
         wilds = _dearest_first(rulebook, held[WILD_SET] + picked)
-        if not has_discard and hidden_used + len(picked) == hidden:  # A wild must be kept for it.
+        if not way.keeps_a_card and way.hidden_used + len(picked) == hidden:
             if not wilds:
                 continue
-            wilds = wilds[:-1]
-        for wild_sets, wild_points in _wild_ways(rulebook, sets, new_sets, wilds_needed, wilds):
-            count = min(laid.sets + new_sets + wild_sets, rulebook.variant.opening_sets)
-            openings.append(Opening(count, laid.points + points + wild_points, cards + picked))
-    return max(openings)
+            wilds = wilds[:-1]  # The cheapest is the discard.
+        for more in _with_wilds(rulebook, sets, way, wilds):
+            count = min(laid.sets + way.new_sets + more.sets, rulebook.variant.opening_sets)
+            points = laid.points + gain.points + more.points
+            spreads.append(Spread(count, points, gain.hidden + picked))
+    return max(spreads)
 
 
-def _natural_lays(
+def _ways_for_all_ranks(
     rulebook: Rulebook,
     sets: tuple[bytes, ...],
     held: list[bytes],
     on_offer: list[bytes],
     hidden: int,
-) -> dict[_Choices, tuple[int, bytes]]:
-    """For each outcome of the choices for all ranks: the most points, and the hidden cards used."""
+) -> dict[_Way, _Gain]:
+    """Rank by rank. Of the choices that mean the same for the other cards, the best is kept."""
     wilds = len(held[WILD_SET]) + min(hidden, len(on_offer[WILD_SET]))
-    best = {(0, 0, not rulebook.variant.discard_to_go_out, 0): (0, b"")}
+    best = {_Way(keeps_a_card=not rulebook.variant.discard_to_go_out): _Gain()}
     for slot in range(WILD_SET):
-        if not (held[slot] or on_offer[slot] or 0 < len(sets[slot]) < 3):
+        if not (held[slot] or on_offer[slot] or sets[slot]):
             continue
-        ways = _recall_ways(rulebook, slot, len(sets[slot]), held[slot], on_offer[slot][:hidden])
-        before, best = best, {}
-        for (new_sets, wilds_needed, has_discard, hidden_used), (points, cards) in before.items():
-            for (more_sets, more_wilds, keeps_one, more_hidden), more_points, more_cards in ways:
-                needed, used = wilds_needed + more_wilds, hidden_used + more_hidden
-                if needed <= wilds and used <= hidden:
-                    choices = (new_sets + more_sets, needed, has_discard or keeps_one, used)
-                    if choices not in best or best[choices][0] < points + more_points:
-                        best[choices] = points + more_points, cards + more_cards
+        choices = _ways_for_rank(rulebook, slot, sets[slot], held[slot], on_offer[slot][:hidden])
+        so_far, best = best, {}
+        for way, gain in so_far.items():
+            for choice, more in choices:
+                both = _Way(
+                    way.new_sets + choice.new_sets,
+                    way.wilds_needed + choice.wilds_needed,
+                    min(way.wild_room + choice.wild_room, wilds),
+                    way.keeps_a_card or choice.keeps_a_card,
+                    way.hidden_used + choice.hidden_used,
+                )
+                points = gain.points + more.points
+                is_possible = both.wilds_needed <= wilds and both.hidden_used <= hidden
+                if is_possible and (both not in best or best[both].points < points):
+                    best[both] = _Gain(points, gain.hidden + more.hidden)
     return best
 
 
-def _ways(
-    rulebook: Rulebook, slot: int, laid: int, held: bytes, on_offer: bytes
-) -> Iterator[tuple[_Choices, int, bytes]]:
-    """How the naturals of one rank can go down, with their points and the hidden cards used."""
-    most_wilds = wants_of_no_set(rulebook, opened=True).most_wilds
-    one_by_one = laid > 0 or (slot == JOKERS and rulebook.lays_single_jokers)
-    yield (0, 0, bool(held), 0), 0, b""
+@lru_cache(maxsize=1 << 12)
+def _ways_for_rank(
+    rulebook: Rulebook, slot: int, laid: bytes, held: bytes, on_offer: bytes
+) -> tuple[tuple[_Way, _Gain], ...]:
+    """How the naturals of one rank can go down, where its set holds `laid`."""
+    wilds_laid = len(rulebook.wilds_in(laid))
+
+    def room(added: int) -> int:
+        return wilds_allowed(rulebook, len(laid) - wilds_laid + added) - wilds_laid
+
+    is_down, most_wilds = len(laid) >= 3, wants_of_no_set(rulebook, opened=True).most_wilds
+    one_by_one = bool(laid) or (slot == JOKERS and rulebook.lays_single_jokers)
+    ways = [(_Way(wild_room=room(0) if is_down else 0, keeps_a_card=bool(held)), _Gain())]
     for count in range(len(on_offer) + 1):
-        hidden = on_offer[:count]
-        cards = _dearest_first(rulebook, held + hidden)
+        cards = _dearest_first(rulebook, held + on_offer[:count])
         for keeps in (False, True) if cards and rulebook.variant.discard_to_go_out else (False,):
             going = cards[:-1] if keeps else cards
-            points, wilds = rulebook.value(going), max(0, 3 - laid - len(going))
+            gain = _Gain(rulebook.value(going), on_offer[:count])
             if one_by_one:
-                yield (0, 0, keeps, count), points, hidden
+                ways.append((_Way(0, 0, room(len(going)) if is_down else 0, keeps, count), gain))
+            needed = max(0, 3 - len(laid) - len(going))
             # A lone joker on the table takes no wild, and a meld needs a natural.
-            if laid < 3 and wilds <= most_wilds and (going or laid == 2):
-                yield (1, wilds, keeps, count), points, hidden
+            if not is_down and needed <= most_wilds and (going or len(laid) == 2):
+                ways.append((_Way(1, needed, room(len(going)), keeps, count), gain))
+    return tuple(ways)
 
 
-@lru_cache(maxsize=1 << 12)
-def _recall_ways(
-    rulebook: Rulebook, slot: int, laid: int, held: bytes, on_offer: bytes
-) -> tuple[tuple[_Choices, int, bytes], ...]:
-    return tuple(_ways(rulebook, slot, laid, held, on_offer))
-
-
-def _wild_ways(
-    rulebook: Rulebook, sets: tuple[bytes, ...], new_sets: int, needed: int, wilds: bytes
-) -> Iterator[tuple[int, int]]:
-    """How the wilds, dearest first, can go down: the sets that they add, and their points."""
-    variant, spare = rulebook.variant, len(wilds) - needed
-    if spare < 0:
-        return
-    if variant.wild_sets and not sets[WILD_SET] and spare >= 3:
-        yield 1, rulebook.value(wilds)
-    ranks = sets[:WILD_SET]
-    each = len(wilds) + sum(map(len, ranks)) if variant.max_wilds is None else variant.max_wilds
-    room = each * (new_sets + sum(len(cards) >= 3 for cards in ranks))
-    room -= len(rulebook.wilds_in(b"".join(ranks)))
-    yield 0, rulebook.value(wilds if sets[WILD_SET] else wilds[:room])
+def _with_wilds(
+    rulebook: Rulebook, sets: tuple[bytes, ...], way: _Way, wilds: bytes
+) -> Iterator[Spread]:
+    """What the wilds, dearest first, can add to a way of laying the naturals."""
+    spare = len(wilds) - way.wilds_needed
+    if spare >= 3 and not sets[WILD_SET] and wants_of_no_set(rulebook, opened=True).new_wild_set:
+        yield Spread(1, rulebook.value(wilds))
+    if spare >= 0:
+        yield Spread(0, rulebook.value(wilds if sets[WILD_SET] else wilds[: way.wild_room]))
 
 
 def _by_slot(rulebook: Rulebook, cards: bytes) -> list[bytes]:

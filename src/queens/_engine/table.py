@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook, rank_of
 from queens._model.cards import CARDS
-from queens._model.codes import SINGLE, all_but, decode, distinct, in_order, inserted, swapped
+from queens._model.codes import SINGLE, all_but, decode, distinct, in_order, swapped
 from queens._model.refusals import Fault, Reason
 from queens._model.sets import CardSet
 
@@ -29,18 +29,44 @@ class Table(NamedTuple):
     wants: Wants
 
 
-def new_set_fault(rulebook: Rulebook, wilds: int, opened: bool) -> Fault | None:
-    """May three cards, of which `wilds` are wild, start a set?"""
+def set_fault(rulebook: Rulebook, naturals: int, wilds: int) -> Fault | None:
+    """May a set of three or more hold so many naturals and wilds? Nothing else says so.
+
+    Its callers count on two things. A set that passes always takes one more card of its own (a
+    natural, or for the wild set a wild), and one that refuses a wild would refuse two.
+    """
     variant = rulebook.variant
-    if wilds == 3:
+    if not naturals:
         return None if variant.wild_sets else Fault(Reason.WILD_SETS_NOT_ALLOWED, card=None)
-    if 3 - wilds < variant.min_naturals:
+    if naturals < variant.min_naturals:
         return Fault(Reason.TOO_FEW_NATURALS, limit=variant.min_naturals)
     if variant.max_wilds is not None and wilds > variant.max_wilds:
         return Fault(Reason.TOO_MANY_WILDS, limit=variant.max_wilds)
-    if wilds and variant.natural_opening and not opened:
+    return None
+
+
+def grown_set_fault(rulebook: Rulebook, laid: bytes, naturals: int, wilds: int) -> Fault | None:
+    """May a set that holds `laid` have so many naturals and wilds more?"""
+    wilds_laid = len(rulebook.wilds_in(laid))
+    return set_fault(rulebook, len(laid) - wilds_laid + naturals, wilds_laid + wilds)
+
+
+def new_set_fault(rulebook: Rulebook, wilds: int, opened: bool) -> Fault | None:
+    """May three cards, of which `wilds` are wild, start a set?"""
+    if fault := set_fault(rulebook, 3 - wilds, wilds):
+        return fault
+    if 0 < wilds < 3 and rulebook.variant.natural_opening and not opened:
         return Fault(Reason.OPENING_MUST_BE_NATURAL)
     return None
+
+
+@lru_cache(maxsize=1 << 10)
+def wilds_allowed(rulebook: Rulebook, naturals: int) -> int:
+    """The most wilds that a set with so many naturals can come to hold, once it is started."""
+    wilds, in_deck = max(0, 3 - naturals), len(rulebook.wilds_in(rulebook.deck))
+    while wilds < in_deck and not set_fault(rulebook, naturals, wilds + 1):
+        wilds += 1
+    return wilds
 
 
 def first_card_fault(
@@ -61,16 +87,8 @@ def no_such_set(card: int, slot: int, fits_elsewhere: bool) -> Fault:
 def wild_card_fault(rulebook: Rulebook, laid: bytes, opened: bool) -> Fault | None:
     """Does the set of a rank, which holds `laid`, take one more wild?"""
     if len(laid) >= 3:
-        most = rulebook.variant.max_wilds
-        if most is not None and len(rulebook.wilds_in(laid)) >= most:
-            return Fault(Reason.TOO_MANY_WILDS, limit=most)
-        return None
+        return grown_set_fault(rulebook, laid, naturals=0, wilds=1)
     return new_set_fault(rulebook, 1, opened) if len(laid) == 2 else Fault(Reason.LONE_JOKER)
-
-
-def takes_wilds(rulebook: Rulebook) -> bool:
-    """Whether a wild can ever be laid off on the set of a rank."""
-    return not wild_card_fault(rulebook, rulebook.naturals[:1] * 3, opened=True)
 
 
 def is_natural(rulebook: Rulebook, sets: tuple[bytes, ...]) -> bool:
@@ -94,13 +112,13 @@ def table_with(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Table:
 def lay(rulebook: Rulebook, table: Table, slot: int, cards: bytes) -> Table:
     sets, wants = table
     before = sets[slot]
-    sets = swapped(
-        sets, slot, in_order(before + cards) if cards[1:] else inserted(before, cards[0])
-    )
-    if not wants.opened and len(sets[slot]) >= 3:
+    laid = in_order(before + cards)
+    sets = swapped(sets, slot, laid)
+    if not wants.opened and len(laid) >= 3:
         return table_with(rulebook, sets)
-    if len(before) < 3 or (rulebook.variant.max_wilds is not None and rulebook.wilds_in(cards)):
-        wants = _wants_with(rulebook, wants, slot, sets[slot])
+    # A set that was down already changes what is wanted only if it fills up, or gains room.
+    if len(before) < 3 or _has_wild_room(rulebook, slot, laid, True) != (slot in wants.wild_room):
+        wants = _wants_with(rulebook, wants, slot, laid)
     return Table(sets, wants)
 
 
@@ -121,13 +139,17 @@ def _wants_with(rulebook: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wan
     if len(laid) >= 3:
         settled = _joined(settled, own)
     fitting = _joined(fitting, own)
-    if slot != WILD_SET and not wild_card_fault(rulebook, laid, opened):
+    if _has_wild_room(rulebook, slot, laid, opened):
         wild_room = _joined(wild_room, SINGLE[slot])
     else:
         wild_room = wild_room.replace(SINGLE[slot], b"")
     unwanted = _neither(fitting, rulebook.wilds if wild_room else b"")
     new_wild_set = new_wild_set and slot != WILD_SET
     return Wants(opened, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted)
+
+
+def _has_wild_room(rulebook: Rulebook, slot: int, laid: bytes, opened: bool) -> bool:
+    return slot != WILD_SET and not wild_card_fault(rulebook, laid, opened)
 
 
 # Besides saving time, these caches let a long history share the values that they give.

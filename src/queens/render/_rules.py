@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from queens._engine.asking import description
 from queens._engine.dealing import cards_needed
 from queens._engine.opening import is_demanding
-from queens._engine.table import takes_wilds, wants_of_no_set
+from queens._engine.table import wants_of_no_set, wilds_allowed
 from queens._model.arguments import instance
 from queens._model.cards import Rank, card_name, plural
 from queens._model.errors import InvalidVariantError
@@ -124,11 +124,7 @@ def _deal(v: Variant) -> Iterator[str]:
 def _draw(v: Variant) -> Iterator[str]:
     wilds = bool(_wild_ranks(v))
     # Whether a wild can go down with two naturals, in a new set or on an old one.
-    mixes = (
-        wilds
-        and takes_wilds(rulebook_for(v))
-        and not (v.min_naturals == 3 and v.pile_needs_new_set)
-    )
+    mixes = _takes_wilds(v) and not (v.min_naturals == 3 and v.pile_needs_new_set)
     yield "Draw the top card of the stock."
     top = "Or take just the top card of the pile"
     if v.take_top is TakeTopRule.ALWAYS:
@@ -170,7 +166,7 @@ def _draw(v: Variant) -> Iterator[str]:
 def _lay(v: Variant) -> Iterator[str]:
     wilds = bool(_wild_ranks(v))
     rulebook = rulebook_for(v)
-    mixing = wilds and takes_wilds(rulebook)
+    mixing = _takes_wilds(v)
     most = wants_of_no_set(rulebook, opened=True).most_wilds if wilds else 0
     mix = ["all natural", "of which one may be a wild", "of which one or two may be wilds"][most]
     yield f"Start a set with three cards of one rank{f', {mix}' if wilds else ''}."
@@ -208,8 +204,8 @@ def _discard(v: Variant) -> Iterator[str]:
     if v.forced_sets:
         yield (
             "You may not discard while you hold three or more natural cards of one rank"
-            f"{', if one of them could be laid' if rulebook_for(v).restrictions else ''}. Lay enough "
-            "of them to be left with two at most."
+            f"{', if one of them could be laid' if rulebook_for(v).restrictions else ''}. Lay "
+            "enough of them to be left with two at most."
         )
     if not v.discard_taken and v.take_top is not TakeTopRule.NEVER:
         yield (
@@ -286,6 +282,11 @@ def _ranks_in_play(v: Variant) -> list[Rank]:
 
 def _wild_ranks(v: Variant) -> list[Rank]:
     return [rank for rank in _ranks_in_play(v) if rank in v.wild_ranks]
+
+
+def _takes_wilds(v: Variant) -> bool:
+    """Whether a wild can ever be laid off on the set of a rank."""
+    return wilds_allowed(rulebook_for(v), naturals=3) > 0
 
 
 def _times(number: int) -> str:
