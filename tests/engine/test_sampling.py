@@ -46,7 +46,7 @@ def test_a_sample_does_not_foresee_the_deals_of_its_seed():
 def test_a_seed_keeps_giving_the_same_sample():
     state = play(GameState.new(BANK, seed=1, dealer=3), "draw")
     sample = state.view(1).sample(7)
-    assert (spelt(sample.hands[0][:5]), spelt(sample.stock[:5]), sample._seed) == (
+    assert (spelt(sample.hands[0][:5]), spelt(sample.stock[:5]), sample._position.seed) == (
         "3D 4C 4S 5S 6S",
         "3S 4D 10S 9S 7H",
         145921995508697228112320288561393382969,

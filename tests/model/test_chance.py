@@ -70,7 +70,7 @@ def test_every_card_is_equally_likely_at_every_place():
 def test_without_a_seed_every_match_differs():
     first, second = GameState.new(MILLE), GameState.new(MILLE)
     assert first.stock != second.stock
-    assert first._seed.bit_length() > 64
+    assert first._position.seed.bit_length() > 64
 
 
 @pytest.mark.parametrize("seed", ["1", 1.0, True, 2**256])

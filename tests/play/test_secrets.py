@@ -51,14 +51,21 @@ def test_the_disguise_moves_every_secret_and_nothing_else():
     state = Game.new(PARTNERSHIP, seed=1).state
     twin = disguised(state, 2, random.Random(0))
     assert [a == b for a, b in zip(state.hands, twin.hands, strict=True)] == [0, 0, 1, 0]
-    assert (twin.stock == state.stock, twin._seed == state._seed) == (False, False)
+    assert (twin.stock == state.stock, twin._position.seed == state._position.seed) == (
+        False,
+        False,
+    )
 
 
 def test_a_view_holds_neither_the_seed_nor_the_stock_nor_another_hand():
     state = Game.new(MILLE, seed=2**100 + 12345).state
     held = pickle.dumps(state.view(0))
-    assert state._hands[0] in held
-    for secret in (state._hands[1], state._stock, state._seed.to_bytes(13, "little")):
+    assert state._position.hands[0] in held
+    for secret in (
+        state._position.hands[1],
+        state._position.stock,
+        state._position.seed.to_bytes(13, "little"),
+    ):
         assert secret in pickle.dumps(state)
         assert secret not in held
 

@@ -7,6 +7,7 @@ import pytest
 
 from queens import Discard, Draw, GameState, IllegalMoveError, PlayerView, formats, parse_move
 from queens._engine import effects
+from queens._engine.board import Position
 from queens._engine.turn import Turn
 from queens._model.refusals import Fault
 from queens._play.inside import position_of
@@ -22,12 +23,12 @@ KINGS = ["KC KD KH"]
 
 def test_a_lost_card():
     with pytest.raises(AssertionError, match=r"^conservation"):
-        check_state(state_at((BOARD, HANDS, STOCK[1:], 0)))
+        check_state(state_at(Position(BOARD, HANDS, STOCK[1:], 0)))
 
 
 def test_an_impossible_position():
     with pytest.raises(AssertionError, match=r"^possible position: turn"):
-        check_state(state_at((BOARD._replace(turns_played=5_000), HANDS, STOCK, 0)))
+        check_state(state_at(Position(BOARD._replace(turns_played=5_000), HANDS, STOCK, 0)))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +71,7 @@ def test_a_wrong_transition(move, after, broken):
 
 def leaky_view(state, seat, view=GameState.view):
     seen = view(state, seat)
-    return attrs.evolve(seen, stock_size=seen.stock_size + state._seed)
+    return attrs.evolve(seen, stock_size=seen.stock_size + state._position.seed)
 
 
 def leaky_refusal(fault, move):

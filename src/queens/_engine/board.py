@@ -1,7 +1,10 @@
 """The board: all that every seat can see."""
 
 from enum import auto
+from operator import attrgetter
 from typing import NamedTuple, TypeAlias
+
+import attrs
 
 from queens._engine.rulebook import Rulebook
 from queens._engine.table import Table
@@ -30,10 +33,11 @@ ROUND_OVER = Phase.ROUND_OVER
 GAME_OVER = Phase.GAME_OVER
 
 
-class Round(NamedTuple):
+@attrs.frozen
+class Round:
     """The facts that seldom change, kept apart so that many boards can share them."""
 
-    rulebook: Rulebook
+    rulebook: Rulebook = attrs.field(eq=attrgetter("variant"))
     number: int
     dealer: int
     cut: int | None
@@ -41,6 +45,13 @@ class Round(NamedTuple):
     results: Chain[RoundResult]
     reshuffled: int = 0
     winners: tuple[int, ...] = ()
+    # The same round as users' rules are shown it, if there are any.
+    options_alone: "Round | None" = attrs.field(init=False, eq=False, repr=False)
+
+    @options_alone.default
+    def _without_rules(self) -> "Round | None":
+        plain = self.rulebook.options_alone
+        return attrs.evolve(self, rulebook=plain) if plain else None
 
 
 class Board(NamedTuple):
@@ -70,5 +81,12 @@ class Board(NamedTuple):
 
 Hands: TypeAlias = tuple[bytes, ...]
 Sets: TypeAlias = list[tuple[bytes, ...]]  # by side and slot
-# The board, the hands, the stock (top first) and the seed.
-Position: TypeAlias = tuple[Board, Hands, bytes, int]
+
+
+class Position(NamedTuple):
+    """The board, and all that lies hidden beside it."""
+
+    board: Board
+    hands: Hands
+    stock: bytes  # top first
+    seed: int

@@ -62,7 +62,7 @@ def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, bytes]:
     buried, upcard, stock = _turn_upcard(round, deck[dealt:], seed)
     tables = (table_with(rulebook, NO_SETS),) * rulebook.side_count
     board = Board(round, DRAW, first, 0, tables, upcard, None, (b"",) * players)
-    return (board, tuple(hands), stock, seed), buried
+    return Position(board, tuple(hands), stock, seed), buried
 
 
 def deal_next(scored: Round, seed: int) -> tuple[Position, bytes]:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from queens._engine.board import DRAW, PLAY, Board, Hands, Position
+import attrs
+
+from queens._engine.board import DRAW, Board, Position
 from queens._engine.dealing import deal_next
 from queens._engine.drawing import can_restock
 from queens._engine.mover import FORESEEN, drawn
@@ -21,48 +23,64 @@ def is_blocked(board: Board, stock: bytes) -> bool:
     return not (stock or can_restock(board) or variant.pile_outlasts_stock)
 
 
-def _draw(board: Board, hands: Hands, stock: bytes, seed: int, move: Draw) -> Position:
-    round, _, seat, turns_played, tables, pile, _, known = board
-    if not stock:
-        if not can_restock(board):  # The pile has outlasted it, and is not wanted.
-            return scored(board, hands, None, move), hands, stock, seed
-        round = round._replace(reshuffled=round.reshuffled + 1)
-        stock = shuffled(in_order(pile[:-1]), seed, f"{round.number}/reshuffle/{round.reshuffled}")
-        pile = pile[-1:]
-    board = Board(round, PLAY, seat, turns_played, tables, pile, None, known)
-    board, hand = drawn(board, inserted(hands[seat], stock[0]))
-    hands = swapped(hands, seat, hand)
-    return board if hand else scored(board, hands, seat, move), hands, stock[1:], seed
+def played(position: Position, move: Move) -> Position:
+    return _EFFECTS[type(move)](position, move)
 
 
-def _foreseen(board: Board, hands: Hands, stock: bytes, seed: int, move: Move) -> Position:
+def _draw(position: Position, move: Draw) -> Position:
+    if not position.stock:
+        if not can_restock(position.board):  # The pile has outlasted it, and is not wanted.
+            return _ended(position, None, move)
+        position = _restocked(position)
+    board, hands, stock, seed = position
+    seat = board.to_move
+    board, hand = drawn(board, inserted(hands[seat], stock[0]), board.pile, board.known)
+    position = Position(board, swapped(hands, seat, hand), stock[1:], seed)
+    return position if hand else _ended(position, seat, move)
+
+
+def _restocked(position: Position) -> Position:
+    """The pile, less its top card, becomes the stock."""
+    board, hands, _, seed = position
+    round = attrs.evolve(board.round, reshuffled=board.round.reshuffled + 1)
+    purpose = f"{round.number}/reshuffle/{round.reshuffled}"
+    stock = shuffled(in_order(board.pile[:-1]), seed, purpose)
+    return Position(board._replace(round=round, pile=board.pile[-1:]), hands, stock, seed)
+
+
+def _foreseen(position: Position, move: Move) -> Position:
+    board, hands, stock, seed = position
     seat = board.to_move
     board, hand = FORESEEN[type(move)](board, hands[seat], move)
-    hands = swapped(hands, seat, hand)
-    return board if hand else scored(board, hands, seat, move), hands, stock, seed
+    position = Position(board, swapped(hands, seat, hand), stock, seed)
+    return position if hand else _ended(position, seat, move)
 
 
-def _discard(board: Board, hands: Hands, stock: bytes, seed: int, move: Discard) -> Position:
+def _discard(position: Position, move: Discard) -> Position:
+    board, hands, stock, seed = position
     round, _, seat, turns_played, tables, pile, _, known = board
     card = SINGLE[move.card._code]
-    hands = swapped(hands, seat, hands[seat].replace(card, b"", 1))
+    hand = hands[seat].replace(card, b"", 1)
     if card[0] in known[seat]:
         known = swapped(known, seat, known[seat].replace(card, b"", 1))
     next_seat = (seat + 1) % len(hands)
     board = Board(round, DRAW, next_seat, turns_played + 1, tables, pile + card, None, known)
-    if not hands[seat]:
-        board = scored(board, hands, went_out=seat, last_move=move)
-    elif is_blocked(board, stock):
-        board = scored(board, hands, went_out=None, last_move=move)
-    return board, hands, stock, seed
+    position = Position(board, swapped(hands, seat, hand), stock, seed)
+    if not hand:
+        return _ended(position, seat, move)
+    return _ended(position, None, move) if is_blocked(board, stock) else position
 
 
-def _deal(board: Board, hands: Hands, stock: bytes, seed: int, move: Deal) -> Position:
-    position, _ = deal_next(board.round, seed)
-    return position
+def _deal(position: Position, move: Deal) -> Position:
+    dealt, _ = deal_next(position.board.round, position.seed)
+    return dealt
 
 
-EFFECTS: dict[type, Callable[[Board, Hands, bytes, int, Any], Position]] = {
+def _ended(position: Position, went_out: int | None, last_move: Move) -> Position:
+    return position._replace(board=scored(position.board, position.hands, went_out, last_move))
+
+
+_EFFECTS: dict[type, Callable[[Position, Any], Position]] = {
     Draw: _draw,
     **dict.fromkeys(FORESEEN, _foreseen),
     Discard: _discard,

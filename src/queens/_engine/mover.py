@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, Self, TypeAlias
 
-from queens._engine.board import PLAY, Board
+from queens._engine.board import PLAY, Board, Hands
 from queens._engine.rulebook import JOKERS, Rulebook
-from queens._engine.table import lay
+from queens._engine.table import Table, lay
 from queens._model.codes import JOKER, SINGLE, decode, holds, in_order, inserted, swapped, without
-from queens._model.moves import LayOff, Meld, Move, TakePile, TakeTop
+from queens._model.moves import LayOff, Meld, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 
 Lay: TypeAlias = Meld | LayOff
@@ -16,7 +16,7 @@ Lay: TypeAlias = Meld | LayOff
 class Mover:
     """It shows no hidden card, so nothing that is worked out from it can leak one."""
 
-    __slots__ = ("board", "hand", "hand_sizes", "offered", "rulebook", "stock_size", "table")
+    __slots__ = ("board", "hand", "hand_sizes", "rulebook", "stock_size", "table")
 
     def __init__(
         self, board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int
@@ -27,7 +27,6 @@ class Mover:
         self.stock_size = stock_size
         self.rulebook = rulebook = board.round.rulebook
         self.table = board.tables[rulebook.side_of[board.to_move]]  # its side's
-        self.offered: tuple[Move, ...] = ()  # The legal moves, once a state has handed them out.
 
     @property
     def side(self) -> int:
@@ -37,7 +36,10 @@ class Mover:
         """This seat after a legal move that shows it no new card. Its hand may then be empty."""
         board, hand = FORESEEN[type(move)](self.board, self.hand, move)
         sizes = swapped(self.hand_sizes, board.to_move, len(hand))
-        return type(self)(board, hand, sizes, self.stock_size)
+        return self._at(board, hand, sizes)
+
+    def _at(self, board: Board, hand: bytes, hand_sizes: tuple[int, ...]) -> Self:
+        return type(self)(board, hand, hand_sizes, self.stock_size)
 
     def lacks(self, cards: bytes) -> Fault | None:
         """The fault of playing `cards`, if the hand does not hold them."""
@@ -66,27 +68,29 @@ def to_bank(rulebook: Rulebook, hand: bytes) -> bytes:
     return SINGLE[JOKER] * (count - keeps_one)
 
 
-def drawn(board: Board, hand: bytes) -> tuple[Board, bytes]:
-    """Finish any way of drawing, which has left the mover with `hand`."""
-    if JOKER in hand and (jokers := to_bank(board.round.rulebook, hand)):
+def drawn(
+    board: Board, hand: bytes, pile: bytes, known: Hands, taken: int | None = None
+) -> tuple[Board, bytes]:
+    """Finish any way of drawing, which has left these as they are given."""
+    round, seat = board.round, board.to_move
+    board = Board(round, PLAY, seat, board.turns_played, board.tables, pile, taken, known)
+    if JOKER in hand and (jokers := to_bank(round.rulebook, hand)):
         return _laid(board, hand, JOKERS, jokers)
     return board, hand
 
 
 def _after_take_top(board: Board, hand: bytes, move: TakeTop) -> tuple[Board, bytes]:
-    round, _, seat, turns_played, tables, pile, _, known = board
-    known = swapped(known, seat, inserted(known[seat], pile[-1]))
-    board = Board(round, PLAY, seat, turns_played, tables, pile[:-1], pile[-1], known)
-    return drawn(board, inserted(hand, pile[-1]))
+    seat, top = board.to_move, board.pile[-1]
+    known = swapped(board.known, seat, inserted(board.known[seat], top))
+    return drawn(board, inserted(hand, top), board.pile[:-1], known, taken=top)
 
 
 def _after_take_pile(board: Board, hand: bytes, move: TakePile) -> tuple[Board, bytes]:
-    round, _, seat, turns_played, tables, pile, _, known = board
-    pair, rest, side = move._codes, pile[:-1], round.rulebook.side_of[seat]
-    tables = swapped(tables, side, lay(round.rulebook, tables[side], *placing(board, move)))
-    known = swapped(known, seat, in_order(without(known[seat], pair) + rest))
-    board = Board(round, PLAY, seat, turns_played, tables, b"", None, known)
-    return drawn(board, in_order(without(hand, pair) + rest))
+    seat, rest = board.to_move, board.pile[:-1]
+    slot, three = placing(board, move)
+    known = swapped(board.known, seat, in_order(without(board.known[seat], move._codes) + rest))
+    board = board._replace(tables=_tables_with(board, slot, three))
+    return drawn(board, in_order(without(hand, move._codes) + rest), b"", known)
 
 
 def _after_lay(board: Board, hand: bytes, move: Lay) -> tuple[Board, bytes]:
@@ -95,12 +99,17 @@ def _after_lay(board: Board, hand: bytes, move: Lay) -> tuple[Board, bytes]:
 
 
 def _laid(board: Board, hand: bytes, slot: int, cards: bytes) -> tuple[Board, bytes]:
-    round, phase, seat, turns_played, tables, pile, taken, known = board
-    side = round.rulebook.side_of[seat]
-    tables = swapped(tables, side, lay(round.rulebook, tables[side], slot, cards))
+    round, phase, seat, turns_played, _, pile, taken, known = board
     if known[seat]:
         known = swapped(known, seat, without(known[seat], cards))
+    tables = _tables_with(board, slot, cards)
     return Board(round, phase, seat, turns_played, tables, pile, taken, known), without(hand, cards)
+
+
+def _tables_with(board: Board, slot: int, cards: bytes) -> tuple[Table, ...]:
+    rulebook, tables = board.round.rulebook, board.tables
+    side = rulebook.side_of[board.to_move]
+    return swapped(tables, side, lay(rulebook, tables[side], slot, cards))
 
 
 # The board and the hand after each move whose outcome its maker can foresee.

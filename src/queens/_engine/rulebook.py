@@ -29,6 +29,8 @@ def rank_of(slot: int) -> Rank | None:
 
 @attrs.frozen(eq=False)
 class Rulebook:
+    """It is the key of many caches, and so is equal only to itself, which is quick to check."""
+
     variant: Variant
     restrictions: tuple[Restriction, ...]
     # The users' rules that refuse moves, give points, and name winners; and this book without any.
@@ -59,7 +61,6 @@ class Rulebook:
     cards_of: tuple[bytes, ...]
     other_naturals: tuple[bytes, ...]
     no_use_for_pile: tuple[bytes, ...]
-    _hash: int  # Kept, as rulebooks are the keys of many caches.
 
     @property
     def goes_beyond_basics(self) -> bool:
@@ -80,12 +81,6 @@ class Rulebook:
     def value(self, cards: bytes) -> int:
         values = self.values
         return sum([values[card] for card in cards])
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rulebook) and self.variant == other.variant
-
-    def __hash__(self) -> int:
-        return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
         return worked_out, (self.variant, self.restrictions)
@@ -134,5 +129,4 @@ def _worked_out(variant: Variant, restrictions: tuple[Restriction, ...], _: str)
         cards_of=cards_of,
         other_naturals=tuple(naturals.translate(None, own) for own in cards_of),
         no_use_for_pile=tuple(map(all_but, takers)),
-        hash=hash(variant),
     )

@@ -25,7 +25,7 @@ def sample(
         )
         seen, unseen = swapped(seen, mover, in_order(seen[mover] + held)), without(unseen, held)
     hands, stock = filled(seen, hand_sizes, shuffled(unseen, seed, "sample/shuffle"))
-    return board, hands, stock, derived_seed(seed, "sample/seed")
+    return Position(board, hands, stock, derived_seed(seed, "sample/seed"))
 
 
 def filled(hands: Hands, sizes: Iterable[int], stock: bytes) -> tuple[Hands, bytes]:

@@ -67,7 +67,7 @@ def booked(
             won = named_winners(rule, end, won)
         if not won and is_last_round(rulebook.variant, round.number):
             won = usual
-    return round._replace(scores=scores, results=round.results.then(result), winners=won)
+    return attrs.evolve(round, scores=scores, results=round.results.then(result), winners=won)
 
 
 def scored(board: Board, hands: Hands, went_out: int | None, last_move: Move | None) -> Board:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Board, Phase
+from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Phase
 from queens._engine.discarding import discard_fault, discards
 from queens._engine.drawing import draws, take_pile_fault, take_top_fault
 from queens._engine.laying import lay_off_fault, lays, meld_fault
@@ -91,6 +91,5 @@ class Turn(Mover):
 
 def supposed(turn: Turn, seat: int, hand: bytes) -> Turn:
     """The turn that a seat would have at this table, had it just drawn and did it hold `hand`."""
-    round, _, _, count, tables, pile, _, known = turn.board
-    board = Board(round, PLAY, seat, count, tables, pile, None, known)
+    board = turn.board._replace(phase=PLAY, to_move=seat, taken=None)
     return Turn(board, hand, turn.hand_sizes, turn.stock_size)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import final
+from typing import NamedTuple, final
 
 import attrs
 
+from queens._engine.board import Position
 from queens._model.arguments import as_int, instance, seat_number, whole_number
 from queens._model.cards import CardsLike
 from queens._model.chain import Chain
@@ -16,9 +17,14 @@ from queens._model.printing import PrintsAsRepr
 from queens._model.refusals import Fault, Reason
 from queens._play.events import Event
 from queens._play.narration import move_events, start_events
-from queens._play.positions import GameState
+from queens._play.positions import GameState, state_at
 from queens._play.seats import ANY_SEAT, Unchecked
 from queens._variant.variant import Variant
+
+
+class _Step(NamedTuple):
+    move: Move
+    after: Position  # Not a state, which would keep its turn and all that was worked out for it.
 
 
 @final
@@ -35,12 +41,14 @@ class Game(PrintsAsRepr):
 
     start: GameState
     """The position from which the moves were made."""
-    _history: Chain[tuple[Move, GameState]] = attrs.field(repr=False)
+    state: GameState
+    """The position now."""
+    _steps: Chain[_Step] = attrs.field(repr=False)
 
     def __init__(self, start: GameState) -> None:
         if isinstance(start, Variant):
             raise InvalidStateError("start must be a GameState. To deal, call Game.new(variant).")
-        self.__attrs_init__(instance("start", start, GameState, InvalidStateError), Chain())
+        self.__attrs_init__(instance("start", start, GameState, InvalidStateError), start, Chain())
 
     @staticmethod
     def new(
@@ -55,23 +63,19 @@ class Game(PrintsAsRepr):
         return Game(GameState.new(variant, seed=seed, dealer=dealer, deck=deck, cut=cut))
 
     @property
-    def state(self) -> GameState:
-        """The position now."""
-        return self._history.last()[1] if self._history else self.start
-
-    @property
     def moves(self) -> tuple[Move, ...]:
         """Every move so far, in order."""
-        return tuple([move for move, _ in self._history.since(0)])
+        return tuple([step.move for step in self._steps.since(0)])
 
     @property
     def move_count(self) -> int:
         """``len(game.moves)``, in constant time."""
-        return len(self._history)
+        return len(self._steps)
 
     def apply(self, move: Move, *, seat: int | Unchecked | None = ANY_SEAT) -> Game:
         """The game after `move`, checked as `GameState.apply` checks it."""
-        return self._with(self._history.then((move, self.state.apply(move, seat=seat))))
+        state = self.state.apply(move, seat=seat)
+        return self._with(state, self._steps.then(_Step(move, state._position)))
 
     def undo(self, *, seat: int | Unchecked | None = ANY_SEAT) -> Game:
         """The game before its last move. At the start this raises `QueensError`.
@@ -80,9 +84,10 @@ class Game(PrintsAsRepr):
             seat: Who asks. If given, any seat but the one that made the move is refused with an
                 `IllegalMoveError`, None included.
         """
-        if not self._history:
+        if not self._steps:
             raise QueensError("There is no move to undo.")
-        before = self._with(self._history.without_last())
+        steps = self._steps.without_last()
+        before = self._with(state_at(steps.last().after) if steps else self.start, steps)
         if seat is not ANY_SEAT and as_int(seat) != before.state.to_move:
             raise Fault(Reason.NOT_YOUR_MOVE).error(None)
         return before
@@ -94,10 +99,11 @@ class Game(PrintsAsRepr):
         A draw shows one to the player, and a lay or a discard shows one to the others, unless
         they saw it being picked up.
         """
-        if not self._history:
+        if not self._steps:
             return False
-        move, after = self._history.last()
-        return not isinstance(move, Draw | Deal) and _hidden(after) == _hidden(self.undo().state)
+        if isinstance(self._steps.last().move, Draw | Deal):
+            return False
+        return _hidden(self.state) == _hidden(self.undo().state)
 
     def events(
         self, seat: int | None, since: int = 0, *, after: int | None = None
@@ -119,18 +125,19 @@ class Game(PrintsAsRepr):
         after = whole_number("after", after, -1, None)
         events = [*start_events(self.start, told)] if after < 0 else []
         since = max(0, after)
-        steps = self._history.since(max(0, since - 1))
+        steps = self._steps.since(max(0, since - 1))
         before = self.start
         if since and steps:  # The last move skipped leaves the state that the next starts from.
-            before, steps = steps[0][1], steps[1:]
-        for number, (move, state) in enumerate(steps, since + 1):
-            events += move_events(number, before, move, state, told)
+            before, steps = state_at(steps[0].after), steps[1:]
+        for number, step in enumerate(steps, since + 1):
+            state = state_at(step.after)
+            events += move_events(number, before, step.move, state, told)
             before = state
         return tuple(events)
 
-    def _with(self, history: Chain[tuple[Move, GameState]]) -> Game:
+    def _with(self, state: GameState, steps: Chain[_Step]) -> Game:
         game = object.__new__(Game)
-        game.__attrs_init__(self.start, history)
+        game.__attrs_init__(self.start, state, steps)
         return game
 
     def __eq__(self, other: object) -> bool:
@@ -140,7 +147,7 @@ class Game(PrintsAsRepr):
         return mine == theirs
 
     def __hash__(self) -> int:
-        return hash((self.state, len(self._history)))
+        return hash((self.state, len(self._steps)))
 
     def __reduce__(self) -> tuple[object, ...]:
         return _replayed, (self.start, self.moves)
@@ -152,7 +159,7 @@ class Game(PrintsAsRepr):
         return self
 
     def __repr__(self) -> str:
-        return f"<Game after {len(self._history)} moves: {self.state._summary()}>"
+        return f"<Game after {len(self._steps)} moves: {self.state._summary()}>"
 
 
 def _replayed(start: GameState, moves: Iterable[Move]) -> Game:
@@ -164,4 +171,4 @@ def _replayed(start: GameState, moves: Iterable[Move]) -> Game:
 
 def _hidden(state: GameState) -> int:
     """How many cards in the hands have not been seen by everybody."""
-    return sum(map(len, state._hands)) - sum(map(len, state._board.known))
+    return sum(map(len, state._position.hands)) - sum(map(len, state._board.known))

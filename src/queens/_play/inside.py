@@ -12,7 +12,7 @@ from queens._play.score_pad import Entry, ScorePad
 
 def turn_of(source: GameState | PlayerView) -> Turn:
     """The turn of the seat to move. A view must be that seat's."""
-    return source._turn()
+    return source._turn if isinstance(source, GameState) else source._own_turn()
 
 
 def board_of(source: InSight) -> Board:
@@ -25,7 +25,7 @@ def hand_of(view: PlayerView) -> bytes:
 
 def position_of(state: GameState) -> Position:
     """All that a state holds, secrets included. `state_at` is the way back."""
-    return state._board, state._hands, state._stock, state._seed
+    return state._position
 
 
 def prelude_of(state: GameState) -> Prelude | None:
@@ -37,4 +37,4 @@ def entries_of(pad: ScorePad) -> tuple[Entry, ...]:
 
 
 def last_move_of(game: Game) -> Move:
-    return game._history.last()[0]
+    return game._steps.last().move

@@ -28,7 +28,7 @@ def move_events(
     seat = before.to_move
     match move:
         case Deal():
-            _, buried = deal_next(before._board.round, before._seed)
+            _, buried = deal_next(before._board.round, before._position.seed)
             yield from _deal_events(number, after, buried, told)
         case Draw() | TakeTop() | TakePile():
             yield from _draw_events(number, before, move, after, told)
@@ -70,7 +70,7 @@ def _draw_events(
     told: int | None,
 ) -> Iterator[events.Event]:
     seat, pile = before.to_move, before._board.pile
-    hand = before._hands[seat]
+    hand = before._position.hands[seat]
     if isinstance(move, TakePile):
         hand = without(hand, move._codes) + pile[:-1]
         yield events.TookPile(
@@ -86,15 +86,15 @@ def _draw_events(
         yield events.TookTop(move_number=number, seat=seat, card=CARDS[pile[-1]])
     else:
         if after.reshuffled > before.reshuffled:
-            yield events.Reshuffled(move_number=number, stock_size=len(after._stock) + 1)
-        drawn = without(before._stock + pile, after._stock + after._board.pile)
+            yield events.Reshuffled(move_number=number, stock_size=len(after.stock) + 1)
+        drawn = without(before._position.stock + pile, after._position.stock + after._board.pile)
         if not drawn:
             return
         hand += drawn
         yield events.Drew(
             move_number=number, seat=seat, card=CARDS[drawn[0]] if told == seat else None
         )
-    if banked := hand.count(JOKER) - after._hands[seat].count(JOKER):
+    if banked := hand.count(JOKER) - after._position.hands[seat].count(JOKER):
         yield events.JokersBanked(move_number=number, seat=seat, count=banked)
 
 

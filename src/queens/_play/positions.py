@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, Literal, Never, final
+from typing import Literal, Never, final
 
 import attrs
 
-from queens._engine.board import Board, Hands, Phase, Position
+from queens._engine.board import Board, Phase, Position
 from queens._engine.dealing import Prelude
-from queens._engine.effects import EFFECTS
+from queens._engine.effects import played
 from queens._engine.house import HouseTurn
 from queens._engine.planning import plan_lay
 from queens._engine.sampling import sample
@@ -42,9 +42,8 @@ class GameState(InSight):
     """
 
     # Rich prints the fields of an attrs class, in tracebacks too, unless they have repr=False.
-    _hands: Hands = attrs.field(repr=False)
-    _stock: bytes = attrs.field(repr=False)
-    _seed: int = attrs.field(repr=False)
+    _position: Position = attrs.field(repr=False)
+    _turn: Turn = attrs.field(eq=False, repr=False)  # The mover's: it says what is legal.
     # Only on the first state of a match, for its events. It has no bearing on play.
     _prelude: Prelude | None = attrs.field(eq=False, repr=False)
 
@@ -138,12 +137,12 @@ class GameState(InSight):
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
         """By seat, its cards, sorted."""
-        return tuple(map(decode, self._hands))
+        return tuple(map(decode, self._position.hands))
 
     @property
     def stock(self) -> tuple[Card, ...]:
         """The face-down cards, top first."""
-        return decode(self._stock)
+        return decode(self._position.stock)
 
     def legal_moves(self) -> tuple[Move, ...]:
         """Every legal move, once each. Empty only when the match is over.
@@ -152,13 +151,11 @@ class GameState(InSight):
         by its set's rank (the wild set last) and its cards, each `LayOff` by its card and `onto`
         (None first), then each `Discard` by its card.
         """
-        turn = self._turn()
-        turn.offered = turn.legal_moves()
-        return turn.offered
+        return self._turn.legal_moves()
 
     def is_legal(self, move: Move) -> bool:
         """Whether `move` is among the legal moves."""
-        return self._turn().fault(move) is None
+        return self._turn.fault(move) is None
 
     def apply(self, move: Move, *, seat: int | Unchecked | None = ANY_SEAT) -> GameState:
         """The state after `move`.
@@ -171,29 +168,24 @@ class GameState(InSight):
         Raises:
             IllegalMoveError: The move is not legal.
         """
-        board = self._board
-        if seat is not ANY_SEAT and as_int(seat) != board.to_move:
-            raise wrong_seat(board, seat).error(move)
-        turn = self._turn()
-        # A move that was just taken from the list needs no second look.
-        if id(move) not in map(id, turn.offered) and (fault := turn.fault(move)):
+        if seat is not ANY_SEAT and as_int(seat) != self.to_move:
+            raise wrong_seat(self._board, seat).error(move)
+        if fault := self._turn.fault(move):
             raise fault.error(move)
-        return state_at(EFFECTS[type(move)](board, self._hands, self._stock, self._seed, move))
+        return state_at(played(self._position, move))
 
     def view(self, seat: int | None) -> PlayerView:
         """What a seat can see, or for None what a spectator can."""
-        hands = self._hands
+        board, hands, turn = self._board, self._position.hands, self._turn
         if seat is not None:
             seat = seat_number(seat, len(hands))
+        if seat == board.to_move:
+            return _view_of(turn)
         hand = b"" if seat is None else hands[seat]
-        return _view_at(self._board, seat, hand, tuple(map(len, hands)), len(self._stock))
+        return PlayerView(board, seat, hand, turn.hand_sizes, turn.stock_size, None)
 
-    def _turn(self) -> Turn:
-        board, hands, turn = self._board, self._hands, _latest_turn
-        hand = hands[board.to_move]
-        if turn and turn.board is board and turn.hand is hand:
-            return turn
-        return _new_turn(board, hand, tuple(map(len, hands)), len(self._stock))
+    def __reduce__(self) -> tuple[object, ...]:
+        return state_at, (self._position, self._prelude)
 
     def __repr__(self) -> str:
         return f"<GameState: {self._summary()}>"
@@ -211,6 +203,7 @@ class PlayerView(InSight):
     """By seat, how many cards it holds."""
     stock_size: int
     """How many cards the stock holds."""
+    _turn: Turn | None = attrs.field(eq=False, repr=False)  # If this seat is to move.
 
     @property
     def hand(self) -> tuple[Card, ...]:
@@ -219,12 +212,11 @@ class PlayerView(InSight):
 
     def legal_moves(self) -> tuple[Move, ...]:
         """The state's legal moves if this seat is to move, and otherwise none."""
-        return self._turn().legal_moves() if self.seat == self._board.to_move else ()
+        return self._turn.legal_moves() if self._turn else ()
 
     def why_not(self, move: Move) -> IllegalMoveError | None:
         """None for a legal move, or the error that ``apply(move, seat=view.seat)`` would raise."""
-        on_turn = self.seat == self._board.to_move
-        fault = self._turn().fault(move) if on_turn else wrong_seat(self._board, self.seat)
+        fault = self._turn.fault(move) if self._turn else wrong_seat(self._board, self.seat)
         return fault.error(move) if fault else None
 
     def plan_lay(
@@ -247,9 +239,7 @@ class PlayerView(InSight):
         ['meld 7C 7D 7H', 'layoff 7S', 'layoff 2C on 7']
         """
         selection, rank = encode(to_cards(cards)), set_named(onto)
-        if self.seat != self._board.to_move:
-            raise wrong_seat(self._board, self.seat).error(None)
-        return plan_lay(self._turn(), selection, rank)
+        return plan_lay(self._own_turn(), selection, rank)
 
     def parse(self, text: str) -> tuple[Move, ...]:
         """The moves, in order, that a typed line means. Suits are needed only where they matter.
@@ -268,9 +258,7 @@ class PlayerView(InSight):
         (Meld('7C 7D 7H'), LayOff('2C', onto='7'))
         """
         read = reading_of(text)
-        if self.seat != self._board.to_move:
-            raise wrong_seat(self._board, self.seat).error(None)
-        return read(self._turn())
+        return read(self._own_turn())
 
     def sample(self, seed: int) -> GameState:
         """A playable state that gives this same view, with the unseen cards dealt at random.
@@ -281,11 +269,13 @@ class PlayerView(InSight):
         position = sample(self._board, self.seat, self._hand, self.hand_sizes, to_seed(seed))
         return state_at(position)
 
-    def _turn(self) -> Turn:
-        turn = _latest_turn
-        if turn and turn.board is self._board and turn.hand is self._hand:
-            return turn
-        return _new_turn(self._board, self._hand, self.hand_sizes, self.stock_size)
+    def _own_turn(self) -> Turn:
+        if self._turn is None:
+            raise wrong_seat(self._board, self.seat).error(None)
+        return self._turn
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return view_at, (self._board, self.seat, self._hand, self.hand_sizes, self.stock_size)
 
     def __repr__(self) -> str:
         whose = "a spectator" if self.seat is None else f"seat {self.seat}"
@@ -298,45 +288,27 @@ class PlayerView(InSight):
         return svg(self)
 
 
-def _draft_of(frozen: type) -> Any:
-    """A subclass that can be filled in, in a third of the time that the frozen class takes."""
-    thawed = {name: getattr(object, name) for name in ("__init__", "__setattr__", "__delattr__")}
-    return type(f"Draft{frozen.__name__}", (frozen,), {"__slots__": (), **thawed})
-
-
-_DraftState, _DraftView = _draft_of(GameState), _draft_of(PlayerView)
-
-
 def state_at(position: Position, prelude: Prelude | None = None) -> GameState:
-    state = _DraftState()
-    state._board, state._hands, state._stock, state._seed = position
-    state._prelude = prelude
-    state.__class__ = GameState
-    return state  # type: ignore[no-any-return]
+    board, hands, stock, _ = position
+    turn = _turn_at(board, hands[board.to_move], tuple(map(len, hands)), len(stock))
+    state = object.__new__(GameState)  # Its own __init__ only tells users what to call instead.
+    state.__attrs_init__(board, position, turn, prelude)
+    return state
 
 
-def _view_at(
+def view_at(
     board: Board, seat: int | None, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int
 ) -> PlayerView:
-    view = _DraftView()
-    view._board, view.seat, view._hand = board, seat, hand
-    view.hand_sizes, view.stock_size = hand_sizes, stock_size
-    view.__class__ = PlayerView
-    return view  # type: ignore[no-any-return]
+    turn = _turn_at(board, hand, hand_sizes, stock_size) if seat == board.to_move else None
+    return PlayerView(board, seat, hand, hand_sizes, stock_size, turn)
 
 
-class _HouseTurn(HouseTurn):
-    __slots__ = ()
-    make_view = staticmethod(_view_at)
+def _turn_at(board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int) -> Turn:
+    if board.round.rulebook.refusers and board.in_play:
+        return HouseTurn(board, hand, hand_sizes, stock_size, _view_of)
+    return Turn(board, hand, hand_sizes, stock_size)
 
 
-# Kept so that choosing a move and then making it needs one turn, and asks users' rules only once.
-# Positions that share a board, as samples do, have the same sizes.
-_latest_turn: Turn | None = None
-
-
-def _new_turn(board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int) -> Turn:
-    global _latest_turn
-    kind = _HouseTurn if board.round.rulebook.refusers and board.in_play else Turn
-    turn = _latest_turn = kind(board, hand, hand_sizes, stock_size)
-    return turn
+def _view_of(turn: Turn) -> PlayerView:
+    board = turn.board
+    return PlayerView(board, board.to_move, turn.hand, turn.hand_sizes, turn.stock_size, turn)

@@ -114,7 +114,7 @@ def arranged(
         known=seen,
     )
     check_position(board, held, face_down)
-    return board, held, face_down, seed
+    return Position(board, held, face_down, seed)
 
 
 def _named_and_sizes(

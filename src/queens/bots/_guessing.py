@@ -50,7 +50,7 @@ def guesses(view: PlayerView, deck: DeckFacts, dice: Random) -> Iterator[Positio
             hands[hand.seat] = hand.another(rest, dice)
         # This shuffle is faster than `dice.shuffle`.
         stock = bytes(sorted(rest, key=lambda _: dice.random()))
-        yield board, tuple(hands), stock, dice.getrandbits(64)
+        yield Position(board, tuple(hands), stock, dice.getrandbits(64))
 
 
 class _Hidden:

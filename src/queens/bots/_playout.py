@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from queens._engine.board import Board, Hands, Position
-from queens._engine.effects import EFFECTS
+from queens._engine.effects import played
 from queens._engine.scoring import booked
 from queens._model.cards import CARDS
 from queens._model.moves import Discard, Draw, TakePile, TakeTop
@@ -21,24 +21,24 @@ _MATCH = 20
 
 def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -> float:
     """The mover's lead for the round, after `line` and a few turns of the heuristic's play."""
-    board, hands, stock, seed = position
+    board = position.board
     side, before = board.round.rulebook.side_of[board.to_move], board.round.scores
     last_turn = board.turns_played + _TURNS
     while True:
         for move in line:
-            board, hands, stock, seed = EFFECTS[type(move)](board, hands, stock, seed, move)
-        if isinstance(line[0], TakeTop | TakePile):
-            # Skip the card not drawn, so that every line gives each later turn the same card.
-            stock = stock[1:] + stock[:1]
+            position = played(position, move)
+        board, hands, stock, _ = position
         if not board.in_play:
             break
-        turn = turn_of(state_at((board, hands, stock, seed)))
+        if isinstance(line[0], TakeTop | TakePile):
+            # Skip the card not drawn, so that every line gives each later turn the same card.
+            position = position._replace(stock=stock[1:] + stock[:1])
+        turn = turn_of(state_at(position))
         line = advice(turn, deck, ties)
         # The outlook takes no account of the pile, so it waits until nobody is about to take it.
         if board.turns_played >= last_turn and isinstance(line[0], Draw):
-            return _lead(outlook(turn, hands, stock, deck), side) + _lead(
-                _bonuses(board, hands), side
-            )
+            expected = outlook(turn, hands, position.stock, deck)
+            return _lead(expected, side) + _lead(_bonuses(board, hands), side)
     round = board.round
     lead = _lead([new - old for new, old in zip(round.scores, before, strict=True)], side)
     if round.winners:

@@ -5,7 +5,7 @@ from typing import Any, NewType, TypeVar
 
 import attrs
 
-from queens._engine.board import Board, Phase, Round
+from queens._engine.board import GAME_OVER, Board, Phase, Position, Round
 from queens._engine.dealing import Prelude
 from queens._engine.invariants import check_position, require, spare_cards
 from queens._engine.table import card_sets, table_with
@@ -19,9 +19,8 @@ from queens._model.refusals import IllegalMoveError
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet
 from queens._play.game import Game
-from queens._play.in_sight import InSight
 from queens._play.inside import entries_of, position_of, prelude_of
-from queens._play.positions import GameState, PlayerView, state_at
+from queens._play.positions import GameState, PlayerView, state_at, view_at
 from queens._play.reading import read_hands, read_sets, rulebook_for
 from queens._play.score_pad import ScorePad
 from queens._variant.variant import Variant
@@ -129,12 +128,11 @@ def copied(source: object, into: Callable[..., T], **others: object) -> T:
 
 
 def record_state(state: GameState) -> StateRecord:
-    *_, seed = position_of(state)
     record = None
     if prelude := prelude_of(state):
         cuts = tuple(CutRecord(seat, *decode([card])) for seat, card in prelude.cuts)
         record = PreludeRecord(cuts, decode(prelude.buried))
-    return copied(state, StateRecord, seed=seed, prelude=record)
+    return copied(state, StateRecord, seed=position_of(state).seed, prelude=record)
 
 
 def record_view(view: PlayerView) -> ViewRecord:
@@ -169,7 +167,7 @@ def restore_state(record: StateRecord) -> GameState:
     board, stock = _board(record), encode(record.stock)
     hands = read_hands(board.round.rulebook, "hands", record.hands)
     check_position(board, hands, stock)
-    position = board, hands, stock, record.seed
+    position = Position(board, hands, stock, record.seed)
     state = state_at(position)
     return state_at(position, _prelude(record.prelude, state)) if record.prelude else state
 
@@ -192,7 +190,7 @@ def restore_view(record: ViewRecord) -> PlayerView:
         "stock_size, hand_sizes and the cards in sight do not add up to the deck.",
     )
     whole_number("to_move", record.to_move, 0, players - 1, InvalidStateError)
-    view = PlayerView(board, seat, hand, sizes, record.stock_size)
+    view = view_at(board, seat, hand, sizes, record.stock_size)
     # A view is possible if a state behind it is.
     _, hands, stock, _ = position_of(view.sample(0))
     check_position(board, hands, stock)
@@ -256,7 +254,7 @@ def _board(record: PublicRecord) -> Board:
         taken=None if record.taken is None else code_of(record.taken),
         known=read_hands(rulebook, "known", record.known),
     )
-    require(record.is_over == InSight(board).is_over, "is_over and phase disagree.")
+    require(record.is_over == (board.phase is GAME_OVER), "is_over and phase disagree.")
     return board
 
 

@@ -64,7 +64,7 @@ def _parts(view: PlayerView) -> list[bytes]:
     if seat is None:
         raise QueensError("A spectator has no observation. Give the view of a seat.")
     round, phase, to_move, turn, tables, pile, taken, known = board_of(view)
-    rulebook, number, dealer, cut, scores, _, reshuffled, _ = round
+    rulebook, dealer, cut, scores = round.rulebook, round.dealer, round.cut, round.scores
     just_taken = b"" if taken is None else SINGLE[taken]
     parts = [
         _counts(hand_of(view)),
@@ -78,7 +78,15 @@ def _parts(view: PlayerView) -> list[bytes]:
         parts.append(_side(tables[side].sets, scores[side]))
     exact = cut is not None and cut == cards_needed(rulebook.variant)
     parts.append(
-        _pack_round(phase is DRAW, phase is PLAY, exact, view.stock_size, turn, reshuffled, number)
+        _pack_round(
+            phase is DRAW,
+            phase is PLAY,
+            exact,
+            view.stock_size,
+            turn,
+            round.reshuffled,
+            round.number,
+        )
     )
     return parts
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from queens import formats
+from queens._engine.board import Position
 from queens._engine.sampling import filled
 from queens._model.arguments import instance
 from queens._model.codes import without
@@ -103,7 +104,7 @@ def disguised(state: GameState, seat: int | None, rng: random.Random) -> GameSta
     unseen = list(stock + b"".join(map(without, hands, seen)))
     rng.shuffle(unseen)
     hands, stock = filled(tuple(seen), map(len, hands), bytes(unseen))
-    return state_at((board, hands, stock, rng.getrandbits(128)))
+    return state_at(Position(board, hands, stock, rng.getrandbits(128)))
 
 
 def refusal_of(state: GameState, move: Move, seat: int | None) -> tuple[str, str] | None:

@@ -40,7 +40,7 @@ class Recipe(PrintsAsRepr):
 
 
 def _by_moves(game: Game) -> list[str]:
-    *_, seed = position_of(game.start)
+    seed = position_of(game.start).seed
     lines = [f"game = Game.new({game.start.variant!r}, seed={seed})"]
     if game.moves:
         # Each move is one word while the list is wrapped.

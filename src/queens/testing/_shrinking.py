@@ -15,7 +15,7 @@ Keywords: TypeAlias = dict[str, Any]
 
 def keywords_of(state: GameState) -> Keywords:
     """The keywords that arrange a state in play, but for the results of earlier rounds."""
-    *_, seed = position_of(state)
+    seed = position_of(state).seed
     numbers = ("to_move", "turn", "dealer", "cut", "reshuffled", "round_number")
     return {
         "hands": [spell(hand) for hand in state.hands],

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import attrs
 from hypothesis import strategies as st
 
 from queens._engine.scoring import round_end
@@ -57,7 +58,9 @@ def _round_end(scored: GameState) -> RoundEnd:
     board, hands, _, _ = position_of(scored)
     result = scored.rounds[-1]
     before = [score - side.total for score, side in zip(scored.scores, result.sides, strict=True)]
-    return round_end(board.round._replace(scores=tuple(before)), board.sets(), hands, result, None)
+    return round_end(
+        attrs.evolve(board.round, scores=tuple(before)), board.sets(), hands, result, None
+    )
 
 
 def _card_set(rank: Rank) -> st.SearchStrategy[CardSet]:
