@@ -13,7 +13,7 @@ from queens._engine.table import (
     wild_card_fault,
 )
 from queens._model.cards import CARDS
-from queens._model.codes import RANKS, SINGLE, decode, in_order, rank_groups
+from queens._model.codes import RANKS, SINGLE, decode, rank_groups
 from queens._model.moves import LayOff, Meld
 from queens._model.refusals import Fault, Reason
 
@@ -23,23 +23,21 @@ _FEW_WILDS = 6
 
 
 def lays(rulebook: Rulebook, wants: Wants, hand: bytes) -> list[Lay]:
-    _, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted = wants
     moves: list[Lay] = []
     wilds = rulebook.wilds_in(hand)
-    if len(wilds) < most_wilds:
-        most_wilds = len(wilds)
+    most_wilds = min(wants.most_wilds, len(wilds)) if wilds else 0
     melds = _recall_melds if len(wilds) <= _FEW_WILDS else _recall_many_melds
-    for naturals in rank_groups(hand.translate(None, settled), 3 - most_wilds):
+    for naturals in rank_groups(hand.translate(None, wants.settled), 3 - most_wilds):
         moves += melds(naturals, wilds, 0, most_wilds)
-    if new_wild_set and len(wilds) >= 3:
+    if len(wilds) >= 3 and wants.new_wild_set:
         moves += melds(b"", wilds, 3, 3)
     last = -1
-    for card in hand.translate(None, unwanted):
+    for card in hand.translate(None, wants.unwanted):
         if card != last:
-            if card in fitting:
+            if card in wants.fitting:
                 moves.append(_LAY_OFFS[card])
             if card in wilds:
-                moves += _wild_lay_offs(card, wild_room)
+                moves += _wild_lay_offs(card, wants.wild_room)
         last = card
     return moves
 
@@ -74,7 +72,7 @@ def lay_off_fault(mover: Mover, move: LayOff) -> Fault | None:
 def _find_melds(naturals: bytes, wilds: bytes, fewest: int, most: int) -> tuple[Meld, ...]:
     """Every meld of these cards that has from `fewest` to `most` wilds, sorted."""
     threes = {
-        in_order(bytes(some + others))
+        tuple(sorted(some + others))
         for count in range(fewest, most + 1)
         for others in set(combinations(wilds, count))
         for some in combinations(naturals, 3 - count)
@@ -87,7 +85,7 @@ _recall_many_melds = lru_cache(maxsize=32)(_find_melds)
 
 
 @cache  # There are only 26,235 ways to pick three cards.
-def _meld(cards: bytes) -> Meld:
+def _meld(cards: tuple[int, ...]) -> Meld:
     return Meld(decode(cards))
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook, rank_of
 from queens._model.cards import CARDS
-from queens._model.codes import SINGLE, all_but, decode, distinct, in_order, swapped
+from queens._model.codes import SINGLE, all_but, decode, distinct, in_order, inserted, swapped
 from queens._model.refusals import Fault, Reason
 from queens._model.sets import CardSet
 
@@ -112,7 +112,7 @@ def table_with(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Table:
 def lay(rulebook: Rulebook, table: Table, slot: int, cards: bytes) -> Table:
     sets, wants = table
     before = sets[slot]
-    laid = in_order(before + cards)
+    laid = in_order(before + cards) if cards[1:] else inserted(before, cards[0])
     sets = swapped(sets, slot, laid)
     if not wants.opened and len(laid) >= 3:
         return table_with(rulebook, sets)
@@ -148,6 +148,7 @@ def _wants_with(rulebook: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wan
     return Wants(opened, most_wilds, new_wild_set, settled, fitting, wild_room, unwanted)
 
 
+@lru_cache(maxsize=1 << 14)
 def _has_wild_room(rulebook: Rulebook, slot: int, laid: bytes, opened: bool) -> bool:
     return slot != WILD_SET and not wild_card_fault(rulebook, laid, opened)
 

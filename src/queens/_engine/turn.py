@@ -41,7 +41,7 @@ class Turn(Mover):
         moves: tuple[Move, ...]
         if phase is PLAY:
             laying = lays(self.rulebook, self.table.wants, self.hand)
-            moves = (*laying, *discards(self, bool(laying)))
+            moves = (*laying, *discards(self)) if laying else tuple(discards(self, may_lay=False))
         elif phase is DRAW:
             moves = draws(self)
         else:

@@ -3,6 +3,7 @@
 The parts are packed as float32 bytes. Most outlast many moves, so they are cached.
 """
 
+from array import array
 from functools import lru_cache
 from struct import Struct
 from typing import Any
@@ -24,9 +25,9 @@ from queens.rl._actions import Actions, actions_of
 # The largest whole number below which float32 is exact.
 LIMIT = 2**24
 
-_pack_seat, _pack_round, _pack_side, _pack_counts = (
-    Struct(f"{count}f").pack for count in (3, 7, len(SLOTS) + 1, len(CARDS))
-)
+_pack_seat, _pack_round, _pack_side = (Struct(f"{count}f").pack for count in (3, 7, len(SLOTS) + 1))
+_FLOAT32 = np.dtype(np.float32)
+_NO_CARDS = array("f", [0] * len(CARDS))
 
 
 def observe(view: PlayerView) -> dict[str, Any]:
@@ -63,36 +64,27 @@ def _parts(view: PlayerView) -> list[bytes]:
     seat, sizes = view.seat, view.hand_sizes
     if seat is None:
         raise QueensError("A spectator has no observation. Give the view of a seat.")
-    round, phase, to_move, turn, tables, pile, taken, known = board_of(view)
-    rulebook, dealer, cut, scores = round.rulebook, round.dealer, round.cut, round.scores
-    just_taken = b"" if taken is None else SINGLE[taken]
+    board = board_of(view)
+    round, known, tables, pile = board.round, board.known, board.tables, board.pile
     parts = [
         _counts(hand_of(view)),
-        _ONE_OR_NONE[pile[-1:]],
+        _ONE_OR_NONE[pile[-1] if pile else None],
         _recall_counts(pile),
-        _ONE_OR_NONE[just_taken],
+        _ONE_OR_NONE[board.taken],
     ]
+    to_move, dealer = board.to_move, round.dealer
     for other in _clockwise(seat, len(sizes)):
         parts.append(_seat(known[other], sizes[other], other == to_move, other == dealer))
-    for side in _clockwise(rulebook.side_of[seat], len(tables)):
-        parts.append(_side(tables[side].sets, scores[side]))
-    exact = cut is not None and cut == cards_needed(rulebook.variant)
-    parts.append(
-        _pack_round(
-            phase is DRAW,
-            phase is PLAY,
-            exact,
-            view.stock_size,
-            turn,
-            round.reshuffled,
-            round.number,
-        )
-    )
+    for side in _clockwise(round.rulebook.side_of[seat], len(tables)):
+        parts.append(_side(tables[side].sets, round.scores[side]))
+    exact = round.cut is not None and round.cut == cards_needed(round.rulebook.variant)
+    counters = view.stock_size, board.turns_played, round.reshuffled, round.number
+    parts.append(_pack_round(board.phase is DRAW, board.phase is PLAY, exact, *counters))
     return parts
 
 
 def _vector(parts: list[bytes]) -> NDArray[np.float32]:
-    return np.frombuffer(bytearray().join(parts), np.float32)  # A bytearray, to be writable.
+    return np.frombuffer(bytearray().join(parts), _FLOAT32)  # A bytearray, to be writable.
 
 
 @lru_cache(maxsize=256)
@@ -101,16 +93,16 @@ def _clockwise(first: int, count: int) -> tuple[int, ...]:
 
 
 def _counts(cards: bytes) -> bytes:
-    counts = [0.0] * len(CARDS)
+    counts = _NO_CARDS[:]
     for card in cards:
         counts[card] += 1.0
-    return _pack_counts(*counts)
+    return counts.tobytes()
 
 
-_recall_counts = lru_cache(maxsize=256)(_counts)
+_recall_counts = lru_cache(maxsize=1024)(_counts)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _seat(known: bytes, size: int, is_to_move: bool, dealt: bool) -> bytes:
     return _recall_counts(known) + _pack_seat(size, is_to_move, dealt)
 
@@ -120,4 +112,4 @@ def _side(sets: tuple[bytes, ...], score: int) -> bytes:
     return _counts(b"".join(sets)) + _pack_side(*map(len, sets), max(-LIMIT, min(LIMIT, score)))
 
 
-_ONE_OR_NONE = {card: _counts(card) for card in (b"", *SINGLE)}
+_ONE_OR_NONE = {card[0] if card else None: _counts(card) for card in (b"", *SINGLE)}
