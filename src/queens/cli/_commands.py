@@ -13,7 +13,7 @@ import typer
 from queens import Game, QueensError, formats, render
 from queens.cli import _findings, _lab, _saving
 from queens.cli._choices import BotKind, Seat, chosen_variant, note_idle_rules, read_seats
-from queens.cli._playing import Table
+from queens.cli._playing import Sitting
 from queens.cli._rule_files import rule_classes
 from queens.cli._screen import Screen
 
@@ -96,7 +96,7 @@ def play(
         seating = [Seat(seat.name, seat.bot and bots) for seat in seating]
     path = save or resume
     file = _saving.SaveFile(path, seating, loaded, rule_files or []) if path else None
-    Table(game, seating, file, seed).run()
+    Sitting(game, seating, file, seed).run()
 
 
 @app.command()

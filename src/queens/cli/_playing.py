@@ -22,7 +22,7 @@ Name a suit when it matters: QS, 10H. JK is a joker.
 hint, moves, table, score, rules, help, quit"""
 
 
-class Table:
+class Sitting:
     def __init__(
         self, game: Game, seats: list[Seat], file: SaveFile | None, seed: int | None
     ) -> None:
