@@ -13,6 +13,8 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = Path(__file__).with_name("user_program.py")
+PACKAGES = ["_engine", "_model", "_play", "_variant"]
+PACKAGES += ["bots", "cli", "formats", "render", "rl", "simulation", "testing"]
 
 
 def run(*command, cwd, check=True):
@@ -48,7 +50,6 @@ def wheel(tmp_path_factory):
 
 def test_what_is_shipped(wheel):
     with zipfile.ZipFile(wheel) as archive, tarfile.open(*wheel.parent.glob("*.tar.gz")) as sdist:
-        assert "queens/py.typed" in archive.namelist()
         assert all(name.startswith("queens") for name in archive.namelist())
         assert any(name.endswith("/CHANGELOG.md") for name in sdist.getnames())
         metadata = archive.read(
@@ -61,6 +62,14 @@ def test_what_is_shipped(wheel):
         "Description-Content",
     ):
         assert field in metadata
+
+
+def test_the_wheel_holds_the_packages_modules_and_nothing_else(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        names = [name for name in archive.namelist() if ".dist-info/" not in name]
+    module = re.compile(rf"queens/({'|'.join(PACKAGES)})/\w+\.py")
+    others = {name for name in names if not module.fullmatch(name)}
+    assert others == {"queens/__init__.py", "queens/__main__.py", "queens/py.typed"}
 
 
 def test_the_wheel_with_no_extras(wheel, tmp_path):
