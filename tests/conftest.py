@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from hypothesis import HealthCheck, is_hypothesis_test, settings
 
@@ -21,14 +19,10 @@ settings.register_profile(
 )
 settings.load_profile("queens")
 
-LONG_RUNS = re.compile(
-    r"corners|reach_the_endgame|is_sound|100_000|pinned|battery|page_runs|naive|sound_rules"
-)
-
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Measuring coverage triples a test's time, so CI measures it on the others alone."""
+    """Coverage triples a test's time, so CI measures it only on those that are not long."""
     for item in items:
-        if is_hypothesis_test(getattr(item, "obj", None)) or LONG_RUNS.search(item.nodeid):
+        if is_hypothesis_test(getattr(item, "obj", None)):
             item.add_marker("long")

@@ -40,6 +40,7 @@ def test_the_terminal_front_end_plays_a_whole_match(capsys, monkeypatch):
     assert capsys.readouterr().out.endswith("the match.\n")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_block_of_each_page_runs(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)

@@ -12,6 +12,7 @@ from tests.helpers import laying, listed, play, position, table, why
 KINGS = ["KC KD KH"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", TABLES)
 def test_each_is_sound_and_in_the_manual(name):
     check_variant(TABLES[name])

@@ -50,6 +50,7 @@ def test_apply_succeeds_exactly_for_the_legal_moves(state, data):
         assert accepted == state.is_legal(move) == (move in legal)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("preset", PRESETS, ids=repr)
 def test_the_presets_pass_the_whole_battery(preset):
     check_variant(preset)

@@ -6,6 +6,7 @@ from queens.testing import variants
 from tests.reference.compare import PRESETS, compare
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("preset", PRESETS, ids=repr)
 def test_the_naive_rules_agree_on_the_presets(preset):
     assert sum(compare(preset, seed, 600) for seed in range(4)) > 1_000

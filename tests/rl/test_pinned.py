@@ -7,6 +7,7 @@ import hashlib
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from queens import rl
 from tests.helpers import MILLE, PARTNERSHIP, PRESETS
@@ -55,6 +56,7 @@ def recordings():
     return [line for variant in VARIANTS for line in recording(variant)]
 
 
+@pytest.mark.long
 def test_actions_and_observations_are_as_released():
     assert recordings() == RECORD.read_text().splitlines()
 

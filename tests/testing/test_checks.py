@@ -78,6 +78,7 @@ def leaky_refusal(fault, move):
     return IllegalMoveError(str(next(TELLTALE)), fault.reason, move)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("owner", "name", "fault", "broken"),
     [

@@ -34,6 +34,7 @@ def cards_named(recipe):
     return sum(word[-1] in "CDHSK" for word in recipe.replace("'", " ").split() if len(word) < 4)
 
 
+@pytest.mark.long
 def test_sound_rules_and_a_true_property_pass():
     moves = []
     check_variant(HOUSE, lambda before, move, after: moves.append(move))

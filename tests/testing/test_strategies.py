@@ -41,6 +41,7 @@ def corners(game):
     }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("variant", "count"), [(None, 800), (PARTNERSHIP, 300)])
 def test_games_reach_the_corners(variant, count):
     reached = Counter()
@@ -61,6 +62,7 @@ def test_named_options_are_pinned_or_drawn_and_the_rest_give_way_only_if_they_mu
     assert variant.decks == 2 or 15 * variant.players + 2 > 52 * (variant.decks - 1)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "pinned",
     [
