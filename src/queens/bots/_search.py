@@ -15,19 +15,20 @@ from queens.bots._guessing import guesses
 from queens.bots._heuristic import Line, tie_breaks_from
 from queens.bots._playout import play_out
 
-# A line is judged on no fewer guesses than this, and on one for each so many playouts allowed.
+# No rival is dropped on a handful of guesses, and a larger budget waits for more of them.
 _FEWEST_GUESSES = 6
 _PLAYOUTS_A_GUESS = 45
-# A rival is dropped if it would still trail with the first of these many standard errors added,
-# and the second taken from the best of the others.
-_HOPELESS = 1.5
-_CLEAR = 1.0
-# The last rival needs no more playouts once it leads by this many.
-_DECIDED = 2.5
-# A few guesses can agree by luck, so one difference of this many average cards is assumed.
-_DOUBT = 10
-# Before any playout: what a rival gains, and by how much that varies, in average cards.
-_USUAL_GAIN, _SPREAD = -1.0, 1.2
+# Playouts are wasted on a rival whose best case is below the usual line, or below another
+# rival's worst case. Each case is this many standard errors from the mean gain.
+_BEST_CASE = 1.5
+_WORST_CASE = -1.0
+# Stopping early settles the move, so it takes a harsher worst case.
+_VERY_WORST_CASE = -2.5
+# The rest are in points of an average card, so that they suit any table of values.
+# A few guesses can agree by luck and look certain, so the variance starts with one large swing.
+_ASSUMED_SWING = 10
+# Most rivals are a little worse than the usual line, so one with few playouts is taken to be too.
+_USUAL_GAIN, _USUAL_SPREAD = -1.0, 1.2
 
 
 @final
@@ -70,9 +71,9 @@ class SearchBot:
             for rival in rivals:
                 rival.record(play_out(position, rival.line, deck, self._ties) - par)
             if rivals[0].count >= enough:
-                bar = max(0.0, *(rival.gain(-_CLEAR) for rival in rivals))
-                rivals = [rival for rival in rivals if rival.gain(_HOPELESS) > bar]
-                if len(rivals) == 1 and rivals[0].gain(-_DECIDED) > 0:
+                bar = max(0.0, *(rival.gain(_WORST_CASE) for rival in rivals))
+                rivals = [rival for rival in rivals if rival.gain(_BEST_CASE) > bar]
+                if len(rivals) == 1 and rivals[0].gain(_VERY_WORST_CASE) > 0:
                     break
         best = max(rivals, key=_Rival.promise, default=None)
         return best.line if best and best.promise() > 0 else usual
@@ -86,7 +87,7 @@ class _Rival:
         self.count = 0
         self._sum = 0.0
         self._unit = deck.average
-        self._squares = (_DOUBT * deck.average) ** 2
+        self._squares = (_ASSUMED_SWING * deck.average) ** 2
 
     def record(self, gain: float) -> None:
         self.count += 1
@@ -98,8 +99,8 @@ class _Rival:
         return self._sum / self.count + errors * sqrt(self._variance())
 
     def promise(self) -> float:
-        """The mean gain, pulled towards what rivals usually gain, by as much as it is in doubt."""
-        doubt = self._variance() / (_SPREAD * self._unit) ** 2
+        """The gain to expect. The noisier the mean, the more `_USUAL_GAIN` counts instead."""
+        doubt = self._variance() / (_USUAL_SPREAD * self._unit) ** 2
         return (self.gain(0) + doubt * _USUAL_GAIN * self._unit) / (1 + doubt)
 
     def _variance(self) -> float:

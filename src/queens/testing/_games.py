@@ -32,10 +32,11 @@ from queens.testing._variants import variants
 Variants: TypeAlias = Variant | st.SearchStrategy[Variant] | None
 Goal: TypeAlias = Callable[[Game], bool]
 
-# How far an example may play: most go all the way.
-_LENGTHS = [*range(30), *range(30, 130, 10), *[2_000] * 360]
-# How far it plays towards a phase that the caller demands.
-_MOVES_TO_INSIST = 20_000
+# The most moves that an example plays. The short limits are there for shrinking. The long one is
+# repeated so that nine examples in ten are not cut short.
+_MOVE_LIMITS = [*range(30), *range(30, 130, 10), *[2_000] * 360]
+# A phase may never come, so the search for it has to stop somewhere.
+_MOST_MOVES_TO_A_PHASE = 20_000
 
 
 def _round_ended(game: Game) -> bool:
@@ -54,8 +55,9 @@ def _match_ended(game: Game) -> bool:
     return game.state.is_over or (game.state.round_number > 8 and _round_ended(game))
 
 
-# Each corner, with the ways of playing that lead there. Shrinking moves up the list.
-# Those that roaming seldom or never passes count three times.
+# A corner is a moment at which bugs gather, with the styles of play that reach it. The simplest
+# come first, as Hypothesis shrinks towards them. Those that `roam` seldom finds are listed three
+# times, to be drawn more often.
 _CORNERS: list[tuple[Goal, tuple[Style, ...]]] = [
     (_round_ended, STYLES),
     (_just_played(Meld), STYLES[:3]),
@@ -65,10 +67,10 @@ _CORNERS: list[tuple[Goal, tuple[Style, ...]]] = [
     (_round_ended, (hoarding,)),
     *[(_match_ended, (eager,))] * 3,
 ]
-# From the corner: stay on it, go a few moves back so that it lies just ahead, or play on.
-_OFFSETS = [0, 0, 0, 0, -1, -1, -2, -3, 1, 1, 2, 5, 12, 31]
-# Of the 256 ways that an example may go. The others roam.
-_WAYS_TO_A_CORNER = 64
+# Bugs also lie just before and after a corner, so some examples undo moves (negative) or play on.
+_MOVES_PAST_A_CORNER = [0, 0, 0, 0, -1, -1, -2, -3, 1, 1, 2, 5, 12, 31]
+# A quarter of the examples head for a corner. The rest roam, to find what the list lacks.
+_CORNER_CHANCE_IN_256 = 64
 
 
 def games(variant: Variants = None) -> st.SearchStrategy[Game]:
@@ -117,12 +119,12 @@ def unnoted_games(
 ) -> Game:
     variant = draw(variants)
     assume(_can_reach(variant, phase))
-    # The length is a draw of its own, ahead of the rest, so that shrinking cuts it first.
-    most, seed = draw(st.sampled_from(_LENGTHS)), draw(st.integers(0, 2**32))
-    # A byte, as Hypothesis likes to copy one integer over another, which repeats examples.
+    # Hypothesis shrinks earlier draws first, and a shorter game helps the reader most.
+    most, seed = draw(st.sampled_from(_MOVE_LIMITS)), draw(st.integers(0, 2**32))
+    # Not an integer: Hypothesis often gives two integers one value, which would repeat examples.
     [way] = draw(st.binary(min_size=1, max_size=1))
     game = Game.new(variant, seed=seed)
-    if way < _WAYS_TO_A_CORNER or phase is GAME_OVER:
+    if way < _CORNER_CHANCE_IN_256 or phase is GAME_OVER:
         game = _near_a_corner(draw, game, seed, most)
     else:
         game = roam(game, 256 * seed + way, most, phase)
@@ -131,7 +133,7 @@ def unnoted_games(
 
 def _near_a_corner(draw: st.DrawFn, game: Game, seed: int, most: int) -> Game:
     goal, styles = draw(st.sampled_from(_CORNERS))
-    style, offset = draw(st.sampled_from(styles)), draw(st.sampled_from(_OFFSETS))
+    style, offset = draw(st.sampled_from(styles)), draw(st.sampled_from(_MOVES_PAST_A_CORNER))
     play = Allowance().play(game, style, seed)
     game = _follow(game, play, most, goal)
     for _ in range(min(-offset, game.move_count)):
@@ -154,10 +156,10 @@ def _follow(game: Game, play: Iterator[Game], most: int, goal: Goal | None = Non
 
 def _in_phase(game: Game, phase: Phase, seed: int) -> Game:
     if phase is PLAY and _round_ended(game):
-        game = game.undo()  # The end of this round is rarer than the start of the next.
+        game = game.undo()  # Going back tests a round's last move. Playing on would test its first.
     if game.state.phase is not phase:
-        game = advance(game, eager, seed, _MOVES_TO_INSIST, lambda g: g.state.phase is phase)
-    while game.state.phase is not phase and game.move_count:  # The match ended first.
+        game = advance(game, eager, seed, _MOST_MOVES_TO_A_PHASE, lambda g: g.state.phase is phase)
+    while game.state.phase is not phase and game.move_count:  # It never came, so look back.
         game = game.undo()
     assume(game.state.phase is phase)
     return game
