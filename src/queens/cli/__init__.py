@@ -1,4 +1,4 @@
-"""The `queens` command. It reaches past the public API only in `_lab` and `_saving`."""
+"""The `queens` command. It plays through the public API alone."""
 
 from queens._model.extras import needs_extra
 

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from queens import Game, QueensError, formats, render
+from queens._model.names import harmless
 from queens.cli import _findings, _lab, _saving
 from queens.cli._choices import BotKind, Seat, chosen_variant, note_idle_rules, read_seats
 from queens.cli._playing import Sitting
@@ -221,6 +222,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    line = "".join(char if char.isprintable() else " " for char in message)
-    print(f"queens: {line}", file=sys.stderr)
+    print(f"queens: {harmless(message, strict=True, stand_in=' ')}", file=sys.stderr)
     return status

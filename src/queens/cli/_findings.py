@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from queens import Variant, formats
-from queens.cli._screen import printable
+from queens._model.names import harmless
 from queens.simulation import Comparison, Report, Statistics
 
 
@@ -42,7 +42,8 @@ def _stacked(heading: str, first: Report, comparisons: list[Comparison], names: 
     """A row for each variant under each figure, so that any number of them fit the screen."""
     variants: list[tuple[str, dict[str, str], dict[str, str]]] = [("A", _values(first), {})]
     for name, each in zip(names, comparisons, strict=True):
-        variants.append((printable(name), _values(each.second), _estimates(each.difference)))
+        name = harmless(name, strict=True, keep="\n")
+        variants.append((name, _values(each.second), _estimates(each.difference)))
     table = Table(heading, "Variant", "Estimate", "Less A (95% interval)")
     table.columns[1].overflow = "fold"
     for label in max((values for _, values, _ in variants), key=len):

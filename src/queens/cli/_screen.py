@@ -6,10 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from queens import PlayerView, render
-
-
-def printable(words: str) -> str:
-    return "".join(char if char.isprintable() or char == "\n" else "?" for char in words)
+from queens._model.names import harmless
 
 
 class Screen:
@@ -19,7 +16,7 @@ class Screen:
 
     def say(self, words: str, style: str = "") -> None:
         # As Text, so that brackets in a name are never read as markup.
-        text = Text(printable(words), style=style)
+        text = Text(harmless(words, strict=True, keep="\n"), style=style)
         text.highlight_regex(r"\b(10|[2-9JQKA])([♦♥]|[DH]\b)", "red")
         self.console.print(text, soft_wrap=not self.console.is_terminal)
 
