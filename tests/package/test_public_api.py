@@ -98,7 +98,12 @@ def test_the_command_plays_through_the_public_api():
     nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text()))]
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     private = {name for name in imported if "._" in name and not name.startswith("queens.cli")}
-    assert private == {"queens._model.extras", "queens._model.names", "queens.formats._text"}
+    assert private == {
+        "queens._model.extras",
+        "queens._model.names",
+        "queens.formats._text",
+        "queens.simulation._estimates",
+    }
 
 
 if __name__ == "__main__":

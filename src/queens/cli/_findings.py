@@ -12,6 +12,7 @@ from rich.text import Text
 from queens import Variant, formats
 from queens._model.names import harmless
 from queens.simulation import Comparison, Report, Statistics
+from queens.simulation._estimates import rounded
 
 
 def print_table(first: Report, comparisons: list[Comparison], names: list[str]) -> None:
@@ -59,7 +60,7 @@ def _estimates(figures: Statistics) -> dict[str, str]:
 
 
 def _values(figures: Statistics) -> dict[str, str]:
-    return {label: text.split()[0] for label, text in _estimates(figures).items()}
+    return {label: rounded(each.value, each) for label, each in figures.rows().items()}
 
 
 def as_json(first: Report, comparisons: list[Comparison]) -> str:

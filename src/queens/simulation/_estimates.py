@@ -25,9 +25,15 @@ class Estimate:
     high: float
 
     def __str__(self) -> str:
-        width = self.high - self.low
-        digits = 0 if 50 <= width < math.inf else 1 if width >= 2 else 2
-        return f"{self.value:.{digits}f} ({self.low:.{digits}f} to {self.high:.{digits}f})"
+        value, low, high = (rounded(each, self) for each in (self.value, self.low, self.high))
+        return f"{value} ({low} to {high})"
+
+
+def rounded(number: float, estimate: Estimate) -> str:
+    """With as many decimals as the width of the estimate's interval warrants."""
+    width = estimate.high - estimate.low
+    digits = 0 if 50 <= width < math.inf else 1 if width >= 2 else 2
+    return f"{number:.{digits}f}"
 
 
 @attrs.define
