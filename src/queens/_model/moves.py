@@ -1,7 +1,8 @@
 """The seven kinds of move, and their text forms."""
 
 import re
-from typing import TypeAlias, final
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias, final
 
 import attrs
 
@@ -149,14 +150,21 @@ class Deal:
 
 Move: TypeAlias = Draw | TakeTop | TakePile | Meld | LayOff | Discard | Deal
 
-_FORMS = {
-    "draw": "draw",
-    "take": "take",
-    "pile": "pile 7H 7S",
-    "meld": "meld 7D 7H 2C",
-    "layoff": "layoff 2C on 7",
-    "discard": "discard QS",
-    "deal": "deal",
+
+class Verb(NamedTuple):
+    exact: str  # An example for `parse_move`.
+    loose: str  # One for `view.parse`, which has a hand to find the suits in.
+    aliases: tuple[str, ...] = ()  # Only `view.parse` takes these.
+
+
+VERBS = {
+    "draw": Verb("draw", "draw", ("d",)),
+    "take": Verb("take", "take", ("t",)),
+    "pile": Verb("pile 7H 7S", "pile 7 7", ("p", "take pile")),
+    "meld": Verb("meld 7D 7H 2C", "meld 7 7 2", ("m", "lay", "l")),
+    "layoff": Verb("layoff 2C on 7", "layoff 2 on K"),
+    "discard": Verb("discard QS", "discard 9", ("x",)),
+    "deal": Verb("deal", "deal"),
 }
 
 
@@ -191,7 +199,10 @@ def parse_move(text: str) -> Move:
             return Discard(card)
         case "deal", []:
             return Deal()
-    forms = _FORMS.get(verb) or "; ".join(_FORMS.values())
-    raise ParseError(
-        f"{shown(text)} is not a move. {foreign_letter(text)}Write it like this: {forms}."
-    )
+    meant = [VERBS[verb]] if verb in VERBS else VERBS.values()
+    raise not_a_move(text, (each.exact for each in meant))
+
+
+def not_a_move(text: str, examples: Iterable[str]) -> ParseError:
+    hint = f"{foreign_letter(text)}Write it like this: {'; '.join(examples)}."
+    return ParseError(f"{shown(text)} is not a move. {hint}")

@@ -12,8 +12,9 @@ from queens._engine.planning import plan_lay
 from queens._engine.turn import Turn
 from queens._model.cards import Card, Rank, plural, set_named, spell, to_rank_or_card
 from queens._model.codes import decode, encode, without
-from queens._model.errors import ParseError, QueensError, foreign_letter, shown
+from queens._model.errors import ParseError, QueensError
 from queens._model.moves import (
+    VERBS,
     Deal,
     Discard,
     Draw,
@@ -23,6 +24,7 @@ from queens._model.moves import (
     TakePile,
     TakeTop,
     move_words,
+    not_a_move,
 )
 from queens._model.refusals import IllegalMoveError, Reason
 
@@ -34,32 +36,37 @@ _MOST_CHOICES = 24
 
 def reading_of(text: str) -> Callable[[Turn], Moves]:
     """What a line asks for, to be worked out on a hand."""
-    match move_words(text):
-        case ["draw" | "d"]:
+    match _spelt_out(move_words(text)):
+        case ["draw"]:
             return lambda _: (Draw(),)
-        case ["take" | "t"]:
+        case ["take"]:
             return lambda _: (TakeTop(),)
         case ["deal"]:
             return lambda _: (Deal(),)
-        case ["pile" | "p"] | ["take", "pile"]:
+        case ["pile"]:
             return _only_way_to_the_pile
-        case ["pile" | "p", *cards] | ["take", "pile", *cards]:
+        case ["pile", *cards]:
             return _picking(DRAW, cards, lambda _, pair: (TakePile(pair),))
-        case ["discard" | "x", card]:
+        case ["discard", card]:
             return _picking(PLAY, [card], lambda _, one: (Discard(*one),))
-        case ["discard" | "x", *_]:
-            raise ParseError("Name one card to discard, as in: discard 9")
-        case ["meld" | "m" | "layoff" | "lay" | "l", *cards, "on", rank]:
+        case ["discard", *_]:
+            raise ParseError(f"Name one card to discard, as in: {VERBS['discard'].loose}")
+        case ["meld" | "layoff", *cards, "on", rank]:
             onto = set_named(rank)
             return _picking(PLAY, cards, lambda turn, some: plan_lay(turn, encode(some), onto))
         case ["layoff", card] if isinstance(to_rank_or_card(card), Card):
             return _picking(PLAY, [card], _lay_as_written)
-        case ["meld" | "m" | "layoff" | "lay" | "l", *cards]:
+        case ["meld" | "layoff", *cards]:
             return _picking(PLAY, cards, _lay)
-    raise ParseError(
-        f"{shown(text)} is not a move. {foreign_letter(text)}Write it like this: "
-        "draw; take; pile 7 7; meld 7 7 2; layoff 2 on K; discard 9; deal."
-    )
+    raise not_a_move(text, (verb.loose for verb in VERBS.values()))
+
+
+def _spelt_out(words: list[str]) -> list[str]:
+    for name, verb in VERBS.items():
+        for alias in map(str.split, verb.aliases):
+            if words[: len(alias)] == alias:
+                return [name, *words[len(alias) :]]
+    return words
 
 
 def _in_phase(phase: Phase, read: Callable[[Turn], Moves]) -> Callable[[Turn], Moves]:
