@@ -38,7 +38,10 @@ def paired(matches, lost, gained):
     """The interval when only the first variant had an event `lost` times, and only the second
     `gained` times."""
     pairs = [(1, 0)] * lost + [(0, 1)] * gained + [(0, 0)] * (matches - lost - gained)
-    return sums_of([(a * WHOLE, WHOLE, b * WHOLE, WHOLE) for a, b in pairs]).difference_of_shares()
+    total = Sums()
+    for first, second in pairs:
+        total.add((second * WHOLE, WHOLE), baseline=(first * WHOLE, WHOLE))
+    return total.difference_of_shares()
 
 
 def test_a_difference_of_shares_agrees_with_bonett_and_prices_formula():

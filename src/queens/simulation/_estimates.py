@@ -1,15 +1,19 @@
 """Estimates with 95% intervals, from sums that take no more room as matches are added."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
+from copy import deepcopy
 from fractions import Fraction
-from itertools import zip_longest
-from typing import final
+from typing import TypeAlias, final
 
 import attrs
 
 # The unit in which shares are counted, so that any number of tied sides can split a win.
 WHOLE = math.lcm(*range(1, 17))
+
+# A top and a bottom, such as turns and rounds.
+Ratio: TypeAlias = tuple[int, int]
+_TERMS = ("top", "bottom", "base_top", "base_bottom")
 
 _Z = 1.959964
 _STUDENT = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
@@ -38,25 +42,28 @@ def rounded(number: float, estimate: Estimate) -> str:
 
 @attrs.define
 class Sums:
-    """The sums, and the sums of products, of some whole numbers observed in each match."""
+    """The sums, and the sums of products, of the whole numbers in a ratio and its baseline."""
 
     count: int = 0
-    totals: tuple[int, ...] = ()
-    products: tuple[int, ...] = ()  # of every two of the numbers, row by row
+    totals: Counter[str] = attrs.Factory(Counter)
+    products: Counter[tuple[str, str]] = attrs.Factory(Counter)
 
-    def add(self, observed: Sequence[int]) -> None:
-        """Count the top and bottom of one ratio, such as turns to rounds, or of two."""
-        products = [a * b for a in observed for b in observed]
-        self.totals = tuple(map(sum, zip_longest(self.totals, observed, fillvalue=0)))
-        self.products = tuple(map(sum, zip_longest(self.products, products, fillvalue=0)))
+    def add(self, ratio: Ratio, baseline: Ratio = (0, 1)) -> None:
+        """Count one match. In a comparison, `baseline` is the first variant's ratio."""
+        seen = dict(zip(_TERMS, (*ratio, *baseline), strict=True))
+        self.totals.update(seen)
+        self.products.update({(a, b): seen[a] * seen[b] for a in seen for b in seen})
         self.count += 1
 
     def mean(self) -> Estimate:
-        return self._interval({0: 1})
+        """The ratio less its baseline, taken match by match."""
+        value, variance = self._value_and_variance()
+        reach = _student(max(1, self.count - 1)) * math.sqrt(variance)
+        return Estimate(value, value - reach, value + reach)
 
     def share(self) -> Estimate:
         """As `mean` for a ratio from 0 to 1, with Wilson's interval, which holds near the ends."""
-        share, variance = self._combine({0: 1})
+        share, variance = self._value_and_variance()
         count = share * (1 - share) / variance if 0 < variance < math.inf else self.count
         pull = _Z**2 / count
         middle = (share + pull / 2) / (1 + pull)
@@ -65,40 +72,31 @@ class Sums:
             share, max(0.0, min(share, middle - reach)), min(1.0, max(share, middle + reach))
         )
 
-    def difference(self) -> Estimate:
-        """The second ratio less the first, taken match by match."""
-        return self._interval({0: -1, 2: 1})
-
     def difference_of_shares(self) -> Estimate:
-        """As `difference`, by Bonett and Price's method for paired shares.
+        """As `mean`, by Bonett and Price's method for paired shares.
 
         It imagines two more pairs, which differ one in each direction. Without them, a difference
         that has seldom been seen would seem to be known exactly.
         """
-        widened = attrs.evolve(self)
-        widened.add((WHOLE, WHOLE, 0, WHOLE))
-        widened.add((0, WHOLE, WHOLE, WHOLE))
-        value, wide = self.difference().value, widened.difference()
+        widened, always, never = deepcopy(self), (WHOLE, WHOLE), (0, WHOLE)
+        widened.add(never, baseline=always)
+        widened.add(always, baseline=never)
+        value, wide = self.mean().value, widened.mean()
         return Estimate(value, max(-1.0, min(value, wide.low)), min(1.0, max(value, wide.high)))
 
-    def _interval(self, signs: dict[int, int]) -> Estimate:
-        value, variance = self._combine(signs)
-        reach = _student(max(1, self.count - 1)) * math.sqrt(variance)
-        return Estimate(value, value - reach, value + reach)
-
-    def _combine(self, signs: dict[int, int]) -> tuple[float, float]:
-        """A signed sum of ratios, and its variance by the delta method."""
-        value, slopes = Fraction(0), dict[int, Fraction]()
-        for at, sign in signs.items():
-            top, bottom = self.totals[at : at + 2]
-            value += Fraction(sign * top, bottom)
-            slopes |= {at: Fraction(sign, bottom), at + 1: Fraction(-sign * top, bottom**2)}
+    def _value_and_variance(self) -> tuple[float, float]:
+        """The variance is by the delta method, from the value's slope in each total."""
+        top, bottom, base_top, base_bottom = (Fraction(self.totals[term]) for term in _TERMS)
+        value = top / bottom - base_top / base_bottom
         if self.count == 1:
             return float(value), math.inf
-        width, products = len(self.totals), self.products
-        scatter = sum(
-            slopes[i] * slopes[j] * products[i * width + j] for i in slopes for j in slopes
-        )
+        slopes = {
+            "top": 1 / bottom,
+            "bottom": -top / bottom**2,
+            "base_top": -1 / base_bottom,
+            "base_bottom": base_top / base_bottom**2,
+        }
+        scatter = sum(slopes[a] * slopes[b] * total for (a, b), total in self.products.items())
         return float(value), float(scatter * self.count / (self.count - 1))
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import attrs
 
 from queens._variant.variant import Variant
-from queens.simulation._estimates import WHOLE, Estimate, Sums
+from queens.simulation._estimates import WHOLE, Estimate, Ratio, Sums
 from queens.simulation._match import Record
 from queens.simulation._reports import Comparison, Duel, Report, Statistics
 from queens.simulation._series import Heat
@@ -31,16 +31,16 @@ def sweep_of(variants: Sequence[Variant], heats: Iterable[Heat]) -> Sweep:
     for heat in heats:
         first, *others = observed = [_observed(record) for record in heat]
         for tally, seen in zip(alone, observed, strict=True):
-            for measure, fraction in seen.items():
-                tally[measure].add(fraction)
+            for measure, ratio in seen.items():
+                tally[measure].add(ratio)
         for tally, other in zip(paired, others, strict=True):
             same_sides = first.keys() == other.keys()
-            for measure, fraction in first.items():
+            for measure, ratio in first.items():
                 if same_sides or measure[1] is None:
-                    tally[measure].add(fraction + other[measure])
+                    tally[measure].add(other[measure], baseline=ratio)
     usual, *rest = map(_report, variants, alone)
     differences = [
-        Statistics(**_fields(tally, Sums.difference_of_shares, Sums.difference)) for tally in paired
+        Statistics(**_fields(tally, Sums.difference_of_shares, Sums.mean)) for tally in paired
     ]
     return Sweep(
         usual,
@@ -65,10 +65,9 @@ def duel_of(variant: Variant, heats: Iterable[Heat]) -> Duel:
     )
 
 
-def _observed(record: Record) -> dict[Measure, tuple[int, int]]:
-    """Each measure is a fraction, given as its top and bottom."""
+def _observed(record: Record) -> dict[Measure, Ratio]:
     rounds, scores = record.rounds, record.scores
-    observed: dict[Measure, tuple[int, int]] = {
+    observed: dict[Measure, Ratio] = {
         ("cut_off_share", None): (WHOLE * record.cut_off, WHOLE),
         ("blocked_share", None): (WHOLE * record.blocked_rounds, WHOLE * rounds),
         ("rounds_per_match", None): (rounds, 1),
@@ -94,7 +93,7 @@ def _report(variant: Variant, tally: Tally) -> Report:
     return Report(
         variant=variant,
         matches=stopped.count,
-        cut_off=stopped.totals[0] // WHOLE,
+        cut_off=stopped.totals["top"] // WHOLE,
         **_fields(tally, Sums.share, Sums.mean),
     )
 
