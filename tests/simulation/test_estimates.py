@@ -24,6 +24,39 @@ def test_intervals_agree_with_the_textbook():
     assert sums_of([(0, 1)] * 100).share().high == pytest.approx(0.037, abs=0.0005)
 
 
+# The values are scipy's `stats.t.ppf(0.975, freedom)`.
+@pytest.mark.parametrize(
+    ("freedom", "t"),
+    [
+        (1, 12.70620),
+        (2, 4.30265),
+        (3, 3.18245),
+        (4, 2.77645),
+        (5, 2.57058),
+        (6, 2.44691),
+        (7, 2.36462),
+        (8, 2.30600),
+        (9, 2.26216),
+        (10, 2.22814),
+        (11, 2.20099),
+        (12, 2.17881),
+        (13, 2.16037),
+        (14, 2.14479),
+        (15, 2.13145),
+        (20, 2.08596),
+        (30, 2.04227),
+        (60, 2.00030),
+        (200, 1.97190),
+        (1000, 1.96234),
+    ],
+)
+def test_a_mean_reaches_students_t_standard_errors(freedom, t):
+    numbers = range(freedom + 1)
+    mean = sums_of([(number, 1) for number in numbers]).mean()
+    error = statistics.stdev(numbers) / math.sqrt(len(numbers))
+    assert (mean.high - mean.value) / error == pytest.approx(t, abs=2e-5)
+
+
 def test_intervals_for_a_rate_by_round_cover_the_truth_95_times_in_100():
     rng, covered = random.Random(0), 0
     for _ in range(400):

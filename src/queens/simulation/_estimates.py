@@ -16,7 +16,8 @@ Ratio: TypeAlias = tuple[int, int]
 _TERMS = ("top", "bottom", "base_top", "base_bottom")
 
 _Z = 1.959964
-_STUDENT = {1: 12.706, 2: 4.303, 3: 3.182, 4: 2.776}
+# Student's t for 1 to 9 degrees of freedom, where the series in `_student` falls short.
+_STUDENT = (12.70620, 4.30265, 3.18245, 2.77645, 2.57058, 2.44691, 2.36462, 2.30600, 2.26216)
 
 
 @final
@@ -102,7 +103,13 @@ class Sums:
 
 def _student(freedom: int) -> float:
     """The 97.5th percentile of Student's t: a table, then the Cornish-Fisher series."""
-    series = (
-        _Z + (_Z**3 + _Z) / (4 * freedom) + (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / (96 * freedom**2)
+    if freedom <= len(_STUDENT):
+        return _STUDENT[freedom - 1]
+    terms = (
+        _Z,
+        (_Z**3 + _Z) / 4,
+        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
+        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
+        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
     )
-    return _STUDENT.get(freedom, series)
+    return sum(term / freedom**power for power, term in enumerate(terms))
