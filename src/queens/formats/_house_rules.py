@@ -16,9 +16,9 @@ from queens.formats._converter import expect
 from queens.formats._documents import RuleClasses, from_dict
 from queens.formats._errors import prefixed
 from queens.formats._json import read_typed_json
+from queens.formats._mending import read_toml
 from queens.formats._rules import Classes, built, by_name, plain_fields
 from queens.formats._text import decoded
-from queens.formats._toml import read_toml
 from queens.formats._typed import typed_field, typed_options
 
 MAX_FILE_SIZE = 100_000
