@@ -15,8 +15,7 @@ from queens._variant.variant import Variant, nearest_preset
 from queens.formats._converter import expect
 from queens.formats._documents import RuleClasses, from_dict
 from queens.formats._errors import prefixed
-from queens.formats._json import read_typed_json
-from queens.formats._mending import read_toml
+from queens.formats._mending import read_typed
 from queens.formats._rules import Classes, built, by_name, plain_fields
 from queens.formats._text import decoded
 from queens.formats._typed import typed_field, typed_options
@@ -135,9 +134,7 @@ def _toml(value: object) -> str:
 
 
 def _read(text: str | bytes, classes: Classes) -> dict[str, Any]:
-    text = re.sub(r"\r\n?", "\n", decoded(text, MAX_FILE_SIZE)).rstrip("\x1a\0")
-    is_json = re.match(r"(\s|(//|#).*)*+\{", text)
-    data = expect(read_typed_json(text), dict) if is_json else read_toml(text)
+    data = expect(read_typed(decoded(text, MAX_FILE_SIZE)), dict)
     if "base" not in data and (data.get("kind") == "variant" or {"kind", "version"} <= data.keys()):
         saved = from_dict(data, Variant, rules=classes.values())
         rules = {rule.name: plain_fields(rule) for rule in saved.rules}

@@ -1,4 +1,4 @@
-"""Reading TOML as people type it."""
+"""From TOML and JSON as people type them to plain data."""
 
 import json
 import re
@@ -6,14 +6,10 @@ import tomllib
 from typing import Any
 
 from queens._model.errors import ParseError, shown
-from queens.formats._text import (
-    JSON_STRING,
-    MAX_DEPTH,
-    MAX_DIGITS,
-    TYPOGRAPHY,
-    TypedFloat,
-    check_nesting,
-)
+from queens.formats._text import JSON_STRING, MAX_DEPTH, MAX_DIGITS, check_nesting, read_json
+
+# What a word processor makes of quotes and spaces, for `str.translate`.
+_TYPOGRAPHY = str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ')
 
 _STRING_OR_COMMENT = re.compile(rf"(\"{{3}}|'{{3}})|{JSON_STRING}|'[^'\n]*+'?|#.*")
 _SETTING = re.compile(rf"^([^=#\[\n]++)=((?:{JSON_STRING}|[^#\n])*+)")
@@ -22,15 +18,69 @@ _QUOTE = re.compile(r"\"|(?<!\w)'")  # After a letter or a digit, it is an apost
 # One whose quote is never closed takes the rest of the line, so that nothing is read twice.
 _ITEM = re.compile(r"""("(?:[^"\\]|\\.)*+")|'((?:[^']|'(?=\w))*+)'|(["'].*|[^,\s][^,"]*+)""")
 
+_JSON_PIECE = re.compile(
+    rf"""{JSON_STRING}
+    | '(?P<quoted>(?:[^'\n]|'(?=\w))*+)'?
+    | (?P<comment>(?://|\#).*+)
+    | (?P<bare>[^][{{}}:,"/\#\s][^][{{}}:,"/\#\n]*+)
+    """,
+    re.VERBOSE,
+)
+_LAST_COMMA = re.compile(rf"({JSON_STRING})|,(?=\s*+[]}}])")
+_JSON_LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 
-def read_toml(text: str) -> dict[str, Any]:
+
+class TypedFloat(float):
+    """A number with a point, which remembers how it was typed: 2.000 may mean 2000."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+def read_typed(text: str) -> Any:
+    # Old editors end a file with Ctrl-Z, or pad it with zeros.
+    text = re.sub(r"\r\n?", "\n", text).rstrip("\x1a\0")
+    is_json = re.match(r"(\s|(//|#).*)*+\{", text)
+    return _read_json(text) if is_json else _read_toml(text)
+
+
+def _read_json(text: str) -> Any:
+    """Valid JSON is read as it stands. Anything else gets its quotes and commas mended first."""
+    try:
+        return read_json(text, TypedFloat)
+    except ParseError:
+        unquoted = re.sub(JSON_STRING, "", text)
+    if unquoted.translate(_TYPOGRAPHY) != unquoted:  # Inside straight quotes, curly ones are text.
+        text = text.translate(_TYPOGRAPHY)
+    mended = _JSON_PIECE.sub(_mended_piece, text)
+    try:
+        return read_json(_LAST_COMMA.sub(r"\1", mended), TypedFloat)
+    except ParseError as error:  # Its line is the one that was typed, but its column may not be.
+        raise ParseError(re.sub(r", column \d+", "", str(error))) from None
+
+
+def _mended_piece(piece: re.Match[str]) -> str:
+    if piece["comment"]:
+        return ""
+    if piece["quoted"] is not None:
+        return json.dumps(piece["quoted"])
+    is_key = piece.string.startswith(":", piece.end())
+    if piece["bare"] and (is_key or not _JSON_LITERAL.fullmatch(piece["bare"].strip())):
+        return json.dumps(piece["bare"].strip())
+    return piece[0]
+
+
+def _read_toml(text: str) -> dict[str, Any]:
     """Valid TOML is read as it stands; anything else gets its missing quotes first."""
     try:
-        return _parse(text)
+        return _parse_toml(text)
     except tomllib.TOMLDecodeError:
-        mended = "\n".join(map(_mended, text.split("\n")))
+        mended = "\n".join(map(_mended_line, text.split("\n")))
     try:
-        return _parse(mended)
+        return _parse_toml(mended)
     except tomllib.TOMLDecodeError as error:
         raise ParseError(_complaint(str(error), text)) from None
 
@@ -44,7 +94,7 @@ def _complaint(error: str, text: str) -> str:
     return f"Line {number}, {shown(lines[number - 1])}: {cause}. Write one option = value a line."
 
 
-def _parse(text: str) -> dict[str, Any]:
+def _parse_toml(text: str) -> dict[str, Any]:
     if any(_STRING_OR_COMMENT.findall(text)):  # One could hide brackets from the checks below.
         raise ParseError("No option takes a multi-line string. Use one pair of quotes.")
     code = _STRING_OR_COMMENT.sub("", text)
@@ -56,14 +106,14 @@ def _parse(text: str) -> dict[str, Any]:
     return tomllib.loads(text, parse_float=TypedFloat)
 
 
-def _mended(line: str) -> str:
+def _mended_line(line: str) -> str:
     """A valid line is left alone, so that what it means does not depend on the others."""
-    return line if _is_valid(line) else _SETTING.sub(_quoted, line.translate(TYPOGRAPHY))
+    return line if _is_valid(line) else _SETTING.sub(_quoted, line.translate(_TYPOGRAPHY))
 
 
 def _is_valid(line: str) -> bool:
     try:
-        _parse(line)
+        _parse_toml(line)
     except tomllib.TOMLDecodeError:
         return False
     return True

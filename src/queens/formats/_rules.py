@@ -23,7 +23,7 @@ from queens._model.errors import InvalidVariantError, QueensError, shown, sugges
 from queens._model.names import joined
 from queens._variant.kinds import MAX_NUMBER
 from queens._variant.rule import Rule, is_decorated, rule_fields
-from queens.formats._text import TypedFloat
+from queens.formats._mending import TypedFloat
 
 Classes: TypeAlias = Mapping[str, type[Rule]]
 # Turns what a person typed for a field of some type into what a program would have written.

@@ -16,18 +16,6 @@ MAX_DIGITS = 100
 
 # Possessive, and content with an open end, so that no input makes it backtrack.
 JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
-# What a word processor makes of quotes and spaces, for `str.translate`.
-TYPOGRAPHY = str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ')
-
-
-class TypedFloat(float):
-    """A number with a point, which remembers how it was typed: 2.000 may mean 2000."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    def __repr__(self) -> str:
-        return self._text
 
 
 def decoded(data: object, limit: int) -> str:
