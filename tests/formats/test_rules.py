@@ -6,7 +6,7 @@ import json
 import sys
 from collections.abc import Sequence, Set
 from pathlib import Path
-from typing import Final, Literal, NewType
+from typing import Any, Final, Literal, NewType
 
 import attrs
 import pytest
@@ -69,6 +69,50 @@ def test_every_kind_of_plain_field_comes_back():
     assert parse_house_rules(format_house_rules(variant), rules=classes) == variant
     assert parse_house_rules(dumps(variant), rules=iter(classes)) == variant
     VALIDATORS["variant"].validate(to_dict(variant))
+
+
+def holding(hint):
+    return attrs.frozen(type("Odd", (Rule,), {"__annotations__": {"value": hint}}))
+
+
+@pytest.mark.parametrize(
+    ("hint", "typed", "meant"),
+    [
+        (int | str, '"5"', 5),
+        (str | int, '"5"', "5"),
+        (tuple[int, ...] | None, "none", None),
+        (tuple[int, ...] | None, "1 2", (1, 2)),
+        (tuple[Rank, bool], "2 yes", (Rank.TWO, True)),
+        (frozenset[Rank], "[2, 10]", frozenset({Rank.TWO, Rank.TEN})),
+        (frozenset[Card], "3C 3S", frozenset(map(Card.parse, ["3C", "3S"]))),
+        (Literal[1, True], "yes", True),
+        (Any, "[1, 2.50]", (1, 2.5)),
+    ],
+)
+def test_a_field_is_read_by_its_type(hint, typed, meant):
+    kind = holding(hint)
+    variant = parse_house_rules(f"base = mille\n[rules.odd]\nvalue = {typed}", rules=[kind])
+    assert (variant.rules[0].value, type(variant.rules[0].value)) == (meant, type(meant))
+    assert loads(dumps(variant), Variant, rules=[kind]) == variant
+
+
+@pytest.mark.parametrize(
+    ("hint", "data"),
+    [
+        (int, True),
+        (float, "0.5"),
+        (Literal[1], True),
+        (Rank, 2),
+        (frozenset[Rank], "23"),
+        (tuple[int, int], [1, 2, 3]),
+        (int | Path, "a"),
+        (Picky, {}),
+    ],
+)
+def test_a_saved_field_is_not_guessed_at(hint, data):
+    document = to_dict(MILLE) | {"rules": [{"name": "odd", "fields": {"value": data}}]}
+    with pytest.raises(QueensError, match="value, in the rule 'odd', must be"):
+        from_dict(document, Variant, rules=[holding(hint)])
 
 
 @pytest.mark.parametrize("kind", ["game", "state", "view", "events"])
@@ -202,11 +246,7 @@ def test_what_would_not_read_back_is_not_written(value):
 
 
 def test_a_house_rules_file_is_not_written_if_it_would_be_read_otherwise():
-    variant = MILLE.replace(
-        rules=[
-            attrs.frozen(type("Odd", (Rule,), {"__annotations__": {"word": str | None}}))("none")
-        ]
-    )
+    variant = MILLE.replace(rules=[holding(str | None)("none")])
     assert loads(dumps(variant), Variant, rules=[type(variant.rules[0])]) == variant
-    with pytest.raises(QueensError, match="its field word holds 'none'"):
+    with pytest.raises(QueensError, match="its field value holds 'none'"):
         format_house_rules(variant)

@@ -1,9 +1,9 @@
-"""A cattrs converter that guesses nothing, and says where and why data is wrong."""
+"""The converter's hooks for the game's own objects. They say where and why data is wrong."""
 
 import re
 from collections.abc import Callable, Collection
 from contextvars import ContextVar
-from typing import Any, get_args, get_origin
+from typing import Any
 
 import attrs
 import cattrs
@@ -11,7 +11,6 @@ from cattrs.gen import make_dict_structure_fn
 
 from queens._engine.board import Phase
 from queens._engine.invariants import require
-from queens._model.cards import Card, Rank
 from queens._model.chance import to_seed
 from queens._model.errors import ParseError, QueensError, shown, suggestion
 from queens._model.moves import Move, parse_move
@@ -21,23 +20,16 @@ from queens._play.events import KINDS, Event, RoundScored
 from queens._play.game import Game
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
-from queens._variant.kinds import MAX_NUMBER
 from queens._variant.options import OPTIONS, plain_settings
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 from queens.formats import _records as records
 from queens.formats._errors import prefixed
+from queens.formats._plain import PlacedError, converter, expect, read_word
 from queens.formats._rules import Classes, built, plain_fields
 
 EVENT_TYPES = {snake_case(kind.__name__): kind for kind in KINDS}
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
-_EXPECTED = {
-    int: "a whole number",
-    bool: "true or false",
-    str: "a string",
-    list: "a list",
-    dict: "an object",
-}
 
 MAYBE_NEWER = "(It may come from a newer release of queens-cards.)"
 
@@ -47,32 +39,18 @@ Hook = Callable[[Any, Any], Any]
 _rule_classes: ContextVar[Classes] = ContextVar("rule_classes")
 
 
-class _PlacedError(Exception):
-    """Carries an error outward, gaining a step of its path at each level."""
-
-    def __init__(self, step: str, error: BaseException) -> None:
-        self.path: str = step + error.path if isinstance(error, _PlacedError) else step
-        self.error: BaseException = error.error if isinstance(error, _PlacedError) else error
-
-
 def structure(data: object, cls: Any, rules: Classes) -> Any:
     token = _rule_classes.set(rules)
     try:
-        return _converter.structure(data, cls)
-    except _PlacedError as placed:
+        return converter.structure(data, cls)
+    except PlacedError as placed:
         raise prefixed(placed.path.lstrip("."), placed.error) from None
     finally:
         _rule_classes.reset(token)
 
 
 def unstructure(value: object, cls: Any) -> Any:
-    return _converter.unstructure(value, cls)
-
-
-def expect(data: Any, kind: type) -> Any:
-    if type(data) is not kind and not (kind is dict and isinstance(data, dict)):
-        raise ParseError(f"Expected {_EXPECTED[kind]}, not {shown(data)}.")
-    return data
+    return converter.unstructure(value, cls)
 
 
 def required_keys(cls: Any) -> list[str]:
@@ -93,7 +71,7 @@ def _expect_keys(data: Any, keys: Collection[str], required: list[str]) -> dict[
 
 
 def _object_reader(cls: type) -> Hook:
-    read = make_dict_structure_fn(cls, _converter)  # type: ignore[var-annotated]
+    read = make_dict_structure_fn(cls, converter)  # type: ignore[var-annotated]
     keys, required = attrs.fields_dict(cls), required_keys(cls)
 
     def hook(data: Any, _: Any) -> Any:
@@ -101,36 +79,9 @@ def _object_reader(cls: type) -> Hook:
             return read(_expect_keys(data, keys, required), cls)
         except cattrs.ClassValidationError as errors:
             [(error, note), *_], _ = errors.group_exceptions()
-            raise _PlacedError(f".{note.name}", error) from None
+            raise PlacedError(f".{note.name}", error) from None
 
     return hook
-
-
-def _list_reader(cls: Any) -> Hook:
-    # cattrs would take any iterable, and would gather a million errors before it raised one.
-    kind = get_args(cls)[0]
-
-    def hook(data: Any, _: Any) -> tuple[Any, ...]:
-        entries, items, read = expect(data, list), [], _converter.get_structure_hook(kind)
-        try:
-            for entry in entries:
-                items.append(read(entry, kind))
-        except (QueensError, _PlacedError) as error:
-            raise _PlacedError(f"[{len(items)}]", error) from None
-        return tuple(items)
-
-    return hook
-
-
-def _list_writer(cls: Any) -> Callable[[Any], list[Any]]:
-    kind = get_args(cls)[0]
-    return lambda items: list(map(_converter.get_unstructure_hook(kind), items))
-
-
-def _read_number(data: Any, _: Any) -> Any:
-    if abs(expect(data, int)) > MAX_NUMBER:
-        raise ParseError(f"{shown(data)} is too large.")
-    return data
 
 
 def _read_seed(data: Any, _: Any) -> int:
@@ -149,9 +100,9 @@ def _read_variant(data: Any, _: Any) -> Variant:
     options = _expect_keys(data, OPTIONS, required_keys(Variant))
     options["values"] = CardValues(options["values"])
     try:
-        saved = _converter.structure(options.get("rules", []), tuple[records.RuleRecord, ...])
-    except (QueensError, _PlacedError) as error:
-        raise _PlacedError(".rules", error) from None
+        saved = converter.structure(options.get("rules", []), tuple[records.RuleRecord, ...])
+    except (QueensError, PlacedError) as error:
+        raise PlacedError(".rules", error) from None
     options["rules"] = built([(rule.name, rule.fields) for rule in saved], _rule_classes.get())
     return Variant(**options)
 
@@ -166,7 +117,7 @@ def _write_variant(variant: Variant) -> dict[str, Any]:
 
 
 def _read_side_score(data: Any, _: Any) -> SideScore:
-    record = _converter.structure(data, records.SideScoreRecord)
+    record = converter.structure(data, records.SideScoreRecord)
     score = records.copied(record, SideScore)
     parts = (score.sets, score.held, score.cut_bonus, score.going_out_bonus)
     require(min(parts) >= 0, "Only total can be negative, and the points in bonuses.")
@@ -177,7 +128,7 @@ def _read_side_score(data: Any, _: Any) -> SideScore:
 def _read_bonus(data: Any, _: Any) -> tuple[str, int]:
     if len(expect(data, list)) != 2:
         raise ParseError(f"Expected a rule's name and its points, not {shown(data)}.")
-    return expect(data[0], str), _read_number(data[1], int)
+    return expect(data[0], str), converter.structure(data[1], int)
 
 
 def _read_event(data: Any, _: Any) -> Any:
@@ -185,9 +136,9 @@ def _read_event(data: Any, _: Any) -> Any:
     try:
         kind = _read_choice(fields.pop("type", None), EVENT_TYPES)
     except ParseError as error:
-        raise _PlacedError(".type", error) from None
+        raise PlacedError(".type", error) from None
     fields.pop("text", None)  # The sentence is for display, and a later release may reword it.
-    event = _converter.structure(fields, kind)
+    event = converter.structure(fields, kind)
     for name, value in fields.items():
         numbers = [
             item for item in (value if type(value) is list else [value]) if type(item) is int
@@ -204,34 +155,19 @@ def _read_event(data: Any, _: Any) -> Any:
 def _write_event(event: Event) -> dict[str, Any]:
     if type(event) not in _TYPE_NAMES:
         raise QueensError(f"There is no format for your own kind of event, {type(event).__name__}.")
-    fields = _converter.unstructure(event, type(event))
+    fields = converter.unstructure(event, type(event))
     return {"type": _TYPE_NAMES[type(event)], **fields, "text": str(event)}
 
 
 def _register(cls: Any, write: Callable[[Any], Any], read: Hook) -> None:
     # By equality: registering the class itself would catch its subclasses too.
-    _converter.register_unstructure_hook_func(lambda other: other == cls, write)
-    _converter.register_structure_hook_func(lambda other: other == cls, read)
+    converter.register_unstructure_hook_func(lambda other: other == cls, write)
+    converter.register_structure_hook_func(lambda other: other == cls, read)
 
 
-def _is_list(cls: Any) -> bool:
-    return get_origin(cls) is tuple
-
-
-_converter = cattrs.Converter(omit_if_default=True)
-_converter.register_structure_hook_factory(attrs.has, _object_reader)
-_converter.register_structure_hook_factory(_is_list, _list_reader)
-_converter.register_unstructure_hook_factory(_is_list, _list_writer)
-_converter.register_structure_hook(int, _read_number)
-_converter.register_structure_hook(bool, expect)
-_converter.register_structure_hook(Move, lambda data, _: parse_move(expect(data, str)))
-_converter.register_unstructure_hook(Move, str)
-_converter.register_structure_hook(Rank, lambda data, _: Rank(expect(data, str)))
-_converter.register_unstructure_hook(Rank, str)
-_converter.register_structure_hook(Phase, lambda data, _: Phase(expect(data, str)))
-_converter.register_unstructure_hook(Phase, str)
-_register(Card, str, lambda data, _: Card.parse(expect(data, str)))
-_converter.register_structure_hook(str, expect)
+converter.register_structure_hook_factory(attrs.has, _object_reader)
+converter.register_structure_hook(Phase, read_word)
+_register(Move, str, lambda data, _: parse_move(expect(data, str)))
 _register(records.Fields, dict, lambda data, _: expect(data, dict))
 _register(records.Bonus, list, _read_bonus)
 _register(records.Seed, str, _read_seed)
@@ -239,26 +175,26 @@ _register(Variant, _write_variant, _read_variant)
 _register(Event, _write_event, _read_event)
 _register(
     SideScore,
-    lambda score: _converter.unstructure(records.copied(score, records.SideScoreRecord)),
+    lambda score: converter.unstructure(records.copied(score, records.SideScoreRecord)),
     _read_side_score,
 )
 _register(
     GameState,
-    lambda state: _converter.unstructure(records.record_state(state)),
-    lambda data, _: records.restore_state(_converter.structure(data, records.StateRecord)),
+    lambda state: converter.unstructure(records.record_state(state)),
+    lambda data, _: records.restore_state(converter.structure(data, records.StateRecord)),
 )
 _register(
     PlayerView,
-    lambda view: _converter.unstructure(records.record_view(view)),
-    lambda data, _: records.restore_view(_converter.structure(data, records.ViewRecord)),
+    lambda view: converter.unstructure(records.record_view(view)),
+    lambda data, _: records.restore_view(converter.structure(data, records.ViewRecord)),
 )
 _register(
     Game,
-    lambda game: _converter.unstructure(records.record_game(game)),
-    lambda data, _: records.restore_game(_converter.structure(data, records.GameRecord)),
+    lambda game: converter.unstructure(records.record_game(game)),
+    lambda data, _: records.restore_game(converter.structure(data, records.GameRecord)),
 )
 _register(
     ScorePad,
-    lambda pad: _converter.unstructure(records.record_pad(pad)),
-    lambda data, _: records.restore_pad(_converter.structure(data, records.ScorePadRecord)),
+    lambda pad: converter.unstructure(records.record_pad(pad)),
+    lambda data, _: records.restore_pad(converter.structure(data, records.ScorePadRecord)),
 )

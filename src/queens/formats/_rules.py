@@ -1,17 +1,18 @@
 """Users' rules as a name and plain fields, and back. Nothing here ever imports code."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
-from types import NoneType, UnionType
+from functools import reduce
+from operator import or_
+from types import GenericAlias, NoneType
 from typing import (
     Any,
     Final,
     Literal,
+    Never,
     NewType,
     TypeAlias,
-    Union,
     get_args,
     get_origin,
     get_type_hints,
@@ -21,13 +22,12 @@ from queens._model.arguments import listed
 from queens._model.cards import Card, Rank, Suit
 from queens._model.errors import InvalidVariantError, QueensError, shown, suggestion
 from queens._model.names import joined
-from queens._variant.kinds import MAX_NUMBER
 from queens._variant.rule import Rule, is_decorated, rule_fields
-from queens.formats._mending import TypedFloat
+from queens.formats._plain import choices, converter, is_list
 
 Classes: TypeAlias = Mapping[str, type[Rule]]
-# Turns what a person typed for a field of some type into what a program would have written.
-Reading: TypeAlias = Callable[[Any, Any], Any]
+# From what was written for a field, and the field's type, to data that the converter can read.
+Cleaner: TypeAlias = Callable[[Any, Any], Any]
 
 _EXPECTED: dict[object, str] = {
     bool: "true or false",
@@ -58,16 +58,15 @@ def _as_written(data: Any, hint: Any) -> Any:
     return data
 
 
-def plain_fields(rule: Rule, reading: Reading = _as_written) -> dict[str, Any]:
+def plain_fields(rule: Rule, clean: Cleaner = _as_written) -> dict[str, Any]:
     """A rule's fields as JSON data. It refuses to write what would not read back."""
     kind, fields = type(rule), {}
     for key, field in rule_fields(kind).items():
         value, hint = getattr(rule, field.attribute), _hints(kind).get(field.attribute, Any)
-        try:
-            fields[key] = _plain(value)
-            comes_back = _read(fields[key], hint, reading) == value
-        except ValueError:
-            comes_back = False
+        comes_back = False
+        with suppress(Exception):  # The field may hold any object at all.
+            fields[key] = converter.unstructure(value)
+            comes_back = converter.structure(clean(fields[key], hint), hint) == value
         if not comes_back:
             raise InvalidVariantError(
                 f"The rule {rule.name!r} cannot be saved: its field {key} holds {shown(value)}. "
@@ -78,7 +77,7 @@ def plain_fields(rule: Rule, reading: Reading = _as_written) -> dict[str, Any]:
 
 
 def built(
-    wanted: list[tuple[str, dict[str, Any]]], classes: Classes, reading: Reading = _as_written
+    wanted: list[tuple[str, dict[str, Any]]], classes: Classes, clean: Cleaner = _as_written
 ) -> list[Rule]:
     """The rules with these names and fields."""
     if lacking := [name for name, _ in wanted if name not in classes]:
@@ -88,10 +87,10 @@ def built(
             f"{joined([repr(name[:100]) for name in lacking])}.{hint} "
             "Pass the classes as rules=[...], or give the command --rules FILE.py."
         )
-    return [_rule(classes[name], fields, reading) for name, fields in wanted]
+    return [_rule(classes[name], fields, clean) for name, fields in wanted]
 
 
-def _rule(kind: type[Rule], data: dict[str, Any], reading: Reading) -> Rule:
+def _rule(kind: type[Rule], data: dict[str, Any], clean: Cleaner) -> Rule:
     fields, hints, given = rule_fields(kind), _hints(kind), {}
     for key, value in data.items():
         if key not in fields:
@@ -99,7 +98,7 @@ def _rule(kind: type[Rule], data: dict[str, Any], reading: Reading) -> Rule:
             raise InvalidVariantError(f"The rule {kind.name!r} has no field {shown(key)}. {hint}")
         declared = hints.get(fields[key].attribute, Any)
         try:
-            given[key] = _read(value, declared, reading)
+            given[key] = converter.structure(clean(value, declared), declared)
         except ValueError:
             raise InvalidVariantError(
                 f"{key}, in the rule {kind.name!r}, must be {_expected(declared)}, "
@@ -116,80 +115,38 @@ def _rule(kind: type[Rule], data: dict[str, Any], reading: Reading) -> Rule:
 
 def _hints(kind: type[Rule]) -> dict[str, Any]:
     try:
-        return get_type_hints(kind)
+        return {name: _simplified(hint) for name, hint in get_type_hints(kind).items()}
     except (NameError, AttributeError, SyntaxError, TypeError) as error:
         raise InvalidVariantError(
             f"The types of the fields of the rule {kind.name!r} cannot be read: {error}."
         ) from None
 
 
-def _parts(hint: Any) -> tuple[Any, tuple[Any, ...]]:
-    """A type's class and its arguments, with other names for the same data seen through."""
+def _simplified(hint: Any) -> Any:
+    """One spelling for types that hold the same data, and `Never` for one that is not plain."""
     origin, arguments = get_origin(hint) or hint, get_args(hint)
     if origin is Final or isinstance(hint, NewType):
-        return _parts(getattr(hint, "__supertype__", (*arguments, Any)[0]))
-    if origin is Sequence:
-        return tuple, (*arguments, ...) if arguments else ()
-    return frozenset if origin is Set else origin, arguments
-
-
-def _plain(value: object) -> Any:
-    if isinstance(value, Enum):
-        return _plain(value.value)
-    if isinstance(value, Card):
-        return str(value)
-    if isinstance(value, tuple):
-        return list(map(_plain, value))
-    if isinstance(value, frozenset):  # In one order, so that equal rules give equal files.
-        return sorted(map(_plain, value), key=repr)
-    return _read(value, Any, _as_written)
-
-
-def _read(data: Any, hint: Any, reading: Reading) -> Any:
-    """The value of type `hint` that plain data stands for. If there is none, ValueError."""
-    origin, arguments = _parts(hint)
-    if origin in (Union, UnionType):
-        # None goes first, because people type it as a word.
-        for choice in sorted(arguments, key=lambda choice: choice is not NoneType):
-            with suppress(ValueError):
-                return _read(data, choice, reading)
-        raise ValueError
-    data = reading(data, origin)
-    if type(data) is TypedFloat:
-        data = float(data)
-    if origin is Any:
-        origin = tuple if type(data) is list else type(data)
-    if origin in (tuple, frozenset) and type(data) is list:
-        if origin is frozenset or arguments[1:] == (...,) or not arguments:
-            arguments = (*arguments, Any)[:1] * len(data)
-        return origin(_read(*pair, reading) for pair in zip(data, arguments, strict=True))
+        return _simplified(getattr(hint, "__supertype__", (*arguments, Any)[0]))
     if origin is Literal:
-        for choice in arguments:
-            with suppress(ValueError):
-                if _read(data, type(choice), reading) == choice:
-                    return choice
-    if origin is Card:
-        return Card.parse(data)
-    if isinstance(origin, type) and issubclass(origin, Enum) and type(data) in (str, int):
-        return origin(data)
-    if type(data) is int and abs(data) <= MAX_NUMBER and origin in (int, float):
-        return origin(data)
-    if type(data) is origin and origin in (bool, str, NoneType):
-        return data
-    if type(data) is origin is float and math.isfinite(data):
-        return data
-    raise ValueError
+        return reduce(or_, (Literal[value] for value in arguments))
+    if choices(hint):
+        return reduce(or_, map(_simplified, arguments))
+    if origin in (tuple, Sequence, frozenset, Set):
+        kind = frozenset if origin in (frozenset, Set) else tuple
+        items = (*map(_simplified, arguments), *[...] * (origin is Sequence))
+        return GenericAlias(kind, items) if arguments else kind
+    is_enum = isinstance(hint, type) and issubclass(hint, Enum)
+    return hint if is_enum or hint in (*_EXPECTED, Any, ...) else Never
 
 
 def _expected(hint: Any) -> str:
-    origin, arguments = _parts(hint)
-    if origin in (Union, UnionType):
+    arguments = get_args(hint)
+    if choices(hint):
         return " or ".join(map(_expected, arguments))
-    if origin in (tuple, frozenset):
+    if is_list(hint):
         items = " and then ".join(_expected(item) for item in arguments if item is not ...)
         return f"a list of {items}" if items else "a list"
-    if origin is Literal:
-        return " or ".join(repr(_plain(choice)) for choice in arguments)
-    if origin not in _EXPECTED and isinstance(origin, type) and issubclass(origin, Enum):
-        return " or ".join(repr(choice.value) for choice in origin)
-    return _EXPECTED.get(origin, "plain data")
+    if hint in (*_EXPECTED, Any, Never):
+        return _EXPECTED.get(hint, "plain data")
+    values = arguments or hint  # Of a literal, or of an enum.
+    return " or ".join(repr(converter.unstructure(value)) for value in values)

@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import cycle
 from types import NoneType
-from typing import Any
+from typing import Any, get_args
 
-from queens._model.cards import words
+from queens._model.cards import Rank, words
 from queens._model.errors import InvalidVariantError, shown
 from queens._variant.kinds import Flag, Number, Ranks, Rules, Values
 from queens._variant.options import OPTIONS, JokerRule, no_such_option
 from queens._variant.rule import rule_fields
 from queens.formats._converter import MAYBE_NEWER
+from queens.formats._plain import choices, converter, is_list, is_literal, item_types
 from queens.formats._rules import Classes
 
 _YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
@@ -99,20 +101,36 @@ def _fields(name: str, table: dict[str, Any], classes: Classes) -> dict[str, Any
     return fields
 
 
-def typed_field(value: Any, kind: object) -> Any:
-    """What was meant for a rule's field of some type."""
+def typed_field(value: Any, kind: Any) -> Any:
+    """What a program would have written for a rule's field. Anything doubtful is left as it is."""
+    # None goes first, because people type it as a word.
+    for choice in sorted(choices(kind), key=lambda choice: choice is not NoneType):
+        with suppress(ValueError):
+            converter.structure(meant := typed_field(value, choice), choice)
+            return meant
+    if is_literal(kind):
+        return typed_field(value, type(*get_args(kind)))
     if kind is bool:
         return _YES_OR_NO.get(_word(value), value)
     if kind in (int, NoneType):
         return _number(value)
+    if kind is Rank and type(value) is int:
+        return str(value)
     if kind is float and isinstance(value, str):
         with suppress(ValueError):
             return float(value)
-    if kind in (tuple, frozenset) and not isinstance(value, list):
-        items = words(value) if isinstance(value, str) else [value]
-        # "1,000" must not become a 1 and a 0. Left as text, it is refused.
-        return value if any(re.fullmatch("0[0-9]{2}", str(item)) for item in items) else items
+    if is_list(kind):
+        return _items(value, item_types(kind))
     return value
+
+
+def _items(value: Any, kinds: list[Any]) -> Any:
+    items = value
+    if not isinstance(value, list):
+        items = words(value) if isinstance(value, str) else [value]
+        if any(re.fullmatch("0[0-9]{2}", str(item)) for item in items):
+            return value  # "1,000" must not become a 1 and a 0. Left as text, it is refused.
+    return list(map(typed_field, items, cycle(kinds)))
 
 
 def _among(typed: str, names: Iterable[str]) -> str:
