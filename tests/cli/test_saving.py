@@ -6,13 +6,15 @@ import os
 import subprocess
 import sys
 import tracemalloc
+from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from queens import Draw, Game, cli, formats
-from queens.cli import _files, _saving
+from queens.cli import _saving
 from tests.helpers import MILLE
 
 FILE = Path("g.json")
@@ -96,17 +98,49 @@ def test_a_read_only_save_is_played_on_beside_itself(run):
 def test_the_draft_that_a_kill_leaves_is_removed_and_nothing_else(run):
     code = "import os; from queens import cli; os.fsync = os._exit; "
     subprocess.run([sys.executable, "-c", f"{code}cli.main({RESUME})"], input=b"draw\n")
-    assert (len(files()), game_in(FILE)) == (2, START)
+    assert (".g.json.queens-draft" in files(), game_in(FILE)) == (True, START)
     Path(".g.json.original").touch()
     run(*RESUME)
     assert files() == [".g.json.original", "g.json"]
 
 
-def test_a_draft_that_is_cleared_away_too_soon_is_written_again(run, monkeypatch):
-    others = iter([_files.remove_drafts])
-    monkeypatch.setattr(os, "fsync", lambda handle: next(others, str)(FILE))
-    run(*RESUME, typed="draw\n")
-    assert (files(), game_in(FILE).move_count) == (["g.json"], 1)
+# It waits until all have read the save, and its disk is slow, so that their saves overlap.
+COMPETITOR = """
+import os, sys, time
+from pathlib import Path
+from queens.cli import _choices, _saving
+
+os.fsync = lambda handle: time.sleep(0.2)
+path, seats = Path("g.json"), [_choices.Seat(sys.argv[1], None)]
+loaded = _saving.load(path, [])
+print(flush=True)
+sys.stdin.read()
+_saving.SaveFile(path, seats, loaded._replace(seats=[]), []).write(loaded.game)
+"""
+
+
+def test_programs_that_save_at_the_same_moment_each_keep_their_game():
+    names = ["Ann", "Bob", "Cy"]
+    with ExitStack() as stack:
+        start = partial(subprocess.Popen, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        writers = [stack.enter_context(start([sys.executable, "-c", COMPETITOR, n])) for n in names]
+        for writer in writers:
+            writer.stdout.readline()
+        for writer in writers:
+            writer.stdin.close()
+    assert files() == ["g-2.json", "g-3.json", "g.json"]
+    seats = [json.loads(Path(name).read_text())["meta"]["seats"] for name in files()]
+    assert sorted(seat["name"] for [seat] in seats) == names
+
+
+def test_a_save_opens_where_no_lock_can_be_made(run):
+    Path(".g.json.queens-lock").mkdir()  # A read-only folder would not stop root.
+    assert "Saved." in run(*RESUME)
+
+
+def test_a_missing_folder_is_not_made(run):
+    assert "Cannot save to new/g.json: No such" in run("play", "--save", "new/g.json", status=1)
+    assert files() == ["g.json"]
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16", "utf-16-be"])

@@ -1,13 +1,13 @@
 """Reading and replacing a file so that nothing is lost, whenever the program stops."""
 
-import glob
 import os
 import stat
-import tempfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
-_DRAFT = ".queens-draft"
+from filelock import FileLock
 
 
 def real_path(path: Path) -> Path:
@@ -24,21 +24,31 @@ def is_read_only(path: Path) -> bool:
     return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
 
 
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Make other `queens` commands wait for this file, and clear up after any that was killed."""
+    lock = _beside(path, "lock")
+    with ExitStack() as stack:
+        with suppress(OSError):  # A read-only folder can hold no lock, but its saves must open.
+            lock.parent.stat()  # filelock would make a missing folder.
+            stack.enter_context(FileLock(lock, mode=0o666))  # A save may be shared by users.
+            if os.name != "nt":  # There filelock removes it.
+                stack.callback(lock.unlink, missing_ok=True)  # While held, so never another's.
+            _beside(path, "draft").unlink(missing_ok=True)
+        yield
+
+
 def replace(path: Path, data: bytes) -> None:
     """Replace a file in one step, keeping its mode and owner. A new one is its owner's alone."""
-    path = real_path(path)
-    handle, name = tempfile.mkstemp(_DRAFT, f".{path.name}.", path.parent)
-    draft = Path(name)
+    path, draft = real_path(path), _beside(path, "draft")
     try:
-        with os.fdopen(handle, "wb") as file:
+        with open(draft, "xb", opener=partial(os.open, mode=0o600)) as file:
             file.write(data)
             file.flush()
-            os.fsync(handle)
+            os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             _copy_access(path.stat(), draft)
         draft.replace(path)
-    except FileNotFoundError:  # Another program, as it started, took this draft for a dead one's.
-        replace(path, data)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -52,9 +62,6 @@ def _copy_access(old: os.stat_result, draft: Path) -> None:
         draft.chmod(stat.S_IMODE(old.st_mode))
 
 
-def remove_drafts(path: Path) -> None:
-    """Clear up after programs that were killed as they replaced this file."""
+def _beside(path: Path, purpose: str) -> Path:
     path = real_path(path)
-    with suppress(OSError):
-        for draft in path.parent.glob(f".{glob.escape(path.name)}.*{_DRAFT}"):
-            draft.unlink()
+    return path.parent / f".{path.name}.queens-{purpose}"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from queens import Game, QueensError, Rule, formats
 from queens.cli._choices import BotKind, Seat
-from queens.cli._files import contents, is_read_only, remove_drafts, replace
+from queens.cli._files import contents, is_read_only, locked, replace
 from queens.formats._text import MAX_SIZE, decoded
 
 
@@ -52,7 +52,6 @@ class SaveFile:
         # What the file was last known to hold, and the game that needs no saving.
         self._data = loaded.data if loaded else None
         self._game = loaded.game if loaded and loaded.seats in (seats, None) else None
-        remove_drafts(path)
 
     def resume_command(self) -> str:
         rules = [word for path in self._rule_files for word in ("--rules", str(path))]
@@ -62,7 +61,8 @@ class SaveFile:
     def write(self, game: Game) -> str | None:
         """Save the game. If it had to go to another file, give a sentence that says so."""
         try:
-            return self._write(game)
+            with locked(self._path):
+                return self._write(game)
         except OSError as error:
             raise QueensError(f"Cannot save to {self._path}: {error.strerror}.") from None
 
