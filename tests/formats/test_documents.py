@@ -28,6 +28,7 @@ from queens import (
 )
 from queens._play.events import KINDS
 from queens.formats import _records, dumps, from_dict, json_schema, loads, to_dict
+from queens.formats._text import MAX_SIZE, decoded
 from queens.testing import games
 from tests.helpers import MILLE, position, spelt
 
@@ -263,7 +264,7 @@ def test_the_class_asked_for_is_the_class_given():
         ('{"version": 1,\n "version": 1}', "'version' appears twice"),
         ('{"version": 1,\n}', "Not valid JSON at line"),
         (json.dumps(SAVED["game"] | {"moves": ["draw"] * 250_001}), "250,000 moves"),
-        (b"\x81\x8d", "encoding"),
+        (b"\x81\x8d\x8f", "encoding"),
     ],
     ids=range(9),
 )
@@ -282,6 +283,13 @@ def test_a_game_too_long_to_load_is_not_saved_either(monkeypatch):
 def test_saved_bytes_open_in_any_unicode_encoding(encoding):
     state = position(MILLE, "5C")
     assert spelt(loads(dumps(state).encode(encoding), GameState).hands[0]) == "5C"
+
+
+@pytest.mark.parametrize("name", ["Zoë", "“Mamie’s”", "Q♠ 10♥", "王小明", "😀🂭"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_names_are_read_right_with_no_byte_order_mark(name, encoding):
+    text = json.dumps(SAVED["game"] | {"meta": {"name": name}}, ensure_ascii=False)
+    assert decoded(text.encode(encoding), MAX_SIZE) == text
 
 
 def paths(data, path=()):

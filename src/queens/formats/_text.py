@@ -1,18 +1,23 @@
 """From bytes and text to plain data, within fixed limits."""
 
-import codecs
 import json
+import math
 import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
+import charset_normalizer
+
 from queens._model.errors import ParseError, shown
 
 MAX_SIZE = 16_000_000
 MAX_DEPTH = 20
 MAX_DIGITS = 100
+
+_ENCODINGS = ["ascii", "utf_8", "cp1252"]
+_ENCODINGS += ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
 
 # Possessive, and content with an open end, so that no input makes it backtrack.
 JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -49,20 +54,17 @@ def read_json(text: str, parse_float: Callable[[str], float] = float) -> Any:
 
 
 def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise ParseError("This is not text in a known encoding. Save it as UTF-8.")
+    best = charset_normalizer.from_bytes(
+        data,
+        cp_isolation=_ENCODINGS,
+        # These files are not prose: punctuation must not rule one out, nor a language decide.
+        threshold=math.inf,
+        language_threshold=1.0,
+        preemptive_behaviour=False,  # A comment that names an encoding may be out of date.
+    ).best()
+    if best is None:
+        raise ParseError("This is not text in a known encoding. Save it as UTF-8.")
+    return str(best)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
