@@ -34,6 +34,7 @@ _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 MAYBE_NEWER = "(It may come from a newer release of queens-cards.)"
 
 Hook = Callable[[Any, Any], Any]
+Step = Callable[[Any], Any]
 
 # The classes that the caller lets us build. cattrs gives its hooks no way to be told.
 _rule_classes: ContextVar[Classes] = ContextVar("rule_classes")
@@ -47,10 +48,6 @@ def structure(data: object, cls: Any, rules: Classes) -> Any:
         raise prefixed(placed.path.lstrip("."), placed.error) from None
     finally:
         _rule_classes.reset(token)
-
-
-def unstructure(value: object, cls: Any) -> Any:
-    return converter.unstructure(value, cls)
 
 
 def required_keys(cls: Any) -> list[str]:
@@ -116,8 +113,11 @@ def _write_variant(variant: Variant) -> dict[str, Any]:
     }
 
 
-def _read_side_score(data: Any, _: Any) -> SideScore:
-    record = converter.structure(data, records.SideScoreRecord)
+def _record_side_score(score: SideScore) -> records.SideScoreRecord:
+    return records.copied(score, records.SideScoreRecord)
+
+
+def _restore_side_score(record: records.SideScoreRecord) -> SideScore:
     score = records.copied(record, SideScore)
     parts = (score.sets, score.held, score.cut_bonus, score.going_out_bonus)
     require(min(parts) >= 0, "Only total can be negative, and the points in bonuses.")
@@ -159,10 +159,18 @@ def _write_event(event: Event) -> dict[str, Any]:
     return {"type": _TYPE_NAMES[type(event)], **fields, "text": str(event)}
 
 
-def _register(cls: Any, write: Callable[[Any], Any], read: Hook) -> None:
+def _register(cls: Any, write: Step, read: Hook) -> None:
     # By equality: registering the class itself would catch its subclasses too.
     converter.register_unstructure_hook_func(lambda other: other == cls, write)
     converter.register_structure_hook_func(lambda other: other == cls, read)
+
+
+def _register_record(cls: type, layout: type, record: Step, restore: Step) -> None:
+    _register(
+        cls,
+        lambda value: converter.unstructure(record(value)),
+        lambda data, _: restore(converter.structure(data, layout)),
+    )
 
 
 converter.register_structure_hook_factory(attrs.has, _object_reader)
@@ -173,28 +181,8 @@ _register(records.Bonus, list, _read_bonus)
 _register(records.Seed, str, _read_seed)
 _register(Variant, _write_variant, _read_variant)
 _register(Event, _write_event, _read_event)
-_register(
-    SideScore,
-    lambda score: converter.unstructure(records.copied(score, records.SideScoreRecord)),
-    _read_side_score,
-)
-_register(
-    GameState,
-    lambda state: converter.unstructure(records.record_state(state)),
-    lambda data, _: records.restore_state(converter.structure(data, records.StateRecord)),
-)
-_register(
-    PlayerView,
-    lambda view: converter.unstructure(records.record_view(view)),
-    lambda data, _: records.restore_view(converter.structure(data, records.ViewRecord)),
-)
-_register(
-    Game,
-    lambda game: converter.unstructure(records.record_game(game)),
-    lambda data, _: records.restore_game(converter.structure(data, records.GameRecord)),
-)
-_register(
-    ScorePad,
-    lambda pad: converter.unstructure(records.record_pad(pad)),
-    lambda data, _: records.restore_pad(converter.structure(data, records.ScorePadRecord)),
-)
+_register_record(SideScore, records.SideScoreRecord, _record_side_score, _restore_side_score)
+_register_record(GameState, records.StateRecord, records.record_state, records.restore_state)
+_register_record(PlayerView, records.ViewRecord, records.record_view, records.restore_view)
+_register_record(Game, records.GameRecord, records.record_game, records.restore_game)
+_register_record(ScorePad, records.ScorePadRecord, records.record_pad, records.restore_pad)

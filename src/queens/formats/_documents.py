@@ -16,8 +16,8 @@ from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
 from queens._variant.rule import Rule
 from queens._variant.variant import Variant
-from queens.formats._converter import structure, unstructure
-from queens.formats._plain import expect
+from queens.formats._converter import structure
+from queens.formats._plain import converter, expect
 from queens.formats._records import MAX_MOVES, check_length
 from queens.formats._rules import by_name
 from queens.formats._text import MAX_SIZE, decoded, read_json
@@ -65,7 +65,7 @@ def to_dict(obj: Saveable) -> dict[str, Any]:
         kind, content = "move", _OneMove(obj)
     else:
         kind = kind_of(type(obj))
-    return {"kind": kind, "version": VERSION, **unstructure(content, LAYOUTS[kind])}
+    return {"kind": kind, "version": VERSION, **converter.unstructure(content, LAYOUTS[kind])}
 
 
 @overload

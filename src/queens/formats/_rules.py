@@ -6,17 +6,7 @@ from enum import Enum
 from functools import reduce
 from operator import or_
 from types import GenericAlias, NoneType
-from typing import (
-    Any,
-    Final,
-    Literal,
-    Never,
-    NewType,
-    TypeAlias,
-    get_args,
-    get_origin,
-    get_type_hints,
-)
+from typing import Any, Final, Literal, Never, NewType, get_args, get_origin, get_type_hints
 
 from queens._model.arguments import listed
 from queens._model.cards import Card, Rank, Suit
@@ -25,9 +15,9 @@ from queens._model.names import joined
 from queens._variant.rule import Rule, is_decorated, rule_fields
 from queens.formats._plain import choices, converter, is_list
 
-Classes: TypeAlias = Mapping[str, type[Rule]]
+Classes = Mapping[str, type[Rule]]
 # From what was written for a field, and the field's type, to data that the converter can read.
-Cleaner: TypeAlias = Callable[[Any, Any], Any]
+Cleaner = Callable[[Any, Any], Any]
 
 _EXPECTED: dict[object, str] = {
     bool: "true or false",
