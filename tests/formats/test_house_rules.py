@@ -289,3 +289,10 @@ def test_mending_one_place_leaves_a_rules_text_as_it_is(text):
 def test_thousands_in_a_list_are_not_split(typed):
     with pytest.raises(QueensError, match="at, in the rule 'toast', must be a list"):
         parse_house_rules(f"base = solo\n[rules.toast]\nat = {typed}", rules=[Toast])
+
+
+@pytest.mark.parametrize("sign", ["Q♠", "10♥", "5€", "♣♦♥♠", "😀"])
+def test_a_very_short_file_in_utf_8_is_never_taken_for_another_encoding(sign):
+    assert parse_house_rules(f"# {sign}\nbase = solo\n".encode()) == Variant.solo()
+    with pytest.raises(QueensError, match=sign.lower()):
+        parse_house_rules(f"base={sign}".encode())

@@ -1,7 +1,6 @@
 """From bytes and text to plain data, within fixed limits."""
 
 import json
-import math
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -54,17 +53,18 @@ def read_json(text: str, parse_float: Callable[[str], float] = float) -> Any:
 
 
 def _decode(data: bytes) -> str:
-    best = charset_normalizer.from_bytes(
+    readings = charset_normalizer.from_bytes(
         data,
         cp_isolation=_ENCODINGS,
-        # These files are not prose: punctuation must not rule one out, nor a language decide.
-        threshold=math.inf,
+        # These files are not prose: no language may decide, and only stray NULs are such a mess.
+        threshold=3.0,
         language_threshold=1.0,
         preemptive_behaviour=False,  # A comment that names an encoding may be out of date.
-    ).best()
-    if best is None:
+    )
+    if not readings:
         raise ParseError("This is not text in a known encoding. Save it as UTF-8.")
-    return str(best)
+    # They come likeliest first, but in a short file it takes the ♠ of UTF-8 for a mess.
+    return str(min(readings, key=lambda reading: reading.encoding != "utf_8"))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
