@@ -1,4 +1,5 @@
 import copy
+import gc
 import pickle
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from queens import Draw, Game, IllegalMoveError, QueensError, formats, parse_move
+from queens._engine.turn import Turn
 from queens.testing import games
 from tests.helpers import BANK, MILLE, PARTNERSHIP, laying, position
 
@@ -98,3 +100,14 @@ def test_only_the_seat_that_moved_may_undo():
         with pytest.raises(IllegalMoveError, match="only a move of your own") as caught:
             game.undo(seat=seat)
         assert caught.value.reason == "not_your_move"
+
+
+def test_a_long_game_keeps_only_its_first_turn_and_its_last():
+    def turns():
+        gc.collect()
+        return sum(isinstance(thing, Turn) for thing in gc.get_objects())
+
+    before, game = turns(), Game.new(MILLE.replace(target=None), seed=1)
+    for _ in range(500):
+        game = game.apply(game.state.legal_moves()[0])
+    assert turns() - before == 2

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from queens import GameState, IllegalMoveError, Move, Phase, QueensError, match_winners, score_round
 from queens._engine import laying as laying_rules
+from queens._engine.turn import Turn
 from queens.testing import (
     check_state,
     check_transition,
@@ -107,7 +108,9 @@ def assert_frozen(value):
         elif isinstance(value, tuple | frozenset):
             waiting += value
         else:
-            assert value is None or isinstance(value, int | str | bytes | Enum | FunctionType)
+            # A turn is never changed: it only remembers its answers.
+            plain = int | str | bytes | Enum | FunctionType | Turn
+            assert value is None or isinstance(value, plain)
 
 
 @settings(max_examples=20)
