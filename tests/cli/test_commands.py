@@ -186,4 +186,4 @@ def test_a_closed_pipe_is_not_an_error_to_report():
 @pytest.mark.parametrize("char", "\x1b\x9b\u200b\u200f\u202e\U000e0041", ids=ascii)
 def test_nothing_invisible_reaches_the_terminal(run, char):
     assert "a?b" in run("play", "mille", "--seats", f"a{char}b")
-    assert run("replay", f"a{char}b\nc", status=1).startswith("queens: a b c: ")
+    assert run("replay", f"a{char}b\nc", status=1).startswith("queens: a?b c: ")

@@ -6,7 +6,7 @@ from typing import Any
 from queens._model.arguments import as_int
 from queens._model.errors import RuleError, shown
 from queens._model.moves import Move
-from queens._model.names import harmless
+from queens._model.names import one_line
 from queens._variant.rule import RoundEnd, Rule
 
 # Low enough that no play can take a score past what a saved state can hold.
@@ -50,10 +50,6 @@ def description(rule: Rule) -> str:
     if not (isinstance(answer, str) and answer.strip()):
         raise _wrong(rule, "describe", answer, "a sentence")
     return one_line(answer)
-
-
-def one_line(sentence: str) -> str:
-    return harmless(" ".join(sentence.split()))
 
 
 def _ask(rule: Rule, method: str, *arguments: object) -> object:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from queens._engine.asking import one_line, refusals
+from queens._engine.asking import refusals
 from queens._engine.board import Board
 from queens._engine.turn import M, Turn
 from queens._model.moves import Move
+from queens._model.names import one_line
 from queens._model.refusals import Fault, Reason
 from queens._variant.rule import Rule
 

@@ -38,18 +38,24 @@ def counted(number: int, thing: str, *, commas: bool = True) -> str:
     return f"{number:{',' * commas}} {thing}{'' if number == 1 else 's'}"
 
 
-def harmless(text: str, *, strict: bool = False, keep: str = "", stand_in: str = "?") -> str:
+def harmless(text: str, *, strict: bool = False) -> str:
     """Users' text, without the characters that a terminal or a page would obey.
 
     `strict` also replaces the merely invisible ones, which some scripts and emoji need.
     """
-    is_safe = str.isprintable if strict else _is_no_command
-    return "".join(char if is_safe(char) or char in keep else stand_in for char in text)
+    return "".join(
+        "?" if _could_be_a_command(char) or (strict and not char.isprintable()) else char
+        for char in text
+    )
+
+
+def one_line(text: str) -> str:
+    return harmless(" ".join(text.split()))
 
 
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[^\WA-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
-def _is_no_command(char: str) -> bool:
-    return unicodedata.category(char) not in _CONTROL_CATEGORIES and char not in _ALSO_UNSAFE
+def _could_be_a_command(char: str) -> bool:
+    return unicodedata.category(char) in _CONTROL_CATEGORIES or char in _ALSO_UNSAFE

@@ -222,5 +222,5 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"queens: {harmless(message, strict=True, stand_in=' ')}", file=sys.stderr)
+    print(f"queens: {harmless(' '.join(message.split()), strict=True)}", file=sys.stderr)
     return status

@@ -43,8 +43,9 @@ def _stacked(heading: str, first: Report, comparisons: list[Comparison], names: 
     """A row for each variant under each figure, so that any number of them fit the screen."""
     variants: list[tuple[str, dict[str, str], dict[str, str]]] = [("A", _values(first), {})]
     for name, each in zip(names, comparisons, strict=True):
-        name = harmless(name, strict=True, keep="\n")
-        variants.append((name, _values(each.second), _estimates(each.difference)))
+        variants.append(
+            (harmless(name, strict=True), _values(each.second), _estimates(each.difference))
+        )
     table = Table(heading, "Variant", "Estimate", "Less A (95% interval)")
     table.columns[1].overflow = "fold"
     for label in max((values for _, values, _ in variants), key=len):

@@ -15,8 +15,9 @@ class Screen:
         self.console = Console()
 
     def say(self, words: str, style: str = "") -> None:
+        lines = [harmless(line, strict=True) for line in words.split("\n")]
         # As Text, so that brackets in a name are never read as markup.
-        text = Text(harmless(words, strict=True, keep="\n"), style=style)
+        text = Text("\n".join(lines), style=style)
         text.highlight_regex(r"\b(10|[2-9JQKA])([♦♥]|[DH]\b)", "red")
         self.console.print(text, soft_wrap=not self.console.is_terminal)
 
