@@ -28,6 +28,7 @@ from queens._model.moves import (
 from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult, SideScore
 from queens._model.sets import CardSet
+from queens._play.holding import Holding
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad, match_winners, score_round
 from queens._variant.options import JokerRule, Options, PileOnWildRule, TakePileRule, TakeTopRule
@@ -87,6 +88,7 @@ __all__ = [
     "Event",
     "Game",
     "GameState",
+    "Holding",
     "IllegalMoveError",
     "InvalidStateError",
     "InvalidVariantError",

@@ -7,7 +7,7 @@ from queens._engine.board import PLAY, Board, Hands
 from queens._engine.rulebook import JOKERS, Rulebook
 from queens._engine.table import Table, lay
 from queens._model.codes import JOKER, SINGLE, decode, holds, in_order, inserted, swapped, without
-from queens._model.moves import LayOff, Meld, TakePile, TakeTop
+from queens._model.moves import Discard, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 
 Lay: TypeAlias = Meld | LayOff
@@ -37,6 +37,19 @@ class Mover:
         board, hand = FORESEEN[type(move)](self.board, self.hand, move)
         sizes = swapped(self.hand_sizes, board.to_move, len(hand))
         return self._at(board, hand, sizes)
+
+    def cards_after(self, move: Move) -> tuple[bytes, tuple[bytes, ...]]:
+        """The hand and the side's sets after a legal move, less any card that it would show."""
+        hand, sets = self.hand, self.table.sets
+        if type(move) is Discard:
+            return without(hand, SINGLE[move.card._code]), sets
+        if type(move) is Meld or type(move) is LayOff:
+            slot, cards = placing(self.board, move)
+            return without(hand, cards), swapped(sets, slot, in_order(sets[slot] + cards))
+        if type(move) is TakeTop or type(move) is TakePile:
+            board, hand = FORESEEN[type(move)](self.board, hand, move)
+            return hand, board.table_of(board.to_move).sets
+        return hand, sets
 
     def _at(self, board: Board, hand: bytes, hand_sizes: tuple[int, ...]) -> Self:
         return type(self)(board, hand, hand_sizes, self.stock_size)

@@ -98,7 +98,12 @@ def is_natural(rulebook: Rulebook, sets: tuple[bytes, ...]) -> bool:
 
 @lru_cache(maxsize=256)
 def card_sets(sets: tuple[bytes, ...]) -> tuple[CardSet, ...]:
-    return tuple(CardSet(rank_of(slot), decode(cards)) for slot, cards in enumerate(sets) if cards)
+    return tuple([_card_set(slot, cards) for slot, cards in enumerate(sets) if cards])
+
+
+@lru_cache(maxsize=1 << 12)
+def _card_set(slot: int, cards: bytes) -> CardSet:
+    return CardSet(rank_of(slot), decode(cards))
 
 
 def table_with(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Table:

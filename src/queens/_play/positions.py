@@ -22,6 +22,7 @@ from queens._model.moves import LayOff, Meld, Move
 from queens._model.refusals import IllegalMoveError
 from queens._model.sets import CardSet
 from queens._play import setup
+from queens._play.holding import Holding
 from queens._play.in_sight import InSight
 from queens._play.seats import ANY_SEAT, Unchecked, wrong_seat
 from queens._play.typed_moves import reading_of
@@ -219,6 +220,25 @@ class PlayerView(InSight):
         fault = self._turn.fault(move) if self._turn else wrong_seat(self._board, self.seat)
         return fault.error(move) if fault else None
 
+    def after(self, move: Move) -> Holding:
+        """This seat's hand and its side's sets once a legal move is made.
+
+        It shows no unseen card, so for `Draw` and `Deal` both are as they stand. It scores
+        nothing, and is cheap enough for a `Rule` to call for every move.
+
+        Raises:
+            IllegalMoveError: As ``apply(move, seat=view.seat)`` would.
+
+        >>> from queens import Variant
+        >>> state = GameState.arrange(Variant.mille(), hands=["7C 7D 7H QS", 15], phase="play")
+        >>> state.view(0).after(Meld("7C 7D 7H"))
+        <Holding: hand 'QS', sets ['7C 7D 7H']>
+        """
+        turn = self._own_turn(move)
+        if fault := turn.fault(move):
+            raise fault.error(move)
+        return Holding(*turn.cards_after(move))
+
     def plan_lay(
         self, cards: CardsLike, onto: Rank | str | None = None
     ) -> tuple[Meld | LayOff, ...]:
@@ -269,9 +289,9 @@ class PlayerView(InSight):
         position = sample(self._board, self.seat, self._hand, self.hand_sizes, to_seed(seed))
         return state_at(position)
 
-    def _own_turn(self) -> Turn:
+    def _own_turn(self, move: Move | None = None) -> Turn:
         if self._turn is None:
-            raise wrong_seat(self._board, self.seat).error(None)
+            raise wrong_seat(self._board, self.seat).error(move)
         return self._turn
 
     def __reduce__(self) -> tuple[object, ...]:
