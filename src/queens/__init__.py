@@ -14,6 +14,7 @@ import typing
 from queens._engine.board import Phase
 from queens._model.cards import Card, CardsLike, Rank, Suit, parse_cards
 from queens._model.errors import InvalidStateError, InvalidVariantError, ParseError, QueensError
+from queens._model.history import Played
 from queens._model.moves import (
     Deal,
     Discard,
@@ -104,6 +105,7 @@ __all__ = [
     "ParseError",
     "Phase",
     "PileOnWildRule",
+    "Played",
     "PlayerView",
     "QueensError",
     "Rank",

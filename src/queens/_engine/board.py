@@ -10,6 +10,7 @@ from queens._engine.rulebook import Rulebook
 from queens._engine.table import Table
 from queens._model.chain import Chain
 from queens._model.errors import Word
+from queens._model.history import History
 from queens._model.results import RoundResult
 
 
@@ -63,6 +64,7 @@ class Board(NamedTuple):
     pile: bytes  # top last
     taken: int | None
     known: tuple[bytes, ...]  # by seat
+    history: History | None  # if a rule remembers
 
     @property
     def in_play(self) -> bool:
@@ -73,14 +75,14 @@ class Board(NamedTuple):
         return self.tables[self.round.rulebook.side_of[seat]]
 
     def sets(self) -> "Sets":
-        return [table.sets for table in self.tables]
+        return tuple([table.sets for table in self.tables])
 
     def face_up(self) -> bytes:
         return b"".join([self.pile, *[b"".join(table.sets) for table in self.tables]])
 
 
 Hands: TypeAlias = tuple[bytes, ...]
-Sets: TypeAlias = list[tuple[bytes, ...]]  # by side and slot
+Sets: TypeAlias = tuple[tuple[bytes, ...], ...]  # by side and slot
 
 
 class Position(NamedTuple):

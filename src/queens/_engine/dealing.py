@@ -9,6 +9,7 @@ from queens._engine.table import NO_SETS, table_with
 from queens._model.cards import Rank
 from queens._model.chance import below, shuffled, stream
 from queens._model.codes import JOKER, in_order
+from queens._model.history import History
 from queens._variant.variant import Variant
 
 
@@ -61,7 +62,8 @@ def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, bytes]:
     hands = [in_order(deck[(seat - first) % players : dealt : players]) for seat in range(players)]
     buried, upcard, stock = _turn_upcard(round, deck[dealt:], seed)
     tables = (table_with(rulebook, NO_SETS),) * rulebook.side_count
-    board = Board(round, DRAW, first, 0, tables, upcard, None, (b"",) * players)
+    history = History() if rulebook.remembers else None
+    board = Board(round, DRAW, first, 0, tables, upcard, None, (b"",) * players, history)
     return Position(board, tuple(hands), stock, seed), buried
 
 

@@ -8,7 +8,7 @@ import attrs
 from queens._engine.board import DRAW, Board, Position
 from queens._engine.dealing import deal_next
 from queens._engine.drawing import can_restock
-from queens._engine.mover import FORESEEN, drawn
+from queens._engine.mover import FORESEEN, drawn, remembered
 from queens._engine.scoring import scored
 from queens._model.chance import shuffled
 from queens._model.codes import SINGLE, in_order, inserted, swapped
@@ -24,6 +24,9 @@ def is_blocked(board: Board, stock: bytes) -> bool:
 
 
 def played(position: Position, move: Move) -> Position:
+    if position.board.history is not None:
+        board, hands, stock, seed = position
+        position = Position(remembered(board, move), hands, stock, seed)
     return _EFFECTS[type(move)](position, move)
 
 
@@ -58,13 +61,13 @@ def _foreseen(position: Position, move: Move) -> Position:
 
 def _discard(position: Position, move: Discard) -> Position:
     board, hands, stock, seed = position
-    round, _, seat, turns_played, tables, pile, _, known = board
+    round, _, seat, turns_played, tables, pile, _, known, history = board
     card = SINGLE[move.card._code]
     hand = hands[seat].replace(card, b"", 1)
     if card[0] in known[seat]:
         known = swapped(known, seat, known[seat].replace(card, b"", 1))
-    next_seat = (seat + 1) % len(hands)
-    board = Board(round, DRAW, next_seat, turns_played + 1, tables, pile + card, None, known)
+    next_seat, pile = (seat + 1) % len(hands), pile + card
+    board = Board(round, DRAW, next_seat, turns_played + 1, tables, pile, None, known, history)
     position = Position(board, swapped(hands, seat, hand), stock, seed)
     if not hand:
         return _ended(position, seat, move)

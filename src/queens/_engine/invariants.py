@@ -5,8 +5,9 @@ from queens._engine.drawing import can_restock
 from queens._engine.effects import is_blocked
 from queens._engine.mover import to_bank
 from queens._engine.opening import best_opening, is_short_of_opening
+from queens._engine.retracing import retrace
 from queens._engine.rulebook import JOKERS, Rulebook
-from queens._engine.scoring import is_last_round, plain_result, winners, without_bonuses
+from queens._engine.scoring import Ending, is_last_round, plain_result, winners, without_bonuses
 from queens._engine.table import set_fault
 from queens._model.arguments import whole_number
 from queens._model.cards import CARDS, plural, spell
@@ -40,6 +41,7 @@ def check_position(board: Board, hands: Hands, stock: bytes) -> None:
             "taken must be known to be in the mover's hand, or lie among its side's sets.",
         )
     _check_openings(board, hands)
+    retrace(board)
     if board.in_play:
         _check_in_play(board, hands, stock)
     else:
@@ -151,7 +153,7 @@ def _check_scored(board: Board, hands: Hands, stock: bytes) -> None:
         "to_move must be the dealer's left once the round is scored.",
     )
     last = next(reversed(round.results), None)
-    expected = plain_result(round, board.sets(), hands, out[0] if out else None)
+    expected = plain_result(round, Ending(board.sets(), hands, out[0] if out else None))
     # What users' rules gave may depend on the last move, which a position does not hold.
     require(
         last and without_bonuses(last) == expected,

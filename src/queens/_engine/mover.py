@@ -6,7 +6,9 @@ from typing import Any, Self, TypeAlias
 from queens._engine.board import PLAY, Board, Hands
 from queens._engine.rulebook import JOKERS, Rulebook
 from queens._engine.table import Table, lay
+from queens._model.cards import Card
 from queens._model.codes import JOKER, SINGLE, decode, holds, in_order, inserted, swapped, without
+from queens._model.history import Played
 from queens._model.moves import Discard, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 
@@ -34,7 +36,7 @@ class Mover:
 
     def after(self, move: Lay | TakeTop | TakePile) -> Self:
         """This seat after a legal move that shows it no new card. Its hand may then be empty."""
-        board, hand = FORESEEN[type(move)](self.board, self.hand, move)
+        board, hand = FORESEEN[type(move)](remembered(self.board, move), self.hand, move)
         sizes = swapped(self.hand_sizes, board.to_move, len(hand))
         return self._at(board, hand, sizes)
 
@@ -74,6 +76,17 @@ def placing(board: Board, move: Lay | TakePile) -> tuple[int, bytes]:
     return rulebook.slot_for(cards), cards
 
 
+def remembered(board: Board, move: Move) -> Board:
+    """The board with a move that is about to be made in its history, if it keeps one."""
+    if board.history is None:
+        return board
+    took: tuple[Card, ...] = ()
+    if type(move) is TakeTop or type(move) is TakePile:
+        took = decode(board.pile[-1:] if type(move) is TakeTop else board.pile[:-1])
+    played = Played(board.turns_played, board.to_move, move, took)
+    return board._replace(history=board.history.then(played))
+
+
 def to_bank(rulebook: Rulebook, hand: bytes) -> bytes:
     """The jokers that leave a hand by themselves once it has drawn."""
     count = hand.count(JOKER) if rulebook.banks_jokers else 0
@@ -85,8 +98,8 @@ def drawn(
     board: Board, hand: bytes, pile: bytes, known: Hands, taken: int | None = None
 ) -> tuple[Board, bytes]:
     """Finish any way of drawing, which has left these as they are given."""
-    round, seat = board.round, board.to_move
-    board = Board(round, PLAY, seat, board.turns_played, board.tables, pile, taken, known)
+    round, _, seat, turns_played, tables, _, _, _, history = board
+    board = Board(round, PLAY, seat, turns_played, tables, pile, taken, known, history)
     if JOKER in hand and (jokers := to_bank(round.rulebook, hand)):
         return _laid(board, hand, JOKERS, jokers)
     return board, hand
@@ -112,11 +125,12 @@ def _after_lay(board: Board, hand: bytes, move: Lay) -> tuple[Board, bytes]:
 
 
 def _laid(board: Board, hand: bytes, slot: int, cards: bytes) -> tuple[Board, bytes]:
-    round, phase, seat, turns_played, _, pile, taken, known = board
+    round, phase, seat, turns_played, _, pile, taken, known, history = board
     if known[seat]:
         known = swapped(known, seat, without(known[seat], cards))
     tables = _tables_with(board, slot, cards)
-    return Board(round, phase, seat, turns_played, tables, pile, taken, known), without(hand, cards)
+    board = Board(round, phase, seat, turns_played, tables, pile, taken, known, history)
+    return board, without(hand, cards)
 
 
 def _tables_with(board: Board, slot: int, cards: bytes) -> tuple[Table, ...]:

@@ -11,7 +11,7 @@ from queens._model.codes import RANKS, all_but, encode, rank_groups
 from queens._model.moves import Move
 from queens._model.refusals import Fault
 from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
-from queens._variant.rule import Rule, overriding
+from queens._variant.rule import Rule, flagged, overriding
 from queens._variant.variant import Variant
 
 # A side has a slot for the set of each rank, in the ranks' order, and a last one for the wild set.
@@ -38,6 +38,7 @@ class Rulebook:
     scorers: tuple[Rule, ...]
     deciders: tuple[Rule, ...]
     options_alone: "Rulebook | None"
+    remembers: bool
     side_count: int
     side_of: tuple[int, ...]  # by seat
     # The options that are choices, as plain answers.
@@ -110,6 +111,7 @@ def _worked_out(variant: Variant, restrictions: tuple[Restriction, ...], _: str)
         options_alone=worked_out(variant.replace(rules=()), restrictions)
         if variant.rules
         else None,
+        remembers=bool(flagged(variant.rules, "remembers")),
         side_count=variant.side_count,
         side_of=tuple(map(variant.side_of, range(variant.players))),
         has_take_top=variant.take_top is not TakeTopRule.NEVER,

@@ -1,6 +1,7 @@
 """The score of a round, and the end of a match."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import attrs
 
@@ -10,15 +11,30 @@ from queens._engine.dealing import cards_needed
 from queens._engine.rulebook import Rulebook
 from queens._engine.table import card_sets, is_natural
 from queens._model.codes import decode
+from queens._model.history import History
 from queens._model.moves import Move
 from queens._model.results import RoundResult, SideScore
 from queens._variant.rule import RoundEnd
 from queens._variant.variant import Variant
 
 
-def plain_result(round: Round, sets: Sets, hands: Hands, went_out: int | None) -> RoundResult:
+class Ending(NamedTuple):
+    """How the cards lay at the end of a round. A score pad knows neither of the last two."""
+
+    sets: Sets
+    hands: Hands
+    went_out: int | None
+    last_move: Move | None = None
+    history: History | None = None
+
+
+def ending_of(board: Board, hands: Hands, went_out: int | None, last_move: Move | None) -> Ending:
+    return Ending(board.sets(), hands, went_out, last_move, board.history)
+
+
+def plain_result(round: Round, ending: Ending) -> RoundResult:
     """What each side scores by the options alone."""
-    rulebook = round.rulebook
+    rulebook, sets, hands, went_out = round.rulebook, ending.sets, ending.hands, ending.went_out
     variant, count = rulebook.variant, rulebook.side_count
     sides = []
     for side in range(count):
@@ -50,14 +66,12 @@ def is_last_round(variant: Variant, number: int) -> bool:
     return variant.max_rounds is not None and number >= variant.max_rounds
 
 
-def booked(
-    round: Round, sets: Sets, hands: Hands, went_out: int | None, last_move: Move | None
-) -> Round:
+def booked(round: Round, ending: Ending) -> Round:
     """The round with its result, the new scores and any winners, users' rules included."""
-    rulebook, result = round.rulebook, plain_result(round, sets, hands, went_out)
+    rulebook, result = round.rulebook, plain_result(round, ending)
     end = None
     if rulebook.scorers or rulebook.deciders:
-        end = round_end(round, sets, hands, result, last_move)
+        end = round_end(round, ending, result)
         result = _with_bonuses(rulebook, end)
     scores = tuple(old + side.total for old, side in zip(round.scores, result.sides, strict=True))
     won = usual = winners(rulebook.variant, scores, round.number)
@@ -72,7 +86,7 @@ def booked(
 
 def scored(board: Board, hands: Hands, went_out: int | None, last_move: Move | None) -> Board:
     """The board with the round booked and every hand shown."""
-    round = booked(board.round, board.sets(), hands, went_out, last_move)
+    round = booked(board.round, ending_of(board, hands, went_out, last_move))
     return board._replace(
         round=round,
         phase=GAME_OVER if round.winners else ROUND_OVER,
@@ -82,18 +96,17 @@ def scored(board: Board, hands: Hands, went_out: int | None, last_move: Move | N
     )
 
 
-def round_end(
-    round: Round, sets: Sets, hands: Hands, result: RoundResult, last_move: Move | None
-) -> RoundEnd:
+def round_end(round: Round, ending: Ending, result: RoundResult) -> RoundEnd:
     return RoundEnd(
         variant=round.rulebook.variant,
         round_number=round.number,
         dealer=round.dealer,
         cut=round.cut,
-        sets=tuple(map(card_sets, sets)),
-        hands=tuple(map(decode, hands)),
+        sets=tuple(map(card_sets, ending.sets)),
+        hands=tuple(map(decode, ending.hands)),
         went_out=result.went_out,
-        last_move=last_move,
+        last_move=ending.last_move,
+        history=ending.history,
         scores=round.scores,
         result=result,
     )

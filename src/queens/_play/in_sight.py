@@ -1,11 +1,14 @@
 """The fields that a state and a view have in common."""
 
+from collections.abc import Sequence
+
 import attrs
 
 from queens._engine.board import GAME_OVER, Board, Phase
 from queens._engine.table import card_sets
 from queens._model.cards import CARDS, Card
 from queens._model.codes import decode
+from queens._model.history import Played, no_history
 from queens._model.printing import PrintsAsRepr
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet
@@ -73,6 +76,17 @@ class InSight(PrintsAsRepr):
         Once the round is scored, the whole hand.
         """
         return tuple(map(decode, self._board.known))
+
+    @property
+    def history(self) -> Sequence[Played]:
+        """This round's moves in order, as the whole table saw them. It reads as a tuple does.
+
+        Raises:
+            QueensError: No rule of the variant `~Rule.remembers`.
+        """
+        if self._board.history is None:
+            raise no_history()
+        return self._board.history
 
     @property
     def reshuffled(self) -> int:

@@ -18,6 +18,7 @@ from queens._model.arguments import as_int, seat_number
 from queens._model.cards import Card, CardsLike, Rank, set_named, to_cards
 from queens._model.chance import to_seed
 from queens._model.codes import decode, encode
+from queens._model.history import Played
 from queens._model.moves import LayOff, Meld, Move
 from queens._model.refusals import IllegalMoveError
 from queens._model.sets import CardSet
@@ -96,6 +97,7 @@ class GameState(InSight):
         known: Iterable[CardsLike] | None = None,
         taken: Card | str | None = None,
         seed: int | None = None,
+        history: Iterable[Played] | None = None,
     ) -> GameState:
         """Set up a position inside a round, for a test, a puzzle or a tutorial.
 
@@ -103,7 +105,8 @@ class GameState(InSight):
         a hand stands for that many cards that are not named. The others are shuffled by `seed` and
         go under the `stock` given, or with ``rest="pile"`` under the `pile`.
         By default everybody has had a turn, the pile has one card, the cut was not exact,
-        and only a card just `taken` is `known`.
+        and only a card just `taken` is `known`. Where a rule remembers, `history` is empty by
+        default. It may leave moves out, but those that it has must fit the position.
 
         Raises:
             InvalidStateError: The position has a card too many, an impossible set, or the like.
@@ -131,6 +134,7 @@ class GameState(InSight):
             round_number=round_number,
             known=known,
             taken=taken,
+            history=history,
             seed=seed,
         )
         return state_at(position)

@@ -22,6 +22,7 @@ from queens._model.cards import (
 )
 from queens._model.codes import decode, encode, in_order
 from queens._model.errors import InvalidStateError, InvalidVariantError, ParseError
+from queens._model.history import History, Played, no_history
 from queens._model.sets import CardSet, SetsLike
 from queens._variant.variant import Variant
 
@@ -45,6 +46,18 @@ def read_scores(rulebook: Rulebook, scores: Iterable[int]) -> tuple[int, ...]:
         whole_number("scores: a score", score, -_MAX_SCORE, _MAX_SCORE, InvalidStateError)
         for score in given
     )
+
+
+def read_history(rulebook: Rulebook, moves: Iterable[Played] | None) -> History | None:
+    if moves is not None and not rulebook.remembers:
+        raise no_history(InvalidStateError)
+    given = listed("history", () if moves is None else moves, InvalidStateError)
+    for place, played in enumerate(given):
+        instance(f"history[{place}]", played, Played, InvalidStateError)
+        for name in ("turn", "seat"):
+            number = getattr(played, name)
+            whole_number(f"history[{place}].{name}", number, 0, None, InvalidStateError)
+    return History.of(given) if rulebook.remembers else None
 
 
 def read_sets(rulebook: Rulebook, sets: SetsLike) -> list[tuple[bytes, ...]]:

@@ -9,7 +9,7 @@ from queens._engine.board import Hands, Round
 from queens._engine.dealing import cards_needed
 from queens._engine.invariants import require
 from queens._engine.rulebook import Rulebook
-from queens._engine.scoring import booked, winners
+from queens._engine.scoring import Ending, booked, winners
 from queens._model.arguments import seat_number, whole_number
 from queens._model.cards import CardsLike
 from queens._model.chain import Chain
@@ -192,4 +192,4 @@ def _booked(
         else None
     )
     round = Round(rulebook, number, entry.dealer, cut, scores, results)
-    return booked(round, list(entry.sets), entry.hands, entry.went_out, None)
+    return booked(round, Ending(entry.sets, entry.hands, entry.went_out))

@@ -14,8 +14,10 @@ from queens._model.chain import Chain
 from queens._model.chance import shuffled, to_seed
 from queens._model.codes import SINGLE, encode, in_order, swapped, without
 from queens._model.errors import InvalidStateError, shown
+from queens._model.history import History, Played
+from queens._model.moves import Discard
 from queens._model.sets import SetsLike
-from queens._play.reading import read_hands, read_scores, read_sets, rulebook_for
+from queens._play.reading import read_hands, read_history, read_scores, read_sets, rulebook_for
 from queens._variant.variant import Variant
 
 
@@ -60,6 +62,7 @@ def arranged(
     known: Iterable[CardsLike] | None,
     taken: Card | str | None,
     seed: int | None,
+    history: Iterable[Played] | None,
 ) -> Position:
     rulebook, seed = rulebook_for(variant), to_seed(seed)
     players = variant.players
@@ -67,6 +70,12 @@ def arranged(
     require(rest in ("stock", "pile"), f"rest must be 'stock' or 'pile', not {shown(rest)}.")
 
     to_move = _number("to_move", to_move, 0, players - 1)
+    moves = read_history(rulebook, history)
+    if turn is None:
+        turn = _usual_turn(variant, to_move, phase, moves)
+    turn = _number("turn", turn)
+    if moves and (last := moves[-1]).turn == turn - 1 and isinstance(last.move, Discard):
+        pile = [last.move.card] if pile is None and phase == DRAW else pile
     top = None if taken is None else to_card(taken)._code
     just_taken = swapped((b"",) * players, to_move, b"" if top is None else SINGLE[top])
     seen = just_taken if known is None else read_hands(rulebook, "known", known)
@@ -88,7 +97,6 @@ def arranged(
     else:
         face_down += spare
 
-    turn = _number("turn", min(players, variant.turn_limit - 1) if turn is None else turn)
     if cut is None and variant.cut_bonus:
         cut = dealing.cards_needed(variant) - 1
     if known is None and top is not None and top not in held[to_move]:  # It has been laid.
@@ -112,9 +120,19 @@ def arranged(
         pile=face_up,
         taken=top,
         known=seen,
+        history=moves,
     )
     check_position(board, held, face_down)
     return Position(board, held, face_down, seed)
+
+
+def _usual_turn(variant: Variant, to_move: int, phase: str, history: History | None) -> int:
+    """The first that the mover can be in after a history. Without one, everybody has had a turn."""
+    if not history:
+        return min(variant.players, variant.turn_limit - 1)
+    last = history[-1]
+    first = last.turn + (isinstance(last.move, Discard) or phase == DRAW)
+    return int(first + (to_move - last.seat + last.turn - first) % variant.players)
 
 
 def _named_and_sizes(

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, final
 
 import attrs
 
 from queens._model.cards import Card
+from queens._model.history import Played, no_history
 from queens._model.moves import Move
 from queens._model.names import snake_case
 from queens._model.results import RoundResult
@@ -42,6 +44,12 @@ class Rule:
     may_give_way: ClassVar[bool] = False
     """A rule that would leave no move is skipped for that decision. `check_variant` counts that
     as a fault, unless this is True."""
+
+    looks_ahead: ClassVar[bool] = False
+    """If True, no card is taken or laid unless the turn can then be ended without this rule giving
+    way. The player is never led into a corner."""
+    remembers: ClassVar[bool] = False
+    """If True for any rule of a variant, states, views and `RoundEnd` have a `history`."""
 
     def __init_subclass__(cls, **keywords: object) -> None:
         super().__init_subclass__(**keywords)
@@ -78,6 +86,25 @@ class Rule:
         return f"{self.name.replace('_', ' ').capitalize()}."
 
 
+class _Newcomer:
+    """A member of `Rule` that is younger than some users' fields of the same name.
+
+    A dataclass would take it for such a field's default, so it hides from a class that has one.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._name, self._member = name, vars(Rule)[name]
+
+    def __get__(self, rule: Rule | None, kind: type) -> object:
+        if rule is None and kind is not Rule and self._name in kind.__annotations__:
+            raise AttributeError(self._name)
+        return self._member
+
+
+for _name in ("looks_ahead", "remembers"):
+    setattr(Rule, _name, _Newcomer(_name))
+
+
 @final
 @attrs.frozen(kw_only=True)
 class RoundEnd:
@@ -103,11 +130,36 @@ class RoundEnd:
     """By side, its score before this round."""
     result: RoundResult
     """This round's score: for `Rule.score` from the options alone, for `Rule.winners` complete."""
+    _history: Sequence[Played] | None = attrs.field(default=None, repr=False)
+
+    @property
+    def history(self) -> Sequence[Played] | None:
+        """The round's moves, the last one included; None on a score pad.
+
+        Raises:
+            QueensError: No rule of the variant `~Rule.remembers`.
+        """
+        if self._history is None and not flagged(self.variant.rules, "remembers"):
+            raise no_history()
+        return self._history
 
 
 def overriding(rules: tuple[Rule, ...], method: str) -> tuple[Rule, ...]:
     """The rules that have something to say through one method."""
     return tuple(rule for rule in rules if getattr(type(rule), method) is not getattr(Rule, method))
+
+
+def flagged(rules: tuple[Rule, ...], flag: str) -> tuple[Rule, ...]:
+    """The rules whose class sets a flag. A field of that name is the user's own affair."""
+    return tuple(
+        rule
+        for rule in rules
+        if getattr(type(rule), flag, False) is True and flag not in _attributes(type(rule))
+    )
+
+
+def _attributes(kind: type[Rule]) -> set[str]:
+    return {field.attribute for field in rule_fields(kind).values()}
 
 
 def is_decorated(kind: type) -> bool:

@@ -1,14 +1,15 @@
 """What to lay, and whether to go out."""
 
 from queens._engine.board import Hands
+from queens._engine.mover import remembered
 from queens._engine.opening import is_demanding, laid_so_far
 from queens._engine.sampling import sample
-from queens._engine.scoring import booked
+from queens._engine.scoring import booked, ending_of
 from queens._engine.table import is_natural
 from queens._engine.turn import Turn
 from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, swapped
-from queens._model.moves import Discard
+from queens._model.moves import Discard, Move
 from queens.bots._deck import DeckFacts
 from queens.bots._laying import Plan, dear_sets, everything, naturals, one_more, way_out
 from queens.bots._pace import CALM, URGENT
@@ -60,9 +61,13 @@ def staying_in(out: Plan) -> Plan:
 def _time_to_go_out(out: Plan, deck: DeckFacts, pace: int) -> bool:
     """Go out, unless that would lose the match or catch partners with more than opponents."""
     turn, seat = out.turn, out.turn.board.to_move
-    last_move = Discard(CARDS[turn.hand[0]]) if turn.hand else next(reversed(out.moves), None)
+    board = turn.board
+    last_move: Move | None = next(reversed(out.moves), None)
+    if turn.hand:
+        last_move = Discard(CARDS[turn.hand[0]])
+        board = remembered(board, last_move)
     hands = swapped(_likely_hands(turn, deck), seat, b"")
-    round = booked(turn.board.round, turn.board.sets(), hands, seat, last_move)
+    round = booked(board.round, ending_of(board, hands, seat, last_move))
     if round.winners:
         return turn.side in round.winners
     sides = round.results.last().sides

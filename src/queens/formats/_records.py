@@ -8,20 +8,23 @@ import attrs
 from queens._engine.board import GAME_OVER, Board, Phase, Position, Round
 from queens._engine.dealing import Prelude
 from queens._engine.invariants import check_position, require, spare_cards
+from queens._engine.retracing import retrace
 from queens._engine.table import card_sets, table_with
 from queens._model.arguments import one_each, whole_number
 from queens._model.cards import Card
 from queens._model.chain import Chain
 from queens._model.codes import code_of, decode, encode
 from queens._model.errors import InvalidStateError, ParseError, QueensError
+from queens._model.history import Played
 from queens._model.moves import Move
 from queens._model.refusals import IllegalMoveError
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet
 from queens._play.game import Game
-from queens._play.inside import entries_of, position_of, prelude_of
+from queens._play.in_sight import InSight
+from queens._play.inside import board_of, entries_of, position_of, prelude_of
 from queens._play.positions import GameState, PlayerView, state_at, view_at
-from queens._play.reading import read_hands, read_sets, rulebook_for
+from queens._play.reading import read_hands, read_history, read_sets, rulebook_for
 from queens._play.score_pad import ScorePad
 from queens._variant.variant import Variant
 from queens.formats._errors import prefixed
@@ -64,6 +67,14 @@ class PreludeRecord:
 
 
 @attrs.frozen
+class PlayedRecord:
+    turn: int
+    seat: int
+    move: Move
+    took: Cards
+
+
+@attrs.frozen(kw_only=True)
 class PublicRecord:
     variant: Variant
     phase: Phase
@@ -81,6 +92,8 @@ class PublicRecord:
     rounds: tuple[RoundResult, ...]
     winners: tuple[int, ...]
     is_over: bool
+    history: tuple[PlayedRecord, ...] | None = None
+    history_has_gaps: bool = False  # Only an arranged one may, so any other is held to be whole.
 
 
 @attrs.frozen
@@ -132,11 +145,21 @@ def record_state(state: GameState) -> StateRecord:
     if prelude := prelude_of(state):
         cuts = tuple(CutRecord(seat, *decode([card])) for seat, card in prelude.cuts)
         record = PreludeRecord(cuts, decode(prelude.buried))
-    return copied(state, StateRecord, seed=position_of(state).seed, prelude=record)
+    return copied(
+        state, StateRecord, seed=position_of(state).seed, prelude=record, **_history(state)
+    )
 
 
 def record_view(view: PlayerView) -> ViewRecord:
-    return copied(view, ViewRecord, legal_moves=view.legal_moves())
+    return copied(view, ViewRecord, legal_moves=view.legal_moves(), **_history(view))
+
+
+def _history(source: InSight) -> dict[str, Any]:
+    board = board_of(source)
+    if not board.round.rulebook.remembers:
+        return {"history": None, "history_has_gaps": False}
+    moves = tuple(copied(played, PlayedRecord) for played in source.history)
+    return {"history": moves, "history_has_gaps": not retrace(board)}
 
 
 def record_game(game: Game) -> GameRecord:
@@ -244,6 +267,8 @@ def _board(record: PublicRecord) -> Board:
         reshuffled=record.reshuffled,
         winners=record.winners,
     )
+    moves = None if record.history is None else [copied(one, Played) for one in record.history]
+    require(moves is not None or not rulebook.remembers, "history is missing.")
     board = Board(
         round=round,
         phase=record.phase,
@@ -253,7 +278,9 @@ def _board(record: PublicRecord) -> Board:
         pile=encode(record.pile),
         taken=None if record.taken is None else code_of(record.taken),
         known=read_hands(rulebook, "known", record.known),
+        history=read_history(rulebook, moves),
     )
+    require(retrace(board) or record.history_has_gaps, "history leaves out some of the moves.")
     require(record.is_over == (board.phase is GAME_OVER), "is_over and phase disagree.")
     return board
 

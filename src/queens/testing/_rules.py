@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from queens import formats, render
 from queens._engine import asking
 from queens._engine.house import HouseTurn
-from queens._engine.scoring import round_end, winners, without_bonuses
+from queens._engine.scoring import ending_of, round_end, winners, without_bonuses
 from queens._model.errors import QueensError, shown
 from queens._model.moves import Move
 from queens._play.inside import board_of, position_of, turn_of
@@ -51,8 +51,9 @@ def answers_on(before: GameState, move: Move, after: GameState) -> list[Answer]:
     if board.in_play:
         return []
     round, result = board_of(before).round, board.round.results.last()
-    plain = round_end(round, board.sets(), hands, without_bonuses(result), move)
-    complete = round_end(round, board.sets(), hands, result, move)
+    ending = ending_of(board, hands, result.went_out, move)
+    plain = round_end(round, ending, without_bonuses(result))
+    complete = round_end(round, ending, result)
     sides, usual = range(len(after.scores)), winners(after.variant, after.scores, round.number)
     answers = [
         _asked(rule, "score", plain, side) for rule in round.rulebook.scorers for side in sides

@@ -5,7 +5,7 @@ from functools import cache
 import attrs
 from hypothesis import strategies as st
 
-from queens._engine.scoring import round_end
+from queens._engine.scoring import ending_of, round_end
 from queens._model.cards import CARDS, Card, Rank
 from queens._model.moves import Discard, LayOff, Meld, TakePile
 from queens._model.results import RoundResult, SideScore
@@ -58,9 +58,8 @@ def _round_end(scored: GameState) -> RoundEnd:
     board, hands, _, _ = position_of(scored)
     result = scored.rounds[-1]
     before = [score - side.total for score, side in zip(scored.scores, result.sides, strict=True)]
-    return round_end(
-        attrs.evolve(board.round, scores=tuple(before)), board.sets(), hands, result, None
-    )
+    round = attrs.evolve(board.round, scores=tuple(before))
+    return round_end(round, ending_of(board, hands, result.went_out, None), result)
 
 
 def _card_set(rank: Rank) -> st.SearchStrategy[CardSet]:
