@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 class Objection(NamedTuple):
     rule: Rule
     sentence: str
+    ahead: bool = False  # Whether it is to what would have to follow the move.
+
+    def fault(self) -> Fault:
+        details = {"rule": self.rule.name, "sentence": one_line(self.sentence)}
+        return Fault(Reason.HOUSE_RULE, **details, **({"ahead": True} if self.ahead else {}))
 
 
 class Ruling(NamedTuple):
@@ -58,34 +63,40 @@ class HouseTurn(Turn):
         return super().fault(move) or self._house_fault(move)
 
     def ruling(self) -> Ruling:
-        """The rules are asked once, however often the answer is needed."""
+        """Worked out once."""
         if self._ruling is None:
-            self._ruling = self._filtered(super().legal_moves())
+            self._ruling = self._work_out_ruling()
         return self._ruling
 
-    def _filtered(self, moves: tuple[Move, ...]) -> Ruling:
+    def _work_out_ruling(self) -> Ruling:
+        return self.filtered()
+
+    def filtered(self) -> Ruling:
+        """Each rule in turn judges the moves that are left, as they stand."""
+        moves = super().legal_moves()
         refused: dict[Move, Objection] = {}
-        gave_way: list[Objection] = []
+        gave_way: tuple[Objection, ...] = ()
         for rule in self.rulebook.refusers:
-            sentences = refusals(rule, self.view, moves)
+            if not (sentences := refusals(rule, self.view, moves)):
+                continue
             if len(sentences) == len(moves):
-                gave_way.append(Objection(rule, sentences[0]))
-            elif sentences:
+                gave_way += (Objection(rule, sentences[0]),)
+            else:
                 refused |= {moves[place]: Objection(rule, why) for place, why in sentences.items()}
                 moves = tuple([move for place, move in enumerate(moves) if place not in sentences])
-        return Ruling(moves, refused, tuple(gave_way))
+        return Ruling(moves, refused, gave_way)
 
     def _house_fault(self, move: Move) -> Fault | None:
-        # Only a move that some rule objects to depends on what else could be played.
-        if self._ruling is None and not self._is_objected_to(move):
+        # Ask about this move alone first. Only if a rule objects do the others matter, as a rule
+        # that refuses them all is skipped.
+        if self._ruling is None and self._passes_alone(move):
             return None
-        if (objection := self.ruling().refused.get(move)) is None:
-            return None
-        rule, sentence = objection
-        return Fault(Reason.HOUSE_RULE, rule=rule.name, sentence=one_line(sentence))
+        refused = self.ruling().refused
+        return refused[move].fault() if refused and move in refused else None
 
-    def _is_objected_to(self, move: Move) -> bool:
-        return any(refusals(rule, self.view, (move,)) for rule in self.rulebook.refusers)
+    def _passes_alone(self, move: Move) -> bool:
+        """Whether one of the options' moves is legal whatever the rules say of the others."""
+        return not any(refusals(rule, self.view, (move,)) for rule in self.rulebook.refusers)
 
     def _sifted(self, moves: list[M]) -> list[M]:
         return [move for move in super()._sifted(moves) if not self._house_fault(move)]

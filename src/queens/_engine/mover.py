@@ -13,6 +13,8 @@ from queens._model.moves import Discard, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 
 Lay: TypeAlias = Meld | LayOff
+# The moves that show their maker no new card, and do not end its turn.
+Foreseeable: TypeAlias = Lay | TakeTop | TakePile
 
 
 class Mover:
@@ -34,8 +36,8 @@ class Mover:
     def side(self) -> int:
         return self.rulebook.side_of[self.board.to_move]
 
-    def after(self, move: Lay | TakeTop | TakePile) -> Self:
-        """This seat after a legal move that shows it no new card. Its hand may then be empty."""
+    def after(self, move: Foreseeable) -> Self:
+        """This seat after a legal move. Its hand may then be empty."""
         board, hand = FORESEEN[type(move)](remembered(self.board, move), self.hand, move)
         sizes = swapped(self.hand_sizes, board.to_move, len(hand))
         return self._at(board, hand, sizes)

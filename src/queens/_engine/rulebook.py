@@ -38,6 +38,7 @@ class Rulebook:
     scorers: tuple[Rule, ...]
     deciders: tuple[Rule, ...]
     options_alone: "Rulebook | None"
+    lookers: tuple[Rule, ...]  # The refusers that look ahead.
     remembers: bool
     side_count: int
     side_of: tuple[int, ...]  # by seat
@@ -111,6 +112,7 @@ def _worked_out(variant: Variant, restrictions: tuple[Restriction, ...], _: str)
         options_alone=worked_out(variant.replace(rules=()), restrictions)
         if variant.rules
         else None,
+        lookers=flagged(overriding(variant.rules, "refuse"), "looks_ahead"),
         remembers=bool(flagged(variant.rules, "remembers")),
         side_count=variant.side_count,
         side_of=tuple(map(variant.side_of, range(variant.players))),

@@ -7,7 +7,7 @@ from typing import Any
 
 from queens._model.cards import plural, spell
 from queens._model.errors import QueensError, Word
-from queens._model.names import counted, joined
+from queens._model.names import counted, harmless, joined
 
 
 class Reason(Word):
@@ -98,7 +98,8 @@ class Reason(Word):
     ``sets`` that it still lacks."""
     HOUSE_RULE = auto()
     """One of the variant's `rules` refuses the move, in its own words. Details: the name of the
-    ``rule``, and its ``sentence``."""
+    ``rule``, and its ``sentence``. If it refuses not the move but every way to end the turn after
+    it, there is also ``ahead``, which is True."""
 
 
 class IllegalMoveError(QueensError):
@@ -162,6 +163,11 @@ def _sentence(reason: Reason, facts: dict[str, Any]) -> str:
             return f"Your side has no set for {card} to go on."
         case Reason.TOO_FEW_CARDS, {"count": 0}:
             return "Choose the cards to lay."
+        case Reason.HOUSE_RULE, {"rule": rule, "sentence": sentence, "ahead": True}:
+            return (
+                "After that you could not end your turn without breaking a house rule "
+                f'({harmless(rule)}): "{sentence}"'
+            )
         case Reason.OPENING_OUT_OF_REACH, _:
             return _out_of_reach(**facts)
         case Reason.OPENING_UNFINISHED, {"points": points, "sets": sets}:
