@@ -32,6 +32,9 @@ TABLES = {
     "going out by a discard": SMALL.replace(
         discard_to_go_out=True, rules=[RatherNoWildDiscard(), BookToGoOut(6), NoWildDiscard()]
     ),
+    "giving way is no corner": SMALL.replace(
+        hand_size=4, decks=3, max_wilds=0, rules=[RatherNoWildDiscard(), KeepNoneTaken()]
+    ),
     "the top card": SMALL.replace(
         opening_points=40, discard_taken=False, rules=[LayWhatYouTake(), RatherNoWildDiscard()]
     ),
