@@ -208,5 +208,5 @@ def test_the_best_hidden_cards_are_the_best_of_every_choice(variant, known, unse
         best_opening(rulebook, sets, known + bytes(some)) for some in combinations(unseen, count)
     ]
     assert best[:2] == max(each)[:2]
-    assert holds(unseen, best.hidden)
-    assert len(best.hidden) <= count
+    assert holds(unseen, best.picked)
+    assert len(best.picked) <= count

@@ -1,7 +1,7 @@
 """Putting questions to users' rules, and checking their answers."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING
 
 from queens._model.arguments import as_int
 from queens._model.errors import RuleError, shown
@@ -9,25 +9,42 @@ from queens._model.moves import Move
 from queens._model.names import one_line
 from queens._variant.rule import RoundEnd, Rule
 
+if TYPE_CHECKING:
+    from queens import PlayerView
+
 # Low enough that no play can take a score past what a saved state can hold.
 _MOST_POINTS = 10**9
 
 
-def refusals(rule: Rule, view: Any, moves: Sequence[Move]) -> dict[int, str]:
+def objections(rule: Rule, view: "PlayerView", moves: Sequence[Move]) -> dict[int, str]:
     """The rule's sentence for each move that it refuses, by the move's place."""
-    sentences, place = {}, 0
+    sentences = {}
     try:
-        for move in moves:
+        for place, move in enumerate(moves):
             if (answer := rule.refuse(view, move)) is not None:
                 sentences[place] = answer
-            place += 1
     except Exception as error:
         raise _raised(rule, "refuse", error) from error
-    if sentences:
-        for answer in sentences.values():
-            if not (isinstance(answer, str) and answer.strip()):
-                raise _wrong(rule, "refuse", answer, "a sentence or None")
+    for answer in sentences.values():
+        _check_sentence(rule, answer)
     return sentences
+
+
+def is_objected_to(rules: Sequence[Rule], view: "PlayerView", move: Move) -> bool:
+    for rule in rules:
+        try:
+            answer = rule.refuse(view, move)
+        except Exception as error:
+            raise _raised(rule, "refuse", error) from error
+        if answer is not None:
+            _check_sentence(rule, answer)
+            return True
+    return False
+
+
+def _check_sentence(rule: Rule, answer: object) -> None:
+    if not (isinstance(answer, str) and answer.strip()):
+        raise _wrong(rule, "refuse", answer, "a sentence or None")
 
 
 def points(rule: Rule, end: RoundEnd, side: int) -> int:

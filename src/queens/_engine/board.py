@@ -47,11 +47,11 @@ class Round:
     reshuffled: int = 0
     winners: tuple[int, ...] = ()
     # The same round as users' rules are shown it, if there are any.
-    options_alone: "Round | None" = attrs.field(init=False, eq=False, repr=False)
+    without_rules: "Round | None" = attrs.field(init=False, eq=False, repr=False)
 
-    @options_alone.default
+    @without_rules.default
     def _without_rules(self) -> "Round | None":
-        plain = self.rulebook.options_alone
+        plain = self.rulebook.without_rules
         return attrs.evolve(self, rulebook=plain) if plain else None
 
 
@@ -70,6 +70,13 @@ class Board(NamedTuple):
     def in_play(self) -> bool:
         """Whether the round has yet to be scored."""
         return self.phase is DRAW or self.phase is PLAY
+
+    def without_rules(self) -> "Board":
+        """The board as users' rules are shown it."""
+        return Board(self.round.without_rules or self.round, *self[1:])
+
+    def with_history(self, history: History) -> "Board":
+        return Board(*self[:-1], history)
 
     def table_of(self, seat: int) -> Table:
         return self.tables[self.round.rulebook.side_of[seat]]

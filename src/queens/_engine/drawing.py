@@ -7,7 +7,7 @@ from typing import NamedTuple
 from queens._engine.board import Board
 from queens._engine.mover import Mover
 from queens._engine.rulebook import WILD_SET, Rulebook
-from queens._engine.table import Table, grown_set_fault, new_set_fault
+from queens._engine.table import Table, grown_set_fault, new_set_fault, set_fault
 from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, decode
 from queens._model.moves import Draw, Move, TakePile, TakeTop
@@ -78,7 +78,7 @@ def _top_fault(mover: Mover) -> Fault | None:
     if rulebook.pair_takes_wild:
         stopped = all(_joining_fault(rulebook, laid, 1, opened=True) for laid in sets[:WILD_SET])
         return Fault(Reason.PILE_STOPPED, card=CARDS[top]) if stopped else None
-    if not rulebook.variant.wild_sets:
+    if set_fault(rulebook, naturals=0, wilds=3):
         return Fault(Reason.WILD_SETS_NOT_ALLOWED, card=CARDS[top])
     return _joining_fault(rulebook, sets[WILD_SET], 3, wants.opened)
 

@@ -9,7 +9,7 @@ from queens._engine.board import DRAW, Board, Position
 from queens._engine.dealing import deal_next
 from queens._engine.drawing import can_restock
 from queens._engine.mover import FORESEEN, drawn, remembered
-from queens._engine.scoring import scored
+from queens._engine.scoring import ending_of, scored_board
 from queens._model.chance import shuffled
 from queens._model.codes import SINGLE, in_order, inserted, swapped
 from queens._model.moves import Deal, Discard, Draw, Move
@@ -33,13 +33,13 @@ def played(position: Position, move: Move) -> Position:
 def _draw(position: Position, move: Draw) -> Position:
     if not position.stock:
         if not can_restock(position.board):  # The pile has outlasted it, and is not wanted.
-            return _ended(position, None, move)
+            return _ended(position, move, went_out=None)
         position = _restocked(position)
     board, hands, stock, seed = position
     seat = board.to_move
     board, hand = drawn(board, inserted(hands[seat], stock[0]), board.pile, board.known)
     position = Position(board, swapped(hands, seat, hand), stock[1:], seed)
-    return position if hand else _ended(position, seat, move)
+    return position if hand else _ended(position, move, went_out=seat)
 
 
 def _restocked(position: Position) -> Position:
@@ -56,7 +56,7 @@ def _foreseen(position: Position, move: Move) -> Position:
     seat = board.to_move
     board, hand = FORESEEN[type(move)](board, hands[seat], move)
     position = Position(board, swapped(hands, seat, hand), stock, seed)
-    return position if hand else _ended(position, seat, move)
+    return position if hand else _ended(position, move, went_out=seat)
 
 
 def _discard(position: Position, move: Discard) -> Position:
@@ -70,8 +70,8 @@ def _discard(position: Position, move: Discard) -> Position:
     board = Board(round, DRAW, next_seat, turns_played + 1, tables, pile, None, known, history)
     position = Position(board, swapped(hands, seat, hand), stock, seed)
     if not hand:
-        return _ended(position, seat, move)
-    return _ended(position, None, move) if is_blocked(board, stock) else position
+        return _ended(position, move, went_out=seat)
+    return _ended(position, move, went_out=None) if is_blocked(board, stock) else position
 
 
 def _deal(position: Position, move: Deal) -> Position:
@@ -79,13 +79,16 @@ def _deal(position: Position, move: Deal) -> Position:
     return dealt
 
 
-def _ended(position: Position, went_out: int | None, last_move: Move) -> Position:
-    return position._replace(board=scored(position.board, position.hands, went_out, last_move))
+def _ended(position: Position, last_move: Move, went_out: int | None) -> Position:
+    board, hands = position.board, position.hands
+    return position._replace(
+        board=scored_board(board, ending_of(board, hands, went_out, last_move))
+    )
 
 
 _EFFECTS: dict[type, Callable[[Position, Any], Position]] = {
     Draw: _draw,
-    **dict.fromkeys(FORESEEN, _foreseen),
+    **dict.fromkeys(FORESEEN, _foreseen),  # TakeTop, TakePile, Meld and LayOff: see `mover`.
     Discard: _discard,
     Deal: _deal,
 }

@@ -79,7 +79,7 @@ def _set_flaw(rulebook: Rulebook, slot: int, cards: bytes, opened: bool) -> str 
         return None if opened or rulebook.banks_jokers else "single jokers need an opened side"
     if fault := set_fault(rulebook, len(cards) - wilds, wilds):
         return _OPTIONS_BROKEN.get(fault.reason, "{sentence}").format(
-            **fault.facts, sentence=str(fault.error(None)).removesuffix(".")
+            **fault.details, sentence=str(fault.error(None)).removesuffix(".")
         )
     return None
 

@@ -1,7 +1,7 @@
 """Melds and lay-offs."""
 
 from functools import cache, lru_cache
-from itertools import combinations
+from itertools import combinations, combinations_with_replacement
 
 from queens._engine.mover import Lay, Mover
 from queens._engine.rulebook import WILD_SET, Rulebook
@@ -13,7 +13,7 @@ from queens._engine.table import (
     wild_card_fault,
 )
 from queens._model.cards import CARDS
-from queens._model.codes import RANKS, SINGLE, decode, rank_groups
+from queens._model.codes import RANKS, SINGLE, decode, distinct, holds, rank_groups
 from queens._model.moves import LayOff, Meld
 from queens._model.refusals import Fault, Reason
 
@@ -74,7 +74,8 @@ def _find_melds(naturals: bytes, wilds: bytes, fewest: int, most: int) -> tuple[
     threes = {
         tuple(sorted(some + others))
         for count in range(fewest, most + 1)
-        for others in set(combinations(wilds, count))
+        for others in combinations_with_replacement(distinct(wilds), count)
+        if count < 2 or holds(wilds, bytes(others))
         for some in combinations(naturals, 3 - count)
     }
     return tuple(map(_meld, sorted(threes)))

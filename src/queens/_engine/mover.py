@@ -13,12 +13,13 @@ from queens._model.moves import Discard, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 
 Lay: TypeAlias = Meld | LayOff
-# The moves that show their maker no new card, and do not end its turn.
-Foreseeable: TypeAlias = Lay | TakeTop | TakePile
 
 
 class Mover:
-    """It shows no hidden card, so nothing that is worked out from it can leak one."""
+    """The data of a `Turn`, kept apart so that the modules that `Turn` imports can name it.
+
+    It holds no hidden card, so nothing that is worked out from it can leak one.
+    """
 
     __slots__ = ("board", "hand", "hand_sizes", "rulebook", "stock_size", "table")
 
@@ -36,8 +37,8 @@ class Mover:
     def side(self) -> int:
         return self.rulebook.side_of[self.board.to_move]
 
-    def after(self, move: Foreseeable) -> Self:
-        """This seat after a legal move. Its hand may then be empty."""
+    def after(self, move: Lay | TakeTop | TakePile) -> Self:
+        """This seat after a legal move that shows it no new card. Its hand may then be empty."""
         board, hand = FORESEEN[type(move)](remembered(self.board, move), self.hand, move)
         sizes = swapped(self.hand_sizes, board.to_move, len(hand))
         return self._at(board, hand, sizes)
@@ -65,7 +66,7 @@ class Mover:
             return None
         missing = dict.fromkeys(without(cards, hand))
         some_held = any(card in hand for card in missing)
-        return Fault(Reason.NOT_IN_HAND, cards=decode(missing), some_held=some_held)
+        return Fault(Reason.NOT_IN_HAND, cards=decode([*missing]), some_held=some_held)
 
 
 def placing(board: Board, move: Lay | TakePile) -> tuple[int, bytes]:
@@ -86,7 +87,7 @@ def remembered(board: Board, move: Move) -> Board:
     if type(move) is TakeTop or type(move) is TakePile:
         took = decode(board.pile[-1:] if type(move) is TakeTop else board.pile[:-1])
     played = Played(board.turns_played, board.to_move, move, took)
-    return board._replace(history=board.history.then(played))
+    return board.with_history(board.history.then(played))
 
 
 def to_bank(rulebook: Rulebook, hand: bytes) -> bytes:
@@ -122,8 +123,7 @@ def _after_take_pile(board: Board, hand: bytes, move: TakePile) -> tuple[Board, 
 
 
 def _after_lay(board: Board, hand: bytes, move: Lay) -> tuple[Board, bytes]:
-    slot, cards = placing(board, move)
-    return _laid(board, hand, slot, cards)
+    return _laid(board, hand, *placing(board, move))
 
 
 def _laid(board: Board, hand: bytes, slot: int, cards: bytes) -> tuple[Board, bytes]:

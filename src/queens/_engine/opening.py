@@ -15,11 +15,14 @@ from queens._variant.variant import Variant
 
 
 class Spread(NamedTuple):
-    """What a side has on the table, or could have. Sets beyond those needed are not counted."""
+    """What a side has on the table, or could have. Sets beyond those needed are not counted.
+
+    It compares as a tuple, so the better of two has more sets, and then more points.
+    """
 
     sets: int
     points: int
-    hidden: bytes = b""  # The unseen cards that it takes, if any were on offer.
+    picked: bytes = b""  # The unseen cards that it takes, if any were on offer.
 
     def is_enough(self, variant: Variant) -> bool:
         return self.sets >= variant.opening_sets and self.points >= variant.opening_points
@@ -37,7 +40,7 @@ class _Way(NamedTuple):
 
 class _Gain(NamedTuple):
     points: int = 0
-    hidden: bytes = b""
+    picked: bytes = b""
 
 
 def is_demanding(variant: Variant) -> bool:
@@ -52,7 +55,7 @@ def laid_so_far(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Spread:
 
 
 def is_short_of_opening(rulebook: Rulebook, sets: tuple[bytes, ...]) -> bool:
-    """Whether a side has opened, but with too little so far."""
+    """Whether a side has begun to open, and has laid too little so far."""
     laid = laid_so_far(rulebook, sets)
     return laid.sets > 0 and not laid.is_enough(rulebook.variant)
 
@@ -86,7 +89,8 @@ def best_opening(
 ) -> Spread:
     """The most that a side can have this turn: first as many sets as it needs, then points.
 
-    Besides `hand`, the mover holds `hidden` more cards, taken to be the best of those `unseen`.
+    Only sampling gives the last two arguments, to deal a hand that can finish its opening: besides
+    `hand`, the mover then holds so many `hidden` cards, the best of those `unseen`.
     """
     held, on_offer = _by_slot(rulebook, hand), _by_slot(rulebook, unseen)
     laid = laid_so_far(rulebook, sets)
@@ -102,7 +106,7 @@ def best_opening(
         for more in _with_wilds(rulebook, sets, way, wilds):
             count = min(laid.sets + way.new_sets + more.sets, rulebook.variant.opening_sets)
             points = laid.points + gain.points + more.points
-            spreads.append(Spread(count, points, gain.hidden + picked))
+            spreads.append(Spread(count, points, gain.picked + picked))
     return max(spreads)
 
 
@@ -133,7 +137,7 @@ def _ways_for_all_ranks(
                 points = gain.points + more.points
                 is_possible = both.wilds_needed <= wilds and both.hidden_used <= hidden
                 if is_possible and (both not in best or best[both].points < points):
-                    best[both] = _Gain(points, gain.hidden + more.hidden)
+                    best[both] = _Gain(points, gain.picked + more.picked)
     return best
 
 
@@ -148,19 +152,21 @@ def _ways_for_rank(
         return wilds_allowed(rulebook, len(laid) - wilds_laid + added) - wilds_laid
 
     is_down, most_wilds = len(laid) >= 3, wants_of_no_set(rulebook, opened=True).most_wilds
-    one_by_one = bool(laid) or (slot == JOKERS and rulebook.lays_single_jokers)
-    ways = [(_Way(wild_room=room(0) if is_down else 0, keeps_a_card=bool(held)), _Gain())]
-    for count in range(len(on_offer) + 1):
-        cards = _dearest_first(rulebook, held + on_offer[:count])
+    can_lay_off = bool(laid) or (slot == JOKERS and rulebook.lays_single_jokers)
+    lay_none = _Way(wild_room=room(0) if is_down else 0, keeps_a_card=bool(held))
+    ways = [(lay_none, _Gain())]
+    for used in range(len(on_offer) + 1):
+        cards = _dearest_first(rulebook, held + on_offer[:used])
         for keeps in (False, True) if cards and rulebook.variant.discard_to_go_out else (False,):
             going = cards[:-1] if keeps else cards
-            gain = _Gain(rulebook.value(going), on_offer[:count])
-            if one_by_one:
-                ways.append((_Way(0, 0, room(len(going)) if is_down else 0, keeps, count), gain))
+            gain = _Gain(rulebook.value(going), on_offer[:used])
+            way = _Way(wild_room=room(len(going)), keeps_a_card=keeps, hidden_used=used)
+            if can_lay_off:
+                ways.append((way if is_down else way._replace(wild_room=0), gain))
+            # A meld needs a natural. With none, only two jokers on the table can take a wild.
             needed = max(0, 3 - len(laid) - len(going))
-            # A lone joker on the table takes no wild, and a meld needs a natural.
             if not is_down and needed <= most_wilds and (going or len(laid) == 2):
-                ways.append((_Way(1, needed, room(len(going)), keeps, count), gain))
+                ways.append((way._replace(new_sets=1, wilds_needed=needed), gain))
     return tuple(ways)
 
 

@@ -37,7 +37,7 @@ class Rulebook:
     refusers: tuple[Rule, ...]
     scorers: tuple[Rule, ...]
     deciders: tuple[Rule, ...]
-    options_alone: "Rulebook | None"
+    without_rules: "Rulebook | None"
     lookers: tuple[Rule, ...]  # The refusers that look ahead.
     remembers: bool
     side_count: int
@@ -89,12 +89,12 @@ class Rulebook:
 
 
 def worked_out(variant: Variant, restrictions: tuple[Restriction, ...]) -> Rulebook:
-    # Rules that hold 50 and 50.0 are equal, yet only one of them gives whole points.
+    # The repr is part of the key: rules that hold 50 and 50.0 are equal, yet play differently.
     return _worked_out(variant, restrictions, repr(variant.rules))
 
 
 @lru_cache(maxsize=64)
-def _worked_out(variant: Variant, restrictions: tuple[Restriction, ...], _: str) -> Rulebook:
+def _worked_out(variant: Variant, restrictions: tuple[Restriction, ...], _key: str) -> Rulebook:
     slot_of = bytes(WILD_SET if variant.is_wild(card) else card.rank._place for card in CARDS)
     cards_of = tuple(bytes(card for card, home in enumerate(slot_of) if home == s) for s in SLOTS)
     naturals = b"".join(cards_of[:WILD_SET])
@@ -109,7 +109,7 @@ def _worked_out(variant: Variant, restrictions: tuple[Restriction, ...], _: str)
         refusers=overriding(variant.rules, "refuse"),
         scorers=overriding(variant.rules, "score"),
         deciders=overriding(variant.rules, "winners"),
-        options_alone=worked_out(variant.replace(rules=()), restrictions)
+        without_rules=worked_out(variant.replace(rules=()), restrictions)
         if variant.rules
         else None,
         lookers=flagged(overriding(variant.rules, "refuse"), "looks_ahead"),

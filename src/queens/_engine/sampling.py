@@ -54,7 +54,7 @@ def movers_cards(
         held = shuffled(unseen, seed, f"sample/opening/{attempt}")[:count]
         if best_opening(rulebook, sets, known + held).is_enough(rulebook.variant):
             return held
-    needed = best_opening(rulebook, sets, known, unseen, count).hidden
+    needed = best_opening(rulebook, sets, known, unseen, count).picked
     return (needed + shuffled(without(unseen, needed), seed, "sample/mover"))[:count]
 
 

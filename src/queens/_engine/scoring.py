@@ -66,7 +66,7 @@ def is_last_round(variant: Variant, number: int) -> bool:
     return variant.max_rounds is not None and number >= variant.max_rounds
 
 
-def booked(round: Round, ending: Ending) -> Round:
+def scored_round(round: Round, ending: Ending) -> Round:
     """The round with its result, the new scores and any winners, users' rules included."""
     rulebook, result = round.rulebook, plain_result(round, ending)
     end = None
@@ -80,13 +80,13 @@ def booked(round: Round, ending: Ending) -> Round:
         for rule in rulebook.deciders:
             won = named_winners(rule, end, won)
         if not won and is_last_round(rulebook.variant, round.number):
-            won = usual
+            won = usual  # The last round ends the match whatever the rules say.
     return attrs.evolve(round, scores=scores, results=round.results.then(result), winners=won)
 
 
-def scored(board: Board, hands: Hands, went_out: int | None, last_move: Move | None) -> Board:
-    """The board with the round booked and every hand shown."""
-    round = booked(board.round, ending_of(board, hands, went_out, last_move))
+def scored_board(board: Board, ending: Ending) -> Board:
+    """The board with its round scored and every hand shown."""
+    round, hands = scored_round(board.round, ending), ending.hands
     return board._replace(
         round=round,
         phase=GAME_OVER if round.winners else ROUND_OVER,

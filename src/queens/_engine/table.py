@@ -13,7 +13,7 @@ NO_SETS = (b"",) * len(SLOTS)
 
 
 class Wants(NamedTuple):
-    """The answers of the functions below for one table, kept until a lay changes them."""
+    """What a side's table accepts, worked out ahead so that `lays` need not try each card."""
 
     opened: bool
     most_wilds: int  # in a new set of a rank
@@ -25,15 +25,16 @@ class Wants(NamedTuple):
 
 
 class Table(NamedTuple):
-    sets: tuple[bytes, ...]  # by slot
+    sets: tuple[bytes, ...]  # By slot. Only jokers can lie there as one or two cards.
     wants: Wants
 
 
 def set_fault(rulebook: Rulebook, naturals: int, wilds: int) -> Fault | None:
-    """May a set of three or more hold so many naturals and wilds? Nothing else says so.
+    """The one test of what a set of three or more may hold.
 
-    Its callers count on two things. A set that passes always takes one more card of its own (a
-    natural, or for the wild set a wild), and one that refuses a wild would refuse two.
+    `Wants` and the opening solver count on two things. A set that passes always takes one more
+    card of its own (a natural, or for the wild set a wild), and one that refuses a wild would
+    refuse two.
     """
     variant = rulebook.variant
     if not naturals:
@@ -117,12 +118,12 @@ def table_with(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Table:
 def lay(rulebook: Rulebook, table: Table, slot: int, cards: bytes) -> Table:
     sets, wants = table
     before = sets[slot]
-    laid = in_order(before + cards) if cards[1:] else inserted(before, cards[0])
+    laid = in_order(before + cards) if len(cards) > 1 else inserted(before, cards[0])
     sets = swapped(sets, slot, laid)
     if not wants.opened and len(laid) >= 3:
         return table_with(rulebook, sets)
-    # A set that was down already changes what is wanted only if it fills up, or gains room.
-    if len(before) < 3 or _has_wild_room(rulebook, slot, laid, True) != (slot in wants.wild_room):
+    had_room = slot in wants.wild_room
+    if len(before) < 3 or _takes_a_wild(rulebook, slot, laid, wants.opened) != had_room:
         wants = _wants_with(rulebook, wants, slot, laid)
     return Table(sets, wants)
 
@@ -144,7 +145,7 @@ def _wants_with(rulebook: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wan
     if len(laid) >= 3:
         settled = _joined(settled, own)
     fitting = _joined(fitting, own)
-    if _has_wild_room(rulebook, slot, laid, opened):
+    if _takes_a_wild(rulebook, slot, laid, opened):
         wild_room = _joined(wild_room, SINGLE[slot])
     else:
         wild_room = wild_room.replace(SINGLE[slot], b"")
@@ -154,7 +155,7 @@ def _wants_with(rulebook: Rulebook, wants: Wants, slot: int, laid: bytes) -> Wan
 
 
 @lru_cache(maxsize=1 << 14)
-def _has_wild_room(rulebook: Rulebook, slot: int, laid: bytes, opened: bool) -> bool:
+def _takes_a_wild(rulebook: Rulebook, slot: int, laid: bytes, opened: bool) -> bool:
     return slot != WILD_SET and not wild_card_fault(rulebook, laid, opened)
 
 

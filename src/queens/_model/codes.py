@@ -1,12 +1,13 @@
 """Cards as bytes, the form in which the engine holds them.
 
 A card's code is its place in the sort order: four times its rank's place, plus its suit's. A hand
-is a sorted `bytes`, which is immutable, small, and searched and filtered at the speed of C.
+is a sorted `bytes`, which is immutable, small, and searched and filtered at the speed of C:
+`cards.translate(None, others)` is `cards` less every copy of each of `others`.
 """
 
 from bisect import bisect
-from collections.abc import Callable, Iterable
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter, itemgetter
 from typing import TypeVar
 
 from queens._model.cards import CARDS, Card, Rank
@@ -26,8 +27,9 @@ def encode(cards: Iterable[Card]) -> bytes:
     return bytes([card._code for card in cards])
 
 
-def decode(codes: Iterable[int]) -> tuple[Card, ...]:
-    return tuple([CARDS[code] for code in codes])
+def decode(codes: Sequence[int]) -> tuple[Card, ...]:
+    # itemgetter is several times quicker, but gives a tuple only for two or more.
+    return itemgetter(*codes)(CARDS) if len(codes) > 1 else tuple([CARDS[code] for code in codes])
 
 
 def in_order(cards: bytes) -> bytes:

@@ -132,18 +132,20 @@ class IllegalMoveError(QueensError):
 class Fault:
     """A rule that a move breaks, with all the facts that are needed to say so."""
 
-    __slots__ = ("facts", "reason")
+    __slots__ = ("details", "reason")
 
-    def __init__(self, reason: Reason, **facts: object) -> None:
+    def __init__(self, reason: Reason, **details: object) -> None:
         self.reason = reason
-        self.facts = facts
+        self.details = details
 
     def error(self, move: object) -> IllegalMoveError:
-        return IllegalMoveError(_sentence(self.reason, self.facts), self.reason, move, self.facts)
+        return IllegalMoveError(
+            _sentence(self.reason, self.details), self.reason, move, self.details
+        )
 
 
-def _sentence(reason: Reason, facts: dict[str, Any]) -> str:
-    match reason, facts:
+def _sentence(reason: Reason, details: dict[str, Any]) -> str:
+    match reason, details:
         case Reason.NOT_YOUR_TURN, {"given": str(given)}:
             return f"{given} is not a seat. Seats are whole numbers."
         case Reason.NOT_IN_HAND, {"cards": cards, "some_held": some_held}:
@@ -169,13 +171,13 @@ def _sentence(reason: Reason, facts: dict[str, Any]) -> str:
                 f'({harmless(rule)}): "{sentence}"'
             )
         case Reason.OPENING_OUT_OF_REACH, _:
-            return _out_of_reach(**facts)
+            return _out_of_reach(**details)
         case Reason.OPENING_UNFINISHED, {"points": points, "sets": sets}:
             lacking = [counted(sets, "more set")] * bool(sets)
             lacking += [counted(points, "more point")] * bool(points)
             return f"Lay {joined(lacking)} before you discard."
-    rank = facts.get("rank")
-    return _SENTENCES[reason].format(**facts, ranks=rank and plural(rank))
+    rank = details.get("rank")
+    return _SENTENCES[reason].format(**details, ranks=rank and plural(rank))
 
 
 def _out_of_reach(points: int, sets: int, best_points: int, best_sets: int, by_move: bool) -> str:

@@ -11,7 +11,6 @@ from queens._engine.board import Board, Phase, Position
 from queens._engine.dealing import Prelude
 from queens._engine.effects import played
 from queens._engine.house import HouseTurn
-from queens._engine.looking_ahead import CarefulTurn
 from queens._engine.planning import plan_lay
 from queens._engine.sampling import sample
 from queens._engine.turn import Turn
@@ -329,10 +328,8 @@ def view_at(
 
 
 def _turn_at(board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int) -> Turn:
-    rulebook = board.round.rulebook
-    if rulebook.refusers and board.in_play:
-        kind = CarefulTurn if rulebook.lookers else HouseTurn
-        return kind(board, hand, hand_sizes, stock_size, _view_of)
+    if board.round.rulebook.refusers and board.in_play:
+        return HouseTurn(board, hand, hand_sizes, stock_size, _view_of)
     return Turn(board, hand, hand_sizes, stock_size)
 
 

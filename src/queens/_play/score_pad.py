@@ -9,7 +9,7 @@ from queens._engine.board import Hands, Round
 from queens._engine.dealing import cards_needed
 from queens._engine.invariants import require
 from queens._engine.rulebook import Rulebook
-from queens._engine.scoring import Ending, booked, winners
+from queens._engine.scoring import Ending, scored_round, winners
 from queens._model.arguments import seat_number, whole_number
 from queens._model.cards import CardsLike
 from queens._model.chain import Chain
@@ -81,7 +81,7 @@ class ScorePad(PrintsAsRepr):
             require(
                 hand or seat == entry.went_out, f"hands[{seat}] is empty, but it did not go out."
             )
-        round = _booked(rulebook, entry, len(self._entries) + 1, self.scores, self._results)
+        round = _scored(rulebook, entry, len(self._entries) + 1, self.scores, self._results)
         return self._with(round.scores, round.winners, round.results, self._entries.then(entry))
 
     def undo(self) -> "ScorePad":
@@ -135,7 +135,7 @@ def score_round(
     """
     rulebook = rulebook_for(variant)
     entry = _entry(rulebook, sets, hands, went_out, exact_cut, dealer=None, usual_dealer=0)
-    return _booked(rulebook, entry, 1, (0,) * rulebook.side_count, Chain()).results.last()
+    return _scored(rulebook, entry, 1, (0,) * rulebook.side_count, Chain()).results.last()
 
 
 def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -> tuple[int, ...]:
@@ -179,7 +179,7 @@ def _entry(
     return Entry(tuple(laid), held, went_out, dealer, exact_cut is not None)
 
 
-def _booked(
+def _scored(
     rulebook: Rulebook,
     entry: Entry,
     number: int,
@@ -192,4 +192,4 @@ def _booked(
         else None
     )
     round = Round(rulebook, number, entry.dealer, cut, scores, results)
-    return booked(round, Ending(entry.sets, entry.hands, entry.went_out))
+    return scored_round(round, Ending(entry.sets, entry.hands, entry.went_out))

@@ -61,6 +61,7 @@ class Rule:
 
         It is asked only about moves that the options allow, and never about `Deal`. The view is
         the mover's, and knows nothing of users' rules: its legal moves are the options' alone.
+        A rule that refuses every move that is left is skipped; see `may_give_way`.
         """
         return None
 

@@ -4,7 +4,7 @@ from queens._engine.board import Hands
 from queens._engine.mover import remembered
 from queens._engine.opening import is_demanding, laid_so_far
 from queens._engine.sampling import sample
-from queens._engine.scoring import booked, ending_of
+from queens._engine.scoring import ending_of, scored_round
 from queens._engine.table import is_natural
 from queens._engine.turn import Turn
 from queens._model.cards import CARDS
@@ -67,7 +67,7 @@ def _time_to_go_out(out: Plan, deck: DeckFacts, pace: int) -> bool:
         last_move = Discard(CARDS[turn.hand[0]])
         board = remembered(board, last_move)
     hands = swapped(_likely_hands(turn, deck), seat, b"")
-    round = booked(board.round, ending_of(board, hands, seat, last_move))
+    round = scored_round(board.round, ending_of(board, hands, seat, last_move))
     if round.winners:
         return turn.side in round.winners
     sides = round.results.last().sides

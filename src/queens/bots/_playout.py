@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from queens._engine.board import Board, Hands, Position
 from queens._engine.effects import played
-from queens._engine.scoring import booked, ending_of
+from queens._engine.scoring import ending_of, scored_round
 from queens._model.cards import CARDS
 from queens._model.moves import Discard, Draw, TakePile, TakeTop
 from queens._play.inside import turn_of
@@ -50,7 +50,7 @@ def _bonuses(board: Board, hands: Hands) -> list[int]:
     """By side, what users' rules would give it if the last discard had blocked the round."""
     if not board.round.rulebook.scorers:
         return [0] * len(board.tables)
-    round = booked(board.round, ending_of(board, hands, None, Discard(CARDS[board.pile[-1]])))
+    round = scored_round(board.round, ending_of(board, hands, None, Discard(CARDS[board.pile[-1]])))
     return [sum(points for _, points in side.bonuses) for side in round.results.last().sides]
 
 

@@ -47,7 +47,7 @@ def check_state(state: GameState) -> None:
 
 def check_no_rule_gives_way(state: GameState) -> None:
     turn = turn_of(state)
-    for rule, _ in turn.ruling().gave_way if isinstance(turn, HouseTurn) else ():
+    for rule, *_ in turn.ruling().gave_way if isinstance(turn, HouseTurn) else ():
         insist(
             rule.may_give_way,
             f"no dead end from {rule.name}",

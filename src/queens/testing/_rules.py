@@ -18,7 +18,7 @@ from queens.testing._invariants import insist
 from queens.testing._recipe import imports
 
 _ASK: dict[str, Any] = {
-    "refuse": asking.refusals,
+    "refuse": asking.objections,
     "score": asking.points,
     "winners": asking.named_winners,
 }
