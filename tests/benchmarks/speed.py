@@ -39,6 +39,7 @@ from queens import (
 )
 from queens.bots import HeuristicBot
 from queens.simulation import simulate
+from tests.house_rules import BookToGoOut, KeepWilds, NoTakingBack, NoThrees, PileTax, UseTheTop
 
 PRESETS = {name: Variant.preset(name) for name in ("solo", "bank", "partnership", "mille")}
 SLICE_SECONDS = 0.04
@@ -221,6 +222,88 @@ def with_rules():
         rates = interleave(loops | {"none": matches(variant)}, slices=40)
         shares = [f"{kind} {rates[kind] / rates['none']:.2f}" for kind in THREE_RULES]
         print(f"{name:12} rate with three rules / with none: {', '.join(shares)}")
+
+
+@attrs.frozen
+class CarefulQueens(NoEarlyQueens):
+    looks_ahead = True
+
+
+@attrs.frozen
+class CarefulJokers(NoJokerAlone):
+    looks_ahead = True
+
+
+# These read `view.after`, and make corners that only a search of every line can prove.
+SEARCHING = [BookToGoOut(), NoThrees(), UseTheTop()]
+LOOKING_AND_REMEMBERING = {
+    "three simple rules that look ahead": [CarefulQueens(), CarefulJokers(), KeepWilds()],
+    "three that need a search": SEARCHING,
+    "one that scores by the history": [PileTax()],
+    "one that refuses by it": [NoTakingBack()],
+}
+
+
+def looking_and_remembering():
+    for kind, rules in LOOKING_AND_REMEMBERING.items():
+        shares = []
+        for name, variant in PRESETS.items():
+            loops = {"with": matches(variant.replace(rules=rules)), "none": matches(variant)}
+            rates = interleave(loops, slices=40)
+            shares.append(f"{name} {rates['with'] / rates['none']:.2f}")
+        print(f"{kind} / none: {', '.join(shares)}")
+
+
+def slowest_decisions():
+    """Huge hands, in which no lay can be settled at once, as a card just taken cannot be laid."""
+    tables = {
+        "one wild rank": {},
+        "three wild ranks": {"wild_ranks": "A 2 K"},
+        "twelve wild ranks": {"wild_ranks": "2 4 5 6 7 8 9 10 J Q K A"},
+        "three sets to open": {"wild_ranks": "A 2", "opening_sets": 3, "opening_points": 300},
+        "forced sets": {"wild_ranks": "A 2", "forced_sets": True, "opening_points": 300},
+    }
+    for name, options in tables.items():
+        variant = PRESETS["mille"].replace(decks=8, take_top="always", rules=SEARCHING, **options)
+        worst = 0
+        for size, seed in itertools.product((20, 50, 120, 380), range(3)):
+            state = GameState.arrange(variant, hands=[size, 5], pile="3C", seed=seed)
+            taken = GameState.arrange(variant, hands=[size, 5], phase="play", taken="3C", seed=seed)
+            for each in (state, taken):
+                start = time.process_time()
+                each.legal_moves()
+                worst = max(worst, time.process_time() - start)
+        print(f"{name:20} {worst:.2f} s")
+
+
+def long_histories():
+    """Nobody lays, so the round goes on. The two start at one position, with different pasts."""
+    variant = PRESETS["partnership"].replace(
+        rules=[NoTakingBack()], reshuffles=100, turn_limit=2_000
+    )
+
+    def turns(state, count):
+        states = [state]
+        for _ in range(2 * count):
+            moves = states[-1].legal_moves()
+            states.append(states[-1].apply(moves[0] if moves[0] == Draw() else moves[-1]))
+        return states
+
+    def again(state):
+        while True:
+            yield len(turns(state, 32))
+
+    starts = {turn: turns(GameState.new(variant, seed=0), turn)[-1] for turn in (10, 1_000)}
+    rates, sizes = interleave({turn: again(state) for turn, state in starts.items()}, 40), {}
+    for turn, state in starts.items():
+        tracemalloc.start()
+        states = turns(state, 32)
+        sizes[turn] = traced()
+        del states
+        sizes[turn] -= traced()
+        tracemalloc.stop()
+    print(f"a move at turn 1,000 / at turn 10: time {rates[10] / rates[1_000]:.2f}, ", end="")
+    print(f"memory {sizes[1_000] / sizes[10]:.2f}")
 
 
 def bot_play(variant):
@@ -406,6 +489,9 @@ PARTS = [
     against_peers,
     environment,
     with_rules,
+    looking_and_remembering,
+    slowest_decisions,
+    long_histories,
     heuristic_bot,
     views_and_samples,
     memory_of_states,

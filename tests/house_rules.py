@@ -1,0 +1,79 @@
+"""Rules that look ahead or remember, as a user would write them."""
+
+from itertools import takewhile
+
+import attrs
+
+from queens import Discard, LayOff, Meld, Rank, Rule, TakePile, TakeTop
+
+
+@attrs.frozen
+class BookToGoOut(Rule):
+    """A side needs a set of seven to go out."""
+
+    size: int = 7
+    looks_ahead = True
+
+    def refuse(self, view, move):
+        left = view.after(move)
+        if not left.hand and all(len(laid.cards) < self.size for laid in left.sets):
+            return "You need a set of seven to go out."
+        return None
+
+
+@attrs.frozen
+class NoThrees(Rule):
+    looks_ahead = True
+
+    def refuse(self, view, move):
+        if isinstance(move, LayOff):
+            cards = (move.card,)
+        else:
+            cards = move.cards if isinstance(move, Meld | TakePile) else ()
+        return "Threes are never laid." if any(card.rank is Rank.THREE for card in cards) else None
+
+
+@attrs.frozen
+class UseTheTop(Rule):
+    looks_ahead = True
+
+    def refuse(self, view, move):
+        if isinstance(move, Discard) and view.taken and view.taken in view.known[view.seat]:
+            return "Lay the card that you took."
+        return None
+
+
+@attrs.frozen
+class NoTakingBack(Rule):
+    """Nobody takes from the pile in the turn after one in which it did."""
+
+    remembers = True
+
+    def refuse(self, view, move):
+        if not isinstance(move, TakeTop | TakePile):
+            return None
+        since = view.turn - view.variant.players
+        recent = takewhile(lambda played: played.turn >= since, reversed(view.history))
+        if any(played.took and played.seat == view.seat for played in recent):
+            return "You took from the pile last time."
+        return None
+
+
+@attrs.frozen
+class PileTax(Rule):
+    """Each card taken from the pile costs a point."""
+
+    remembers = True
+
+    def score(self, end, side):
+        ours = [played for played in end.history or () if end.variant.side_of(played.seat) == side]
+        return -sum(len(played.took) for played in ours)
+
+
+@attrs.frozen
+class KeepWilds(Rule):
+    looks_ahead = may_give_way = True
+
+    def refuse(self, view, move):
+        is_wild = isinstance(move, Discard) and view.variant.is_wild(move.card)
+        return "Keep your wilds." if is_wild else None
