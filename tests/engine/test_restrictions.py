@@ -4,12 +4,12 @@ from functools import partial
 
 import pytest
 
-from queens import Discard, GameState, IllegalMoveError, LayOff, Meld, Reason, TakeTop
+from queens import Discard, GameState, IllegalMoveError, LayOff, Meld, Rank, Reason, TakeTop
 from queens._engine.restrictions import RESTRICTIONS
 from queens._model.refusals import Fault
 from queens.bots import HeuristicBot, RandomBot, SearchBot
 from queens.testing import check_variant
-from tests.helpers import BANK, PARTNERSHIP, PRESETS, laying, listed
+from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, laying, listed
 
 SWITCH = 777  # A target that no other test plays to.
 
@@ -66,3 +66,14 @@ def test_a_set_that_may_not_be_laid_is_not_forced():
     assert listed(laying(forced, "7C 7D 7H 9C 9D 2C"), "discard") == []
     assert Discard("9C") in laying(forced, "7C 7D 7H 9C 9D").legal_moves()
     assert Discard("9C") in laying(forced, "KS KS KH 9C").legal_moves()
+
+
+def no_sevens_laid_off(mover, move):
+    is_seven = isinstance(move, LayOff) and move.card.rank is Rank.SEVEN
+    return Fault(Reason.MIXED_RANKS) if is_seven else None
+
+
+def test_the_kit_finds_an_opening_that_a_restriction_leaves_halfway(monkeypatch):
+    monkeypatch.setitem(RESTRICTIONS, no_sevens_laid_off, lambda variant: variant.target == 778)
+    with pytest.raises(AssertionError, match=r"^no dead end"):
+        check_variant(MILLE.replace(target=778, opening_points=50))

@@ -11,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from queens import CutForDeal, Draw, Game, Phase, UpcardBuried, formats, render
-from queens.testing import games, states
+from queens.testing import games, states, variants
 from queens.testing._battery import disguised, refusal_of
 from queens.testing._moves import near_moves
 from tests.helpers import MILLE, PARTNERSHIP
+from tests.house_rules import BookToGoOut, NoTakingBack, PileTax
 
 
 def seats(state):
@@ -28,6 +29,8 @@ def all_that_is_given(state, seat, moves):
         hash(view),
         view.legal_moves(),
         view.sample(1),
+        [view.after(move) for move in view.legal_moves()[:50]],
+        view.history if state.variant.rules else None,
         formats.dumps(view),
         render.text(view),
         render.svg(view),
@@ -38,7 +41,12 @@ def all_that_is_given(state, seat, moves):
     ]
 
 
-@given(states(), st.data())
+RULES = [BookToGoOut(4), NoTakingBack(), PileTax()]
+
+
+@given(
+    states() | states(variants(PARTNERSHIP, hand_size=st.integers(3, 9), rules=RULES)), st.data()
+)
 def test_states_that_differ_only_in_secrets_look_the_same(state, data):
     seat = data.draw(seats(state))
     twin = disguised(state, seat, random.Random(data.draw(st.integers())))
@@ -108,3 +116,9 @@ def test_the_events_of_another_seats_draw_do_not_depend_on_the_card(state, data)
     if one.state.sets == other.state.sets and one.state.phase == other.state.phase == Phase.PLAY:
         seat = data.draw(st.sampled_from([None, (state.to_move + 1) % state.variant.players]))
         assert one.events(seat)[-1] == other.events(seat)[-1]
+
+
+@given(states(PARTNERSHIP.replace(rules=[PileTax()]), Phase.DRAW))
+def test_the_history_of_a_draw_does_not_depend_on_the_card(state):
+    twin = disguised(state, state.to_move, random.Random(0))
+    assert twin.apply(Draw()).history == state.apply(Draw()).history

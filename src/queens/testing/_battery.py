@@ -15,6 +15,7 @@ from queens._model.refusals import IllegalMoveError
 from queens._play.game import Game
 from queens._play.inside import board_of, last_move_of, position_of
 from queens._play.positions import GameState, PlayerView, state_at
+from queens._play.reading import rulebook_for
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, Style, play_on
 from queens.testing._hunting import Hunt, Property, effort
@@ -27,6 +28,7 @@ _ROUNDS = 2
 _MOVES_PLAYED = 10_000  # Of each match, at most. One from a very long list counts as many.
 _MOVES_CHECKED = 400  # Past these, only the moves that end or deal a round are.
 _MOVES_BETWEEN_SLOW_CHECKS = 40
+_MOVES_AMONG_RESTRICTIONS = 2_000  # In search of a dead end, where no user's code is in play.
 
 
 def check_variant(variant: Variant, *properties: Property) -> None:
@@ -34,8 +36,9 @@ def check_variant(variant: Variant, *properties: Property) -> None:
 
     Beyond `check_transition` it checks that near misses are refused, that *rounds end*, that
     *views keep secrets* and that *formats round-trip*. Each `Rule` must answer without error, be
-    pure, survive saving, and leave a move unless it `~queens.Rule.may_give_way`. The play is
-    seeded, and a failure comes with Python that reproduces it.
+    pure, survive saving, and leave a move unless it `~queens.Rule.may_give_way`. Where a side
+    could open or go out, it tries every line of the turn, within a limit. The play is seeded, and
+    a failure comes with Python that reproduces it.
 
     Args:
         variant: The rules.
@@ -57,6 +60,8 @@ def check_variant(variant: Variant, *properties: Property) -> None:
     insist(written == variant, "formats round-trip", "the house-rules file gives another variant")
     if variant.rules or properties:
         hunt.run()
+    elif rulebook_for(variant).restrictions:
+        hunt.run(_MOVES_AMONG_RESTRICTIONS)
     for seed, style in enumerate(STYLES):
         _check_match(hunt, style, seed)
 

@@ -12,7 +12,8 @@ from queens._play.inside import board_of, last_move_of
 from queens._play.positions import GameState
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, play_on
-from queens.testing._invariants import check_no_rule_gives_way
+from queens.testing._invariants import check_way_on
+from queens.testing._lines import is_delicate, lines
 from queens.testing._recipe import Recipe, position_recipe
 from queens.testing._rules import (
     Answer,
@@ -28,6 +29,7 @@ Property: TypeAlias = Callable[[GameState, Move, GameState], object]
 
 _EFFORT = 30_000  # In ordinary moves, shared among the styles.
 _MOST_ROUNDS = 20  # Of one match.
+_MOST_LINES = 150  # The effort for the other lines of one turn.
 _TRIES = 20  # A rule that tosses a coin may pass a few times by luck.
 
 
@@ -41,10 +43,10 @@ class Hunt(NamedTuple):
     loaded: Variant  # The same, back from a file.
     properties: tuple[Property, ...]
 
-    def run(self) -> None:
+    def run(self, most: int = _EFFORT) -> None:
         seeds = count(len(STYLES))
         for style in STYLES:
-            left = _EFFORT // len(STYLES)
+            left = most // len(STYLES)
             while left > 0:
                 seed = next(seeds)
                 start = Game.new(self.variant, seed=seed)
@@ -60,11 +62,13 @@ class Hunt(NamedTuple):
     def _follow(self, game: Game, later: Iterator[Game], most: int) -> int:
         """Check one match as it is played, and give the effort that it took."""
         asked: list[tuple[Game, Move | None, list[Answer]]] = []
-        spent = 0
+        spent = spent_on_lines = 0
         while spent < most and not game.state.is_over and game.state.round_number <= _MOST_ROUNDS:
             # Before the autopilot asks: a rule that remembers may give an answer only once.
             asked.append((game, None, self.check_move(game, None)))
             try:
+                if spent_on_lines <= spent // 3 and is_delicate(game):
+                    spent_on_lines += self._check_lines(game)
                 after = next(later)
             except (RuleError, IllegalMoveError) as error:
                 self._find_the_move(game, error)
@@ -81,6 +85,14 @@ class Hunt(NamedTuple):
                 self._report(error, game, made)
         return spent
 
+    def _check_lines(self, game: Game) -> int:
+        spent = 0
+        for later in lines(game):
+            self.check_move(later, None)
+            if (spent := spent + effort(later.state)) >= _MOST_LINES:
+                break
+        return spent
+
     def _find_the_move(self, game: Game, error: Exception) -> NoReturn:
         """Play has broken down, on a move that only the autopilot knew."""
         for _ in range(_TRIES):
@@ -94,7 +106,7 @@ class Hunt(NamedTuple):
         try:
             if move is None:
                 check_pure(answers := answers_in(before))
-                check_no_rule_gives_way(before)
+                check_way_on(before)
             else:
                 after = before.apply(move)
                 answers = answers_on(before, move, after)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from queens._engine.board import PLAY
 from queens._engine.house import HouseTurn
 from queens._engine.invariants import check_position
 from queens._model.arguments import instance
@@ -36,23 +37,30 @@ def check_state(state: GameState) -> None:
         check_position(board, hands, stock)
     except InvalidStateError as error:
         raise AssertionError(f"possible position: {error}") from None
+    check_way_on(state)
     turn = turn_of(state)
     moves = turn.legal_moves()
-    insist(bool(moves) != state.is_over, "no dead end", "moves must run out just when it is over")
     insist(len(set(moves)) == len(moves), "legality", "a move is listed twice")
     refused = [move for move in moves if turn.fault(move)]
     insist(not refused, "legality", f"listed but refused: {refused[:3]}")
-    check_no_rule_gives_way(state)
 
 
-def check_no_rule_gives_way(state: GameState) -> None:
+def check_way_on(state: GameState) -> None:
+    """That there is a move, and that no rule had to give way unasked to leave one."""
     turn = turn_of(state)
+    moves = turn.legal_moves()
+    insist(bool(moves) != state.is_over, "no dead end", "moves must run out just when it is over")
     for rule, *_ in turn.ruling().gave_way if isinstance(turn, HouseTurn) else ():
+        advice = "If that is as you mean it, set may_give_way = True in its class"
+        if state.phase is PLAY and rule not in turn.rulebook.lookers:
+            advice = (
+                "So that no earlier move of the turn leads here, set looks_ahead = True, with no "
+                "type, in its class. If it is as you mean it, set may_give_way = True"
+            )
         insist(
             rule.may_give_way,
             f"no dead end from {rule.name}",
-            "it refuses every move that is left, so it is skipped. If that is as you mean it, "
-            "set may_give_way = True in its class",
+            f"it refuses every move that is left, so it is skipped. {advice}",
         )
 
 

@@ -16,7 +16,7 @@ from queens._variant.variant import Variant
 from queens.testing._shrinking import Keywords, keywords_of
 
 _MOST_MOVES_TO_READ = 20
-_CARDS = ("hands", "sets", "known", "pile", "stock")
+_CARDS = ("hands", "sets", "known", "pile", "stock", "history")
 
 
 @attrs.frozen(repr=False)

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from queens._model.cards import spell
 from queens._model.errors import InvalidStateError
-from queens._play.inside import position_of
+from queens._play.inside import board_of, position_of
 from queens._play.positions import GameState
 from queens._variant.variant import Variant
 
@@ -28,6 +28,7 @@ def keywords_of(state: GameState) -> Keywords:
         **{name: getattr(state, name) for name in numbers},
         "scores": list(state.scores),
         "seed": seed,
+        **({"history": list(state.history)} if board_of(state).history else {}),
     }
 
 
@@ -54,6 +55,12 @@ def _smaller(keywords: Keywords) -> Iterator[Keywords]:
     yield from (without(name) for name in keywords if name not in ("hands", "rest", "seed"))
     if keywords["seed"]:
         yield keywords | {"seed": 0}
+    history = keywords.get("history", [])
+    if len(history) > 2:
+        half = len(history) // 2
+        yield from (keywords | {"history": part} for part in (history[half:], history[:half]))
+    for place in range(len(history)):
+        yield keywords | {"history": history[:place] + history[place + 1 :]}
     for name in ("pile", "stock", "hands", "sets", "known"):
         for value in _fewer(keywords.get(name, ""), whole_items=False):
             yield keywords | {name: value}

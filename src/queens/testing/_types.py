@@ -7,21 +7,28 @@ from hypothesis import strategies as st
 
 from queens._engine.scoring import ending_of, round_end
 from queens._model.cards import CARDS, Card, Rank
+from queens._model.history import Played
 from queens._model.moves import Discard, LayOff, Meld, TakePile
 from queens._model.results import RoundResult, SideScore
 from queens._model.sets import CardSet
 from queens._play.events import KINDS, Event
 from queens._play.game import Game
+from queens._play.holding import Holding
 from queens._play.inside import position_of
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
-from queens._variant.rule import RoundEnd
+from queens._variant.rule import RoundEnd, Rule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES
 from queens.testing._games import advance, games, states
-from queens.testing._moves import cards
+from queens.testing._moves import cards, legal_moves
 from queens.testing._variants import variants
+
+
+@attrs.frozen
+class _Remembering(Rule):
+    remembers = True
 
 
 def register_types() -> None:
@@ -38,6 +45,8 @@ def register_types() -> None:
         Meld: st.builds(Meld, st.tuples(cards(), cards(), cards())),
         LayOff: st.builds(LayOff, cards(), st.none() | st.sampled_from(Rank)),
         Discard: st.builds(Discard, cards()),
+        Holding: states(phase="play").flatmap(_holdings),
+        Played: states(Variant(rules=[_Remembering()]), "play").map(lambda one: one.history[-1]),
         RoundEnd: states(phase="round_over").map(_round_end),
         ScorePad: states(phase="round_over").map(_pad),
         RoundResult: results,
@@ -69,6 +78,10 @@ def _card_set(rank: Rank) -> st.SearchStrategy[CardSet]:
 
 def _views(state: GameState) -> st.SearchStrategy[PlayerView]:
     return st.sampled_from([*range(state.variant.players), None]).map(state.view)
+
+
+def _holdings(state: GameState) -> st.SearchStrategy[Holding]:
+    return legal_moves(state).map(state.view(state.to_move).after)
 
 
 def _events(kind: type[Event]) -> st.SearchStrategy[Event]:

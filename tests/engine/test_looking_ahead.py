@@ -1,0 +1,232 @@
+"""A rule that looks ahead never lets a player be led into a corner."""
+
+import copy
+import dataclasses
+import hashlib
+from functools import partial
+
+import attrs
+import pytest
+
+from queens import (
+    Deal,
+    Discard,
+    Draw,
+    Game,
+    GameState,
+    IllegalMoveError,
+    LayOff,
+    Meld,
+    Reason,
+    Rule,
+    TakePile,
+    TakeTop,
+    formats,
+    rl,
+)
+from queens._engine import looking_ahead
+from queens.bots import HeuristicBot, RandomBot, SearchBot
+from queens.simulation import simulate
+from queens.testing import check_state, check_variant
+from tests.engine.test_own_rules import Ban
+from tests.helpers import BANK, MILLE, PARTNERSHIP, laying, listed, play, position, refusal, spelt
+from tests.house_rules import BookToGoOut, KeepWilds, NoTakingBack, NoThrees, UseTheTop
+
+BOOK = MILLE.replace(rules=[BookToGoOut()])
+USE = PARTNERSHIP.replace(rules=[UseTheTop()])
+TWO_SETS = "KC KD KH QC QD QH 9C"
+
+
+@attrs.frozen
+class Blind(BookToGoOut):
+    looks_ahead = False
+
+
+class TestAfter:
+    def shown(self, state, move):
+        left = state.view(0).after(move)
+        return spelt(left.hand), [str(one) for one in left.sets]
+
+    def test_each_kind_of_move(self):
+        state = position(PARTNERSHIP, "7C 7D 2C", ["KC KD KH"], pile="9C 7H")
+        assert self.shown(state, Draw()) == ("7C 7D 2C", ["KC KD KH"])
+        assert self.shown(state, TakeTop()) == ("7C 7D 7H 2C", ["KC KD KH"])
+        assert self.shown(state, TakePile("7C 7D")) == ("9C 2C", ["7C 7D 7H", "KC KD KH"])
+        state = play(state, "take")
+        assert self.shown(state, Meld("7C 7D 2C")) == ("7H", ["7C 7D 2C", "KC KD KH"])
+        assert self.shown(state, LayOff("2C", "K")) == ("7C 7D 7H", ["KC KD KH 2C"])
+        assert self.shown(state, Discard("2C")) == ("7C 7D 7H", ["KC KD KH"])
+
+    def test_jokers_are_banked_only_by_a_draw_that_is_seen(self):
+        state = position(BANK.replace(take_top="always"), "5C JK", pile="JK")
+        assert self.shown(state, TakeTop()) == ("5C", ["JK JK"])
+        assert self.shown(state, Draw()) == ("5C JK", [])
+
+    def test_a_deal_shows_no_card(self):
+        scored = play(laying(MILLE, "5C", dealer=1), "discard 5C")
+        assert self.shown(scored, Deal()) == ("", [])
+
+    @pytest.mark.parametrize(("seat", "move"), [(0, Draw()), (1, Discard("3C")), (0, "draw")])
+    def test_an_illegal_move_raises_as_apply_does(self, seat, move):
+        state = laying(BOOK, TWO_SETS)
+        with pytest.raises(IllegalMoveError) as caught:
+            state.view(seat).after(move)
+        assert repr(caught.value) == repr(state.view(seat).why_not(move))
+        assert caught.value.move == move
+
+
+def test_either_set_may_be_laid_but_not_both():
+    state = laying(BOOK, TWO_SETS)
+    assert listed(state, "meld") == ["meld QC QD QH", "meld KC KD KH"]
+    error = refusal(play(state, "meld KC KD KH"), "meld QC QD QH")
+    sentence = "You need a set of seven to go out."
+    assert error.reason is Reason.HOUSE_RULE
+    assert error.details == {"rule": "book_to_go_out", "sentence": sentence, "ahead": True}
+    assert str(error) == (
+        "After that you could not end your turn without breaking a house rule (book_to_go_out): "
+        f'"{sentence}"'
+    )
+    blind = laying(MILLE.replace(rules=[Blind()]), TWO_SETS)
+    assert play(blind, "meld KC KD KH", "meld QC QD QH", "discard 9C").rounds
+
+
+def test_an_opening_that_needs_forbidden_cards_is_not_begun():
+    variant = MILLE.replace(opening_points=50, rules=[NoThrees()])
+    state = laying(variant, "KC KD KH KS 3C 3S 3H 9C 8C")
+    assert listed(state, "meld") == []
+    assert refusal(state, "meld KC KD KH").details["rule"] == "no_threes"
+
+
+@pytest.mark.parametrize(
+    ("hand", "sets", "offered"),
+    [
+        ("7C 7D 9C", [], True),
+        ("7C 2C 9C", [], True),
+        ("9C", ["7C 7D 7S"], True),
+        ("7C 9C KC KD KH", [], False),
+    ],
+)
+def test_the_top_card_is_offered_only_if_it_can_be_laid(hand, sets, offered):
+    assert position(USE, hand, sets, pile="7H").is_legal(TakeTop()) is offered
+
+
+def test_if_every_move_leads_into_a_corner_all_are_kept():
+    variant = MILLE.replace(forced_sets=True, rules=[BookToGoOut()])
+    assert listed(laying(variant, "KC KD KH 9C")) == ["meld KC KD KH"]
+
+
+def test_a_rule_that_does_not_look_ahead_may_give_way_on_the_way():
+    variant = MILLE.replace(rules=[Ban(("discard 9",)), BookToGoOut()])
+    assert laying(variant, "KC KD KH 9C 9D").is_legal(Meld("KC KD KH"))
+
+
+def test_no_plan_leads_into_a_corner():
+    view = laying(BOOK, TWO_SETS).view(0)
+    for plan in (partial(view.plan_lay, "KC KD KH QC QD QH"), partial(view.parse, "m K K K Q Q Q")):
+        with pytest.raises(IllegalMoveError, match="set of seven"):
+            plan()
+    view = laying(MILLE.replace(rules=[BookToGoOut(4)]), "KC KD KH QC QD QH 2C").view(0)
+    assert len(view.plan_lay(view.hand)) == 3
+
+
+def test_the_mask_and_a_sample_obey():
+    state = play(laying(BOOK, TWO_SETS), "meld KC KD KH")
+    assert rl.observe(state.view(0))["action_mask"].sum() == 4
+    assert listed(state.view(0).sample(1), "meld") == []
+
+
+@pytest.mark.parametrize("make", [RandomBot, HeuristicBot, partial(SearchBot, playouts=12)])
+def test_no_bot_goes_out_without_its_book(make):
+    rules = [BookToGoOut(4), UseTheTop(), NoTakingBack()]
+    variant, outs = PARTNERSHIP.replace(hand_size=5, rules=rules), 0
+    for seed in range(3):
+        state, bot = GameState.new(variant, seed=seed), make(seed)
+        while not state.rounds:
+            state = state.apply(bot.choose(state.view(state.to_move)))
+            check_state(state)
+        if (seat := state.rounds[0].went_out) is not None:
+            outs += 1
+            assert max(len(laid.cards) for laid in state.sets[seat % 2]) >= 4
+    assert outs
+
+
+def test_other_processes_play_the_same():
+    variant = MILLE.replace(max_rounds=1, rules=[BookToGoOut(4), NoTakingBack()])
+    alone, shared = (simulate(variant, HeuristicBot, 4, workers=count) for count in (1, 2))
+    assert alone == shared
+
+
+HUGE = USE.replace(decks=4, wild_ranks="A 2", rules=[UseTheTop(), KeepWilds()])
+SETS = [f"{rank}C {rank}D {rank}H" for rank in (4, 5, 6, 8, 9, 10, "J", "Q", "K")]
+
+
+def with_lay_offs(count):
+    """The 7H cannot be laid, and only trying every choice of lay-offs proves it."""
+    hand = " ".join(one[:-1].split()[-1] + "S" for one in SETS[:count])
+    return position(HUGE, f"{hand} 3C 3D", SETS, pile="7H")
+
+
+def test_a_move_that_is_undecided_at_the_limit_is_kept_and_its_game_replays():
+    assert looking_ahead.MOST_POSITIONS == 2_000
+    assert not with_lay_offs(9).is_legal(TakeTop())
+    state = position(HUGE, "4S 5S 6S 8S 9S 10S JS QS KS 4C 5C 6C 3C 3D", SETS, pile="7H")
+    assert state.is_legal(TakeTop())
+    assert TakeTop() in copy.deepcopy(state).legal_moves()
+    game = Game(state).apply(TakeTop())
+    assert formats.loads(formats.dumps(game), Game, rules=[UseTheTop, KeepWilds]) == game
+
+
+@pytest.mark.parametrize("limit", range(0, 40, 3))
+def test_at_any_limit_the_list_and_the_check_agree_whichever_comes_first(monkeypatch, limit):
+    monkeypatch.setattr(looking_ahead, "MOST_POSITIONS", limit)
+    fields = {"sets": ["KC KD KH"], "taken": "7H"}
+    hand = "7H 7C KS 2C 2D 9C 9D 9H"
+    moves = laying(USE, hand, **fields).legal_moves()
+    for move in laying(PARTNERSHIP, hand, **fields).legal_moves():
+        assert laying(USE, hand, **fields).is_legal(move) == (move in moves)
+
+
+def test_where_the_search_stops_never_changes():
+    """Saved games and views hold moves that were kept at the limit."""
+    variant = HUGE.replace(rules=[BookToGoOut(9), NoThrees(), UseTheTop()])
+    lists = []
+    for size in range(16, 34, 2):
+        state = GameState.arrange(variant, hands=[size, 3, 3, 3], phase="play", taken="7H", seed=1)
+        lists.append(listed(state))
+    assert hashlib.sha256(str(lists).encode()).hexdigest()[:12] == "14036484f526"
+
+
+@pytest.mark.parametrize("decorator", [attrs.frozen, dataclasses.dataclass(frozen=True)])
+@pytest.mark.parametrize("name", ["looks_ahead", "remembers"])
+def test_a_field_or_a_helper_with_the_name_of_a_flag_is_no_flag(decorator, name):
+    fields = {"__annotations__": {name: bool, "size": int}, "refuse": BookToGoOut.refuse}
+    rules = [
+        decorator(type("Old", (Rule,), fields))(True, 7),
+        decorator(type("Old", (Rule,), fields | {name: True, "size": 7}))(),
+        attrs.frozen(type("Old", (Blind,), {name: lambda self: True}))(),
+    ]
+    for rule in rules:
+        state = play(laying(MILLE.replace(rules=[rule]), TWO_SETS), "meld KC KD KH")
+        assert state.is_legal(Meld("QC QD QH"))
+        assert "history" not in formats.to_dict(state)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "variant",
+    [
+        MILLE.replace(rules=[Blind()]),
+        MILLE.replace(
+            opening_points=90,
+            rules=[attrs.frozen(type("T", (NoThrees,), {"looks_ahead": False}))()],
+        ),
+    ],
+)
+def test_the_kit_advises_looking_ahead(variant):
+    with pytest.raises(AssertionError, match=r"^no dead end from .* set looks_ahead = True"):
+        check_variant(variant)
+
+
+@pytest.mark.long
+def test_the_kit_passes_rules_that_look_ahead_and_remember():
+    check_variant(MILLE.replace(hand_size=7, rules=[BookToGoOut(4), NoTakingBack()]))
