@@ -2,7 +2,6 @@
 
 import copy
 import dataclasses
-import hashlib
 from functools import partial
 
 import attrs
@@ -186,14 +185,14 @@ def test_at_any_limit_the_list_and_the_check_agree_whichever_comes_first(monkeyp
         assert laying(USE, hand, **fields).is_legal(move) == (move in moves)
 
 
-def test_where_the_search_stops_never_changes():
+@pytest.mark.parametrize(("rules", "needed"), [([], 193), ([NoTakingBack()], 337)])
+def test_how_positions_are_counted_never_changes(monkeypatch, rules, needed):
     """Saved games and views hold moves that were kept at the limit."""
-    variant = HUGE.replace(rules=[BookToGoOut(9), NoThrees(), UseTheTop()])
-    lists = []
-    for size in range(16, 34, 2):
-        state = GameState.arrange(variant, hands=[size, 3, 3, 3], phase="play", taken="7H", seed=1)
-        lists.append(listed(state))
-    assert hashlib.sha256(str(lists).encode()).hexdigest()[:12] == "14036484f526"
+    variant = USE.replace(rules=[UseTheTop(), *rules])
+    for limit in (needed - 1, needed):
+        monkeypatch.setattr(looking_ahead, "MOST_POSITIONS", limit)
+        state = position(variant, "3C 3D 4S 5S 9C 9D 9H 9S KC KD AC 2C", SETS[:2], pile="6H")
+        assert state.is_legal(TakeTop()) == (limit < needed)
 
 
 @pytest.mark.parametrize("decorator", [attrs.frozen, dataclasses.dataclass(frozen=True)])
