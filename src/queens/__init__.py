@@ -33,7 +33,8 @@ from queens._play.holding import Holding
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad, match_winners, score_round
 from queens._variant.options import JokerRule, Options, PileOnWildRule, TakePileRule, TakeTopRule
-from queens._variant.rule import RoundEnd, Rule
+from queens._variant.rounds import RoundEnd
+from queens._variant.rule import Rule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 

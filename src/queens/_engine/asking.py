@@ -7,7 +7,8 @@ from queens._model.arguments import as_int
 from queens._model.errors import RuleError, shown
 from queens._model.moves import Move
 from queens._model.names import one_line
-from queens._variant.rule import RoundEnd, Rule
+from queens._variant.rounds import RoundEnd
+from queens._variant.rule import Rule
 
 if TYPE_CHECKING:
     from queens import PlayerView

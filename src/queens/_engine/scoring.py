@@ -14,7 +14,7 @@ from queens._model.codes import decode
 from queens._model.history import History
 from queens._model.moves import Move
 from queens._model.results import RoundResult, SideScore
-from queens._variant.rule import RoundEnd
+from queens._variant.rounds import RoundEnd
 from queens._variant.variant import Variant
 
 

@@ -9,7 +9,8 @@ import attrs
 from queens._model.arguments import listed, whole_number
 from queens._model.cards import Rank, words
 from queens._model.errors import InvalidVariantError, ParseError, shown, suggestion
-from queens._variant.rule import Rule, rule_fields
+from queens._variant.members import rule_fields
+from queens._variant.rule import Rule
 from queens._variant.values import CardValues, as_text
 
 # The largest whole number that JavaScript reads exactly.

@@ -1,22 +1,15 @@
-"""`Rule`: the base of a user's own rule, and `RoundEnd`, which it scores from."""
+"""`Rule`: the base of a user's own rule."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, final
+from typing import TYPE_CHECKING, ClassVar
 
-import attrs
-
-from queens._model.cards import Card
-from queens._model.history import Played, no_history
 from queens._model.moves import Move
 from queens._model.names import snake_case
-from queens._model.results import RoundResult
-from queens._model.sets import CardSet
 
 if TYPE_CHECKING:
-    from queens import PlayerView, Variant
+    from queens import PlayerView, RoundEnd
 
 
 class Rule:
@@ -104,90 +97,3 @@ class _Newcomer:
 
 for _name in ("looks_ahead", "remembers"):
     setattr(Rule, _name, _Newcomer(_name))
-
-
-@final
-@attrs.frozen(kw_only=True)
-class RoundEnd:
-    """The table at the end of a round, with every hand shown, as a `Rule` is given it."""
-
-    variant: Variant
-    """The rules being played."""
-    round_number: int
-    """The number of this round, from 1."""
-    dealer: int
-    """The seat that dealt it."""
-    cut: int | None
-    """How many cards the dealer cut. None if nobody cuts, or on a score pad if it was not exact."""
-    sets: tuple[tuple[CardSet, ...], ...]
-    """By side, its sets."""
-    hands: tuple[tuple[Card, ...], ...]
-    """By seat, the cards that it was left with."""
-    went_out: int | None
-    """The seat that went out; None if the round was blocked."""
-    last_move: Move | None
-    """The move that ended the round; None on a score pad."""
-    scores: tuple[int, ...]
-    """By side, its score before this round."""
-    result: RoundResult
-    """This round's score: for `Rule.score` from the options alone, for `Rule.winners` complete."""
-    _history: Sequence[Played] | None = attrs.field(default=None, repr=False)
-
-    @property
-    def history(self) -> Sequence[Played] | None:
-        """The round's moves, the last one included; None on a score pad.
-
-        Raises:
-            QueensError: No rule of the variant `~Rule.remembers`.
-        """
-        if self._history is None and not flagged(self.variant.rules, "remembers"):
-            raise no_history()
-        return self._history
-
-
-def overriding(rules: tuple[Rule, ...], method: str) -> tuple[Rule, ...]:
-    """The rules that have something to say through one method."""
-    return tuple(rule for rule in rules if getattr(type(rule), method) is not getattr(Rule, method))
-
-
-def flagged(rules: tuple[Rule, ...], flag: str) -> tuple[Rule, ...]:
-    """The rules whose class sets a flag. A field of that name is the user's own affair."""
-    return tuple(
-        rule
-        for rule in rules
-        if getattr(type(rule), flag, False) is True and flag not in _attributes(type(rule))
-    )
-
-
-def _attributes(kind: type[Rule]) -> set[str]:
-    return {field.attribute for field in rule_fields(kind).values()}
-
-
-def is_decorated(kind: type) -> bool:
-    return attrs.has(kind) or hasattr(kind, "__dataclass_fields__")
-
-
-class RuleField(NamedTuple):
-    attribute: str
-    required: bool
-    compared: bool
-
-
-def rule_fields(kind: type[Rule]) -> dict[str, RuleField]:
-    """The fields that a rule is built from, by their keywords."""
-    if attrs.has(kind):
-        return {
-            field.alias: RuleField(field.name, field.default is attrs.NOTHING, bool(field.eq))
-            for field in attrs.fields(kind)
-            if field.init
-        }
-    import dataclasses  # Loaded already, if the rule is one.
-
-    missing = dataclasses.MISSING
-    return {
-        field.name: RuleField(
-            field.name, field.default is missing is field.default_factory, field.compare
-        )
-        for field in dataclasses.fields(kind)  # type: ignore[arg-type]
-        if field.init
-    }

@@ -12,7 +12,8 @@ from queens._model.arguments import listed
 from queens._model.cards import Card, Rank, Suit
 from queens._model.errors import InvalidVariantError, QueensError, shown, suggestion
 from queens._model.names import joined
-from queens._variant.rule import Rule, is_decorated, rule_fields
+from queens._variant.members import is_decorated, rule_fields
+from queens._variant.rule import Rule
 from queens.formats._plain import choices, converter, is_list
 
 Classes = Mapping[str, type[Rule]]

@@ -10,8 +10,8 @@ from typing import Any, get_args
 from queens._model.cards import Rank, words
 from queens._model.errors import InvalidVariantError, shown
 from queens._variant.kinds import Flag, Number, Ranks, Rules, Values
+from queens._variant.members import rule_fields
 from queens._variant.options import OPTIONS, JokerRule, no_such_option
-from queens._variant.rule import rule_fields
 from queens.formats._converter import MAYBE_NEWER
 from queens.formats._plain import choices, converter, is_list, is_literal, item_types
 from queens.formats._rules import Classes

@@ -14,7 +14,7 @@ from queens._model.moves import Meld, TakePile
 from queens._play.game import Game
 from queens._play.inside import last_move_of
 from queens._play.positions import GameState
-from queens._variant.rule import overriding
+from queens._variant.members import overriding
 from queens._variant.variant import Variant
 from queens.testing._autopilot import (
     STYLES,

@@ -11,7 +11,8 @@ from queens._model.moves import Move
 from queens._model.printing import PrintsAsRepr
 from queens._play.game import Game
 from queens._play.inside import position_of
-from queens._variant.rule import Rule, rule_fields
+from queens._variant.members import rule_fields
+from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.testing._shrinking import Keywords, keywords_of
 

@@ -12,7 +12,8 @@ from queens._model.errors import QueensError, shown
 from queens._model.moves import Move
 from queens._play.inside import board_of, position_of, turn_of
 from queens._play.positions import GameState
-from queens._variant.rule import Rule, overriding
+from queens._variant.members import overriding
+from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.testing._invariants import insist
 from queens.testing._recipe import imports
