@@ -103,7 +103,7 @@ async def dismiss(socket: WebSocket | None) -> None:
 
 async def send_news(socket: WebSocket, table: Table, seat: int) -> None:
     """Each socket has a task of its own for this, so that a slow one holds nobody up."""
-    variant = table.game.state.variant
+    variant = table.game.state.match_variant
     welcome = {"names": table.names, "sides": sides(variant), "rules": render.rules(variant)}
     with contextlib.suppress(RuntimeError, WebSocketDisconnect):
         start, told = None, -1

@@ -61,7 +61,7 @@ class Table:
         game = self.game
         if self.present and self.ready >= self.present:
             self.ready = set()
-            game = Game.new(game.state.variant) if game.state.is_over else game.apply(Deal())
+            game = Game.new(game.state.match_variant) if game.state.is_over else game.apply(Deal())
         self._show(game)
 
     def _show(self, game: Game) -> None:

@@ -28,12 +28,12 @@ from queens._model.moves import (
 )
 from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult, SideScore
-from queens._model.sets import CardSet
+from queens._model.sets import CardSet, Opening
 from queens._play.holding import Holding
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad, match_winners, score_round
 from queens._variant.options import JokerRule, Options, PileOnWildRule, TakePileRule, TakeTopRule
-from queens._variant.rounds import RoundEnd
+from queens._variant.rounds import RoundEnd, RoundStart
 from queens._variant.rule import Rule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
@@ -102,6 +102,7 @@ __all__ = [
     "Meld",
     "Melded",
     "Move",
+    "Opening",
     "Options",
     "ParseError",
     "Phase",
@@ -116,6 +117,7 @@ __all__ = [
     "RoundEnd",
     "RoundResult",
     "RoundScored",
+    "RoundStart",
     "Rule",
     "ScorePad",
     "SideScore",

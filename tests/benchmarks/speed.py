@@ -39,6 +39,7 @@ from queens import (
 )
 from queens.bots import HeuristicBot
 from queens.simulation import simulate
+from tests.gallery import TABLES
 from tests.house_rules import BookToGoOut, KeepWilds, NoTakingBack, NoThrees, PileTax, UseTheTop
 
 PRESETS = {name: Variant.preset(name) for name in ("solo", "bank", "partnership", "mille")}
@@ -306,6 +307,32 @@ def long_histories():
     print(f"memory {sizes[1_000] / sizes[10]:.2f}")
 
 
+@attrs.frozen
+class Ninety(Rule):
+    def points_to_open(self, start, side, usual):
+        return 90
+
+
+@attrs.frozen
+class Rising(Rule):
+    def points_to_open(self, start, side, usual):
+        return 50 if start.scores[side] < 500 else 90 if start.scores[side] < 1_000 else 120
+
+
+def openings():
+    plain = PRESETS["partnership"]
+    variants = {
+        "90 points": plain.replace(opening_points=90),
+        "90 points from a rule": plain.replace(rules=[Ninety()]),
+        "rising from 50 to 120": plain.replace(rules=[Rising()]),
+        "Dame de Pique's three sets": TABLES["dame_de_pique"].replace(rules=()),
+        "the same with its rules": TABLES["dame_de_pique"],
+    }
+    rates = interleave({name: matches(v) for name, v in (variants | {"plain": plain}).items()}, 60)
+    for name in variants:
+        print(f"{name:28}{rates[name] / rates['plain']:.2f} of partnership's rate")
+
+
 def bot_play(variant):
     bot, seeds = HeuristicBot(0), itertools.count()
     while True:
@@ -492,6 +519,7 @@ PARTS = [
     looking_and_remembering,
     slowest_decisions,
     long_histories,
+    openings,
     heuristic_bot,
     views_and_samples,
     memory_of_states,

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from queens import GameState, InvalidStateError, LayOff, Meld, Reason, formats, parse_cards
 from queens._engine.opening import best_opening
+from queens._engine.rounds import rulebook_for
 from queens._engine.table import NO_SETS
 from queens._model.codes import encode, holds, swapped
-from queens._play.reading import rulebook_for
 from queens.testing import check_state, variants
 from tests.helpers import MILLE, SOLO, laying, listed, play, position, refusal, spelt, why
 from tests.reference import naive_rules as naive

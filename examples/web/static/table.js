@@ -8,14 +8,15 @@ const WAITING = { draw: "to draw", play: "to lay or discard" };
 const READING_TIME = 4000; // Milliseconds for which a refusal outlasts any move.
 
 let names, sides, view, at;
+let options; // Those of this round, which a house rule may have changed.
 let selected = new Set(); // Places in the hand, as twins look alike.
 let pressing = false; // A press is on its way.
 let refusedAt = 0;
 
 const send = openLine(location.hash.slice(1), { receive, lost, ping: () => ask() });
 const ask = (more) => send({ at, cards: [...selected].map((place) => view.hand[place]), ...more });
-const words = (text) => sentence(text, view?.variant.wild_ranks ?? [], names ?? []);
-const picture = (text, tag) => card(text, view.variant.wild_ranks, tag);
+const words = (text) => sentence(text, options?.wild_ranks ?? [], names ?? []);
+const picture = (text, tag) => card(text, options.wild_ranks, tag);
 const sideName = (side) => names.filter((_, seat) => sides[seat] === side).join(" & ");
 
 function receive(message) {
@@ -27,6 +28,7 @@ function receive(message) {
   } else if (message.type === "table") {
     const before = view;
     ({ view, at } = message);
+    options = view.round_variant ?? view.variant;
     if (String(before?.hand) !== String(view.hand)) selected = new Set();
     pressing = false;
     addToLog(message.log.map(words));
@@ -82,8 +84,8 @@ function showTable(before, { ready, waiting }) {
   $("own").replaceChildren(...panels.splice(sides[view.seat], 1));
   $("sides").replaceChildren(...panels, ...names.flatMap(knownCards));
   $("hand").replaceChildren(...view.hand.map(handCard));
-  $("take").hidden = view.variant.take_top === "never";
-  $("pile-button").hidden = view.variant.take_pile === "never";
+  $("take").hidden = options.take_top === "never";
+  $("pile-button").hidden = options.take_pile === "never";
   $("deal").textContent = view.is_over ? "Play again" : "Next round";
   if (ready.includes(view.seat)) {
     $("deal").textContent = `Waiting for ${waiting.map((seat) => names[seat]).join(", ")}`;
@@ -132,10 +134,16 @@ function sidePanel(side) {
     if (own) node.id = node.dataset.press = `set${n}`;
     return node;
   });
-  const tip = own && sets.length ? make("small", {}, "Click a set to lay on it") : "";
+  const tip = make("small", {}, toOpen(side) || (own && sets.length ? "Click a set to lay on it" : ""));
   const score = make("em", {}, `${view.scores[side]}`);
   const heading = make("h2", {}, make("span", {}, sideName(side)), tip, score);
   return make("section", {}, heading, make("div", { className: "sets" }, ...sets));
+}
+
+function toOpen(side) {
+  const { points, sets } = view.to_open?.[side] ?? {};
+  const needs = [points && `${points} points`, sets && `${sets} set${sets > 1 ? "s" : ""}`];
+  return view.phase in WAITING && (points || sets) ? `To open: ${needs.filter(Boolean).join(", ")}` : "";
 }
 
 function handCard(text, place) {

@@ -1,20 +1,32 @@
 """Putting questions to users' rules, and checking their answers."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, cast
 
 from queens._model.arguments import as_int
-from queens._model.errors import RuleError, shown
+from queens._model.errors import InvalidVariantError, RuleError, shown
 from queens._model.moves import Move
 from queens._model.names import one_line
-from queens._variant.rounds import RoundEnd
+from queens._variant.options import OPTIONS, JokerRule, checked
+from queens._variant.rounds import RoundEnd, RoundStart
 from queens._variant.rule import Rule
+from queens._variant.variant import Variant
 
 if TYPE_CHECKING:
     from queens import PlayerView
 
 # Low enough that no play can take a score past what a saved state can hold.
 _MOST_POINTS = 10**9
+_FOR_THE_WHOLE_MATCH = (
+    "players",
+    "teams",
+    "decks",
+    "jokers_per_deck",
+    "target",
+    "max_rounds",
+    "rules",
+)
 
 
 def objections(rule: Rule, view: "PlayerView", moves: Sequence[Move]) -> dict[int, str]:
@@ -61,6 +73,52 @@ def named_winners(rule: Rule, end: RoundEnd, usual: tuple[int, ...]) -> tuple[in
     if not isinstance(answer, tuple | list) or any(as_int(side) not in sides for side in answer):
         raise _wrong(rule, "winners", answer, f"a tuple of sides from 0 to {sides[-1]}, or ()")
     return tuple(side for side in sides if side in answer)
+
+
+def named_dealer(rule: Rule, end: RoundEnd, usual: int) -> int:
+    answer, seats = _ask(rule, "next_dealer", end, usual), range(len(end.hands))
+    if (seat := as_int(answer)) is None or seat not in seats:
+        raise _wrong(rule, "next_dealer", answer, f"a seat from 0 to {seats[-1]}")
+    return seat
+
+
+def round_variant(rule: Rule, start: RoundStart) -> Variant:
+    """The variant of `start`, with the rule's changes."""
+    with _in_round(start):
+        changes = _ask(rule, "round_options", start)
+        if not (isinstance(changes, Mapping) and all(type(name) is str for name in changes)):
+            raise _wrong(rule, "round_options", changes, "a dict of options, or {}")
+        for name in filter(changes.__contains__, _FOR_THE_WHOLE_MATCH):
+            raise RuleError(f"The rule {rule.name!r} sets {name}, which holds for a whole match.")
+        try:
+            return start.variant.replace(**changes) if changes else start.variant
+        except InvalidVariantError as error:
+            message = f"The rule {rule.name!r} gives options that cannot be played. {error}"
+            raise RuleError(message) from None
+
+
+def points_to_open(rule: Rule, start: RoundStart, side: int, usual: int) -> int:
+    with _in_round(start):
+        answer = _ask(rule, "points_to_open", start, side, usual)
+        try:
+            number = cast(int, checked("opening_points", answer))
+        except InvalidVariantError:
+            expected = f"a whole number from {OPTIONS['opening_points'].kind.allowed}"
+            raise _wrong(rule, "points_to_open", answer, expected) from None
+        if number and start.variant.jokers is JokerRule.BANKED:
+            raise RuleError(
+                f"The rule {rule.name!r} asks for points to open, but banked jokers would open a "
+                "side by themselves. Set jokers to 'singly' or 'sets'."
+            )
+        return number
+
+
+@contextmanager
+def _in_round(start: RoundStart) -> Iterator[None]:
+    try:
+        yield
+    except RuleError as error:
+        raise RuleError(f"In round {start.round_number}: {error}") from error.__cause__
 
 
 def description(rule: Rule) -> str:

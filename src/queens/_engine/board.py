@@ -12,6 +12,7 @@ from queens._model.chain import Chain
 from queens._model.errors import Word
 from queens._model.history import History
 from queens._model.results import RoundResult
+from queens._model.sets import Opening
 
 
 class Phase(Word):
@@ -38,7 +39,9 @@ GAME_OVER = Phase.GAME_OVER
 class Round:
     """The facts that seldom change, kept apart so that many boards can share them."""
 
-    rulebook: Rulebook = attrs.field(eq=attrgetter("variant"))
+    match: Rulebook = attrs.field(eq=attrgetter("variant"))
+    rulebook: Rulebook = attrs.field(eq=attrgetter("variant"))  # with this round's options
+    openings: tuple[Opening, ...]  # By side, what it needs in all.
     number: int
     dealer: int
     cut: int | None
@@ -51,8 +54,8 @@ class Round:
 
     @without_rules.default
     def _without_rules(self) -> "Round | None":
-        plain = self.rulebook.without_rules
-        return attrs.evolve(self, rulebook=plain) if plain else None
+        match, rulebook = self.match.without_rules, self.rulebook.without_rules
+        return attrs.evolve(self, match=match, rulebook=rulebook) if match and rulebook else None
 
 
 class Board(NamedTuple):
@@ -80,6 +83,9 @@ class Board(NamedTuple):
 
     def table_of(self, seat: int) -> Table:
         return self.tables[self.round.rulebook.side_of[seat]]
+
+    def opening_of(self, seat: int) -> Opening:
+        return self.round.openings[self.round.rulebook.side_of[seat]]
 
     def sets(self) -> "Sets":
         return tuple([table.sets for table in self.tables])

@@ -3,7 +3,10 @@
 from collections import deque
 from typing import NamedTuple
 
+import attrs
+
 from queens._engine.board import DRAW, Board, Position, Round
+from queens._engine.rounds import new_round
 from queens._engine.rulebook import Rulebook
 from queens._engine.table import NO_SETS, table_with
 from queens._model.cards import Rank
@@ -67,12 +70,18 @@ def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, bytes]:
     return Position(board, tuple(hands), stock, seed), buried
 
 
-def deal_next(scored: Round, seed: int) -> tuple[Position, bytes]:
-    rulebook, number = scored.rulebook, scored.number + 1
-    dealer = (scored.dealer + 1) % rulebook.variant.players
-    round = Round(
-        rulebook, number, dealer, dealers_cut(rulebook, seed, number), scored.scores, scored.results
+def deal_next(scored: Board, seed: int) -> tuple[Position, bytes]:
+    """The seat to move on a scored board is the next dealer."""
+    last = scored.round
+    return deal_round(
+        new_round(last.match, last.number + 1, scored.to_move, last.scores, last.results), seed
     )
+
+
+def deal_round(round: Round, seed: int) -> tuple[Position, bytes]:
+    rulebook, number = round.rulebook, round.number
+    if (cut := dealers_cut(rulebook, seed, number)) is not None:
+        round = attrs.evolve(round, cut=cut)
     return deal(round, shuffled_deck(rulebook, seed, number), seed)
 
 

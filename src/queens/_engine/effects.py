@@ -75,7 +75,7 @@ def _discard(position: Position, move: Discard) -> Position:
 
 
 def _deal(position: Position, move: Deal) -> Position:
-    dealt, _ = deal_next(position.board.round, position.seed)
+    dealt, _ = deal_next(position.board, position.seed)
     return dealt
 
 

@@ -14,7 +14,6 @@ from queens._model.cards import CARDS, plural, spell
 from queens._model.codes import RANKS, decode, holds, in_order, without
 from queens._model.errors import InvalidStateError
 from queens._model.refusals import Reason
-from queens._variant.kinds import MAX_NUMBER
 
 # Whoever arranges a position is better served by an option's name than by a player's sentence.
 _OPTIONS_BROKEN = {
@@ -90,8 +89,6 @@ def _check_counters(board: Board) -> None:
     in_play = board.in_play
     for name, value, low, high in [
         ("to_move", board.to_move, 0, variant.players - 1),
-        ("dealer", round.dealer, 0, variant.players - 1),
-        ("round_number", round.number, 1, variant.max_rounds or MAX_NUMBER),
         ("turn", board.turns_played, 0, variant.turn_limit - in_play),
         ("reshuffled", round.reshuffled, 0, variant.reshuffles),
     ]:
@@ -113,13 +110,12 @@ def check_cut(rulebook: Rulebook, cut: object) -> int | None:
 def _check_openings(board: Board, hands: Hands) -> None:
     rulebook = board.round.rulebook
     for side, table in enumerate(board.tables):
-        if is_short_of_opening(rulebook, table.sets):
+        needed = board.round.openings[side]
+        if is_short_of_opening(rulebook, table.sets, needed):
             require(
                 board.phase is PLAY
                 and side == rulebook.side_of[board.to_move]
-                and best_opening(rulebook, table.sets, hands[board.to_move]).is_enough(
-                    rulebook.variant
-                ),
+                and best_opening(rulebook, table.sets, hands[board.to_move]).is_enough(needed),
                 f"sets[{side}] is short of its opening, and cannot complete it in this turn.",
             )
 
@@ -149,7 +145,7 @@ def _check_scored(board: Board, hands: Hands, stock: bytes) -> None:
     require(has_ended, "phase: nobody is out and the round is not blocked.")
     require(board.known == hands, "known must show every hand once the round is scored.")
     require(
-        board.to_move == (round.dealer + 1) % len(hands),
+        round.rulebook.dealers or board.to_move == (round.dealer + 1) % len(hands),
         "to_move must be the dealer's left once the round is scored.",
     )
     last = next(reversed(round.results), None)

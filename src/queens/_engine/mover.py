@@ -11,6 +11,7 @@ from queens._model.codes import JOKER, SINGLE, decode, holds, in_order, inserted
 from queens._model.history import Played
 from queens._model.moves import Discard, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
+from queens._model.sets import Opening
 
 Lay: TypeAlias = Meld | LayOff
 
@@ -36,6 +37,11 @@ class Mover:
     @property
     def side(self) -> int:
         return self.rulebook.side_of[self.board.to_move]
+
+    @property
+    def opening(self) -> Opening:
+        """What its side needs in all."""
+        return self.board.opening_of(self.board.to_move)
 
     def after(self, move: Lay | TakeTop | TakePile) -> Self:
         """This seat after a legal move that shows it no new card. Its hand may then be empty."""

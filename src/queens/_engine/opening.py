@@ -8,9 +8,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from queens._engine.board import Round
+from queens._engine.mover import Mover
 from queens._engine.rulebook import JOKERS, WILD_SET, Rulebook
 from queens._engine.table import wants_of_no_set, wilds_allowed
 from queens._model.codes import in_order, swapped, without
+from queens._model.sets import Opening
 from queens._variant.variant import Variant
 
 
@@ -24,8 +27,8 @@ class Spread(NamedTuple):
     points: int
     picked: bytes = b""  # The unseen cards that it takes, if any were on offer.
 
-    def is_enough(self, variant: Variant) -> bool:
-        return self.sets >= variant.opening_sets and self.points >= variant.opening_points
+    def is_enough(self, needed: Opening) -> bool:
+        return self.sets >= needed.sets and self.points >= needed.points
 
 
 class _Way(NamedTuple):
@@ -44,8 +47,13 @@ class _Gain(NamedTuple):
 
 
 def is_demanding(variant: Variant) -> bool:
-    """Whether a first set may not be enough to open with."""
+    """Whether by the options a first set may not be enough to open with."""
     return variant.opening_points > 0 or variant.opening_sets > 1
+
+
+def asks_for_more(round: Round) -> bool:
+    """Whether in this round a first set may not be enough for some side."""
+    return any(needed.points > 0 or needed.sets > 1 for needed in round.openings)
 
 
 @lru_cache(maxsize=256)
@@ -54,10 +62,20 @@ def laid_so_far(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Spread:
     return Spread(min(count, rulebook.variant.opening_sets), rulebook.value(b"".join(sets)))
 
 
-def is_short_of_opening(rulebook: Rulebook, sets: tuple[bytes, ...]) -> bool:
+def still_to_lay(rulebook: Rulebook, sets: tuple[bytes, ...], needed: Opening) -> Opening:
+    laid = laid_so_far(rulebook, sets)
+    return Opening(max(0, needed.points - laid.points), needed.sets - laid.sets)
+
+
+def is_short_of_opening(rulebook: Rulebook, sets: tuple[bytes, ...], needed: Opening) -> bool:
     """Whether a side has begun to open, and has laid too little so far."""
     laid = laid_so_far(rulebook, sets)
-    return laid.sets > 0 and not laid.is_enough(rulebook.variant)
+    return laid.sets > 0 and not laid.is_enough(needed)
+
+
+def has_opened(mover: Mover) -> bool:
+    """Whether the mover's side has laid all that its opening needs."""
+    return laid_so_far(mover.rulebook, mover.table.sets).is_enough(mover.opening)
 
 
 def best_after(

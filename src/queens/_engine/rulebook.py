@@ -34,13 +34,16 @@ class Rulebook:
 
     variant: Variant
     restrictions: tuple[Restriction, ...]
-    # The users' rules that refuse moves, give points, and name winners; and this book without any.
+    # The users' rules, by what they do.
     refusers: tuple[Rule, ...]
+    lookers: tuple[Rule, ...]  # the refusers that look ahead
     scorers: tuple[Rule, ...]
-    deciders: tuple[Rule, ...]
-    without_rules: "Rulebook | None"
-    lookers: tuple[Rule, ...]  # The refusers that look ahead.
+    deciders: tuple[Rule, ...]  # of who has won
+    changers: tuple[Rule, ...]  # of a round's options
+    openers: tuple[Rule, ...]
+    dealers: tuple[Rule, ...]
     remembers: bool
+    without_rules: "Rulebook | None"  # if it has any
     side_count: int
     side_of: tuple[int, ...]  # by seat
     # The options that are choices, as plain answers.
@@ -113,6 +116,9 @@ def _worked_out(variant: Variant, restrictions: tuple[Restriction, ...], _key: s
         without_rules=worked_out(variant.replace(rules=()), restrictions)
         if variant.rules
         else None,
+        changers=overriding(variant.rules, "round_options"),
+        openers=overriding(variant.rules, "points_to_open"),
+        dealers=overriding(variant.rules, "next_dealer"),
         lookers=flagged(overriding(variant.rules, "refuse"), "looks_ahead"),
         remembers=bool(flagged(variant.rules, "remembers")),
         side_count=variant.side_count,

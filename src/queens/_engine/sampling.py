@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from queens._engine.board import PLAY, Board, Hands, Position
+from queens._engine.board import PLAY, Board, Hands, Position, Round
 from queens._engine.mover import to_bank
 from queens._engine.opening import best_opening, is_short_of_opening
-from queens._engine.rulebook import Rulebook
 from queens._model.chance import derived_seed, shuffled
 from queens._model.codes import JOKER, SINGLE, in_order, swapped, without
 
@@ -20,9 +19,8 @@ def sample(
     seen = board.known if seat is None else swapped(board.known, seat, hand)
     unseen = _unseen(rulebook.deck, board.face_up() + b"".join(seen))
     if board.phase is PLAY and seat != mover:
-        held = movers_cards(
-            rulebook, board.table_of(mover).sets, seen[mover], hand_sizes[mover], unseen, seed
-        )
+        sets = board.table_of(mover).sets
+        held = movers_cards(board.round, mover, sets, seen[mover], hand_sizes[mover], unseen, seed)
         seen, unseen = swapped(seen, mover, in_order(seen[mover] + held)), without(unseen, held)
     hands, stock = filled(seen, hand_sizes, shuffled(unseen, seed, "sample/shuffle"))
     return Position(board, hands, stock, derived_seed(seed, "sample/seed"))
@@ -39,23 +37,30 @@ def filled(hands: Hands, sizes: Iterable[int], stock: bytes) -> tuple[Hands, byt
 
 
 def movers_cards(
-    rulebook: Rulebook, sets: tuple[bytes, ...], known: bytes, size: int, unseen: bytes, seed: int
+    round: Round,
+    seat: int,
+    sets: tuple[bytes, ...],
+    known: bytes,
+    size: int,
+    unseen: bytes,
+    seed: int,
 ) -> bytes:
     """The hidden cards of a seat that has drawn, if they cannot be just any."""
-    count = size - len(known)
+    rulebook, count = round.rulebook, size - len(known)
+    needed = round.openings[rulebook.side_of[seat]]
     if rulebook.banks_jokers:
         if to_bank(rulebook, SINGLE[JOKER] * size):  # Any jokers that it held are banked.
             unseen = unseen.replace(SINGLE[JOKER], b"")
         return shuffled(unseen, seed, "sample/mover")[:count]
-    if not is_short_of_opening(rulebook, sets):
+    if not is_short_of_opening(rulebook, sets, needed):
         return b""
     # It has begun to open, so it holds what it needs to finish.
     for attempt in range(_ATTEMPTS):
         held = shuffled(unseen, seed, f"sample/opening/{attempt}")[:count]
-        if best_opening(rulebook, sets, known + held).is_enough(rulebook.variant):
+        if best_opening(rulebook, sets, known + held).is_enough(needed):
             return held
-    needed = best_opening(rulebook, sets, known, unseen, count).picked
-    return (needed + shuffled(without(unseen, needed), seed, "sample/mover"))[:count]
+    picked = best_opening(rulebook, sets, known, unseen, count).picked
+    return (picked + shuffled(without(unseen, picked), seed, "sample/mover"))[:count]
 
 
 def _unseen(deck: bytes, seen: bytes) -> bytes:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from queens._engine.asking import named_winners, points
+from queens._engine.asking import named_dealer, named_winners, points
 from queens._engine.board import GAME_OVER, ROUND_OVER, Board, Hands, Round, Sets
 from queens._engine.dealing import cards_needed
 from queens._engine.rulebook import Rulebook
@@ -84,13 +84,21 @@ def scored_round(round: Round, ending: Ending) -> Round:
     return attrs.evolve(round, scores=scores, results=round.results.then(result), winners=won)
 
 
+def next_dealer(round: Round, ending: Ending, result: RoundResult) -> int:
+    """`round` is as it stood before it got this `result`."""
+    dealer = (round.dealer + 1) % len(ending.hands)
+    for rule in round.rulebook.dealers:
+        dealer = named_dealer(rule, round_end(round, ending, result), dealer)
+    return dealer
+
+
 def scored_board(board: Board, ending: Ending) -> Board:
     """The board with its round scored and every hand shown."""
     round, hands = scored_round(board.round, ending), ending.hands
     return board._replace(
         round=round,
         phase=GAME_OVER if round.winners else ROUND_OVER,
-        to_move=(round.dealer + 1) % len(hands),
+        to_move=next_dealer(board.round, ending, round.results.last()),
         taken=None,
         known=hands,
     )

@@ -1,4 +1,4 @@
-"""`CardSet`: a side's cards of one rank on the table."""
+"""What a side has on the table, and what it has still to lay there."""
 
 from collections.abc import Iterable
 from typing import TypeAlias, final
@@ -29,6 +29,17 @@ class CardSet(PrintsAsRepr):
 
     def __repr__(self) -> str:
         return f"CardSet({self.rank!r}, {str(self)!r})"
+
+
+@final
+@attrs.frozen
+class Opening:
+    """What a side has still to lay in order to open. Both are 0 once it has."""
+
+    points: int
+    """The value of the cards, with no multiplier."""
+    sets: int
+    """How many sets of three or more."""
 
 
 SetsLike: TypeAlias = Iterable[Iterable[CardSet | CardsLike]]

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import attrs
 
 from queens._engine.board import GAME_OVER, Board, Phase
+from queens._engine.opening import still_to_lay
 from queens._engine.table import card_sets
 from queens._model.cards import CARDS, Card
 from queens._model.codes import decode
 from queens._model.history import Played, no_history
 from queens._model.printing import PrintsAsRepr
 from queens._model.results import RoundResult
-from queens._model.sets import CardSet
+from queens._model.sets import CardSet, Opening
 from queens._variant.variant import Variant
 
 
@@ -21,8 +22,16 @@ class InSight(PrintsAsRepr):
 
     @property
     def variant(self) -> Variant:
-        """The rules being played."""
+        """The rules being played, with the options in force in this round."""
         return self._board.round.rulebook.variant
+
+    @property
+    def match_variant(self) -> Variant:
+        """The variant that the match was started with, which is also the one saved.
+
+        It differs from `variant` only where a rule has `~Rule.round_options`.
+        """
+        return self._board.round.match.variant
 
     @property
     def phase(self) -> Phase:
@@ -31,7 +40,7 @@ class InSight(PrintsAsRepr):
 
     @property
     def to_move(self) -> int:
-        """The seat to move. Once a round is scored, the seat at the dealer's left."""
+        """The seat to move. Once a round is scored, the seat that deals next."""
         return self._board.to_move
 
     @property
@@ -58,6 +67,13 @@ class InSight(PrintsAsRepr):
     def sets(self) -> tuple[tuple[CardSet, ...], ...]:
         """By side, its sets in the order of their ranks, with the wild set last."""
         return tuple([card_sets(table.sets) for table in self._board.tables])
+
+    @property
+    def to_open(self) -> tuple[Opening, ...]:
+        """By side, what it has still to lay in order to open."""
+        round = self._board.round
+        sides = zip(self._board.sets(), round.openings, strict=True)
+        return tuple([still_to_lay(round.rulebook, sets, needed) for sets, needed in sides])
 
     @property
     def pile(self) -> tuple[Card, ...]:

@@ -28,7 +28,7 @@ def move_events(
     seat = before.to_move
     match move:
         case Deal():
-            _, buried = deal_next(before._board.round, before._position.seed)
+            _, buried = deal_next(before._board, before._position.seed)
             yield from _deal_events(number, after, buried, told)
         case Draw() | TakeTop() | TakePile():
             yield from _draw_events(number, before, move, after, told)

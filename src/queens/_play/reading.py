@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from queens._engine.board import Hands
+from queens._engine.board import Hands, Round
 from queens._engine.invariants import check_sets, require, spare_cards
-from queens._engine.restrictions import in_force
-from queens._engine.rulebook import Rulebook, rank_of, worked_out
+from queens._engine.rounds import new_round
+from queens._engine.rulebook import Rulebook, rank_of
 from queens._engine.table import NO_SETS
 from queens._model.arguments import instance, listed, one_each, whole_number
 from queens._model.cards import (
@@ -20,19 +20,28 @@ from queens._model.cards import (
     to_cards,
     to_rank_or_card,
 )
+from queens._model.chain import Chain
 from queens._model.codes import decode, encode, in_order
-from queens._model.errors import InvalidStateError, InvalidVariantError, ParseError
+from queens._model.errors import InvalidStateError, ParseError
 from queens._model.history import History, Played, no_history
+from queens._model.results import RoundResult
 from queens._model.sets import CardSet, SetsLike
-from queens._variant.variant import Variant
+from queens._variant.kinds import MAX_NUMBER
 
 # Low enough that no play can take a score past what a saved state can hold.
 _MAX_SCORE = 10**12
 
 
-def rulebook_for(variant: Variant) -> Rulebook:
-    instance("variant", variant, Variant, InvalidVariantError)
-    return worked_out(variant, in_force(variant))
+def read_round(
+    match: Rulebook, number: int, dealer: int, scores: tuple[int, ...], results: Chain[RoundResult]
+) -> Round:
+    """The numbers are checked first, so that no rule is asked about a round that cannot be."""
+    variant = match.variant
+    number = whole_number(
+        "round_number", number, 1, variant.max_rounds or MAX_NUMBER, InvalidStateError
+    )
+    dealer = whole_number("dealer", dealer, 0, variant.players - 1, InvalidStateError)
+    return new_round(match, number, dealer, scores, results)
 
 
 def read_hands(rulebook: Rulebook, name: str, hands: Iterable[CardsLike]) -> Hands:

@@ -5,11 +5,12 @@ from typing import NamedTuple, final
 
 import attrs
 
-from queens._engine.board import Hands, Round
+from queens._engine.board import Round
 from queens._engine.dealing import cards_needed
 from queens._engine.invariants import require
+from queens._engine.rounds import new_round, rulebook_for, scores_at_the_deal
 from queens._engine.rulebook import Rulebook
-from queens._engine.scoring import Ending, scored_round, winners
+from queens._engine.scoring import Ending, next_dealer, scored_round, winners
 from queens._model.arguments import seat_number, whole_number
 from queens._model.cards import CardsLike
 from queens._model.chain import Chain
@@ -18,18 +19,17 @@ from queens._model.names import counted
 from queens._model.printing import PrintsAsRepr
 from queens._model.results import RoundResult
 from queens._model.sets import SetsLike
-from queens._play.reading import read_as_called, read_scores, rulebook_for
+from queens._play.reading import read_as_called, read_scores
 from queens._variant.variant import Variant
 
 
 class Entry(NamedTuple):
     """One round, as the cards lay at its end."""
 
-    sets: tuple[tuple[bytes, ...], ...]
-    hands: Hands
-    went_out: int | None
+    ending: Ending
     dealer: int
     cut_was_exact: bool
+    next_dealer: int
 
 
 @final
@@ -70,26 +70,30 @@ class ScorePad(PrintsAsRepr):
     ) -> "ScorePad":
         """The pad with one more round, given as for `score_round`.
 
-        Unless it is named or cut exactly, the dealer is the left of the last, or at first seat 0.
+        Unless it is named or cut exactly, the dealer is the next in turn, or at first seat 0.
+        The cards are read and scored by the options of that round.
         """
         if self.winners:
             raise QueensError("The match is over. To correct its last round, undo that first.")
-        rulebook = rulebook_for(self.variant)
-        usual = self._entries.last().dealer + 1 if self._entries else 0
-        entry = _entry(rulebook, sets, hands, went_out, exact_cut, dealer, usual)
-        for seat, hand in enumerate(entry.hands):
+        match, number = rulebook_for(self.variant), len(self._entries) + 1
+        usual = self._entries.last().next_dealer if self._entries else 0
+        dealer = _dealer(match, exact_cut, dealer, usual)
+        round = new_round(match, number, dealer, self.scores, self._results)
+        round, ending = _as_it_ended(round, sets, hands, went_out, exact_cut is not None)
+        for seat, hand in enumerate(ending.hands):
             require(
-                hand or seat == entry.went_out, f"hands[{seat}] is empty, but it did not go out."
+                hand or seat == ending.went_out, f"hands[{seat}] is empty, but it did not go out."
             )
-        round = _scored(rulebook, entry, len(self._entries) + 1, self.scores, self._results)
-        return self._with(round.scores, round.winners, round.results, self._entries.then(entry))
+        scored = scored_round(round, ending)
+        to_deal = next_dealer(round, ending, scored.results.last())
+        entries = self._entries.then(Entry(ending, dealer, exact_cut is not None, to_deal))
+        return self._with(scored.scores, scored.winners, scored.results, entries)
 
     def undo(self) -> "ScorePad":
         """The pad before its last round. With no round, this raises `QueensError`."""
         if not self._entries:
             raise QueensError("There is no round to undo.")
-        last = zip(self.scores, self._results.last().sides, strict=True)
-        scores = tuple(score - side.total for score, side in last)
+        scores = scores_at_the_deal(self.scores, self._results, is_scored=True)
         return self._with(scores, (), self._results.without_last(), self._entries.without_last())
 
     def _with(
@@ -118,7 +122,8 @@ def score_round(
     """Score a round from the cards as they lie.
 
     A bare rank will do for a card: ``Q`` is a queen with no value of its own, in some suit.
-    A `Rule` is told that this is the first round; a `ScorePad` knows better.
+    A `Rule` is told that this is the first round; a `ScorePad` knows better, and only a pad
+    takes a variant whose options change from round to round.
 
     Args:
         variant: The rules.
@@ -133,9 +138,16 @@ def score_round(
     >>> [side.total for side in result.sides]
     [120, -15]
     """
-    rulebook = rulebook_for(variant)
-    entry = _entry(rulebook, sets, hands, went_out, exact_cut, dealer=None, usual_dealer=0)
-    return _scored(rulebook, entry, 1, (0,) * rulebook.side_count, Chain()).results.last()
+    match = rulebook_for(variant)
+    for rule in match.changers:
+        raise QueensError(
+            f"The rule {rule.name!r} changes the options from round to round, and score_round "
+            "knows no round. Keep the score on a ScorePad."
+        )
+    dealer = _dealer(match, exact_cut, None, usual=0)
+    round = new_round(match, 1, dealer, (0,) * match.side_count, Chain())
+    round, ending = _as_it_ended(round, sets, hands, went_out, exact_cut is not None)
+    return scored_round(round, ending).results.last()
 
 
 def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -> tuple[int, ...]:
@@ -154,42 +166,27 @@ def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -
     return winners(variant, read_scores(rulebook, scores), played)
 
 
-def _entry(
-    rulebook: Rulebook,
+def _dealer(match: Rulebook, exact_cut: int | None, dealer: int | None, usual: int) -> int:
+    players = match.variant.players
+    named = {seat_number(seat, players) for seat in (exact_cut, dealer) if seat is not None}
+    require(len(named) < 2, "exact_cut must be the dealer.")
+    return named.pop() if named else usual
+
+
+def _as_it_ended(
+    round: Round,
     sets: SetsLike,
     hands: Iterable[CardsLike],
     went_out: int | None,
-    exact_cut: int | None,
-    dealer: int | None,
-    usual_dealer: int,
-) -> Entry:
-    players = rulebook.variant.players
-    laid, held = read_as_called(rulebook, sets, hands)
-    went_out, exact_cut, dealer = (
-        None if seat is None else seat_number(seat, players)
-        for seat in (went_out, exact_cut, dealer)
-    )
+    cut_was_exact: bool,
+) -> tuple[Round, Ending]:
+    variant = round.rulebook.variant
+    laid, held = read_as_called(round.rulebook, sets, hands)
     if went_out is not None:
+        went_out = seat_number(went_out, variant.players)
         require(
             not held[went_out], f"Seat {went_out} went out, so hands[{went_out}] must be empty."
         )
-    if dealer is None:
-        dealer = usual_dealer % players if exact_cut is None else exact_cut
-    require(exact_cut in (None, dealer), "exact_cut must be the dealer.")
-    return Entry(tuple(laid), held, went_out, dealer, exact_cut is not None)
-
-
-def _scored(
-    rulebook: Rulebook,
-    entry: Entry,
-    number: int,
-    scores: tuple[int, ...],
-    results: Chain[RoundResult],
-) -> Round:
-    cut = (
-        cards_needed(rulebook.variant)
-        if entry.cut_was_exact and rulebook.variant.cut_bonus
-        else None
-    )
-    round = Round(rulebook, number, entry.dealer, cut, scores, results)
-    return scored_round(round, Ending(entry.sets, entry.hands, entry.went_out))
+    if cut_was_exact and variant.cut_bonus:
+        round = attrs.evolve(round, cut=cards_needed(variant))
+    return round, Ending(tuple(laid), held, went_out)

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 
+import attrs
+
 from queens._engine import dealing
-from queens._engine.board import DRAW, PLAY, Board, Hands, Position, Round
+from queens._engine.board import DRAW, PLAY, Board, Hands, Position
 from queens._engine.invariants import check_cut, check_position, require, spare_cards
+from queens._engine.rounds import new_round, rulebook_for
 from queens._engine.rulebook import Rulebook
 from queens._engine.sampling import filled, movers_cards
 from queens._engine.table import NO_SETS, table_with
@@ -17,7 +20,7 @@ from queens._model.errors import InvalidStateError, shown
 from queens._model.history import History, Played
 from queens._model.moves import Discard
 from queens._model.sets import SetsLike
-from queens._play.reading import read_hands, read_history, read_scores, read_sets, rulebook_for
+from queens._play.reading import read_hands, read_history, read_round, read_scores, read_sets
 from queens._variant.variant import Variant
 
 
@@ -37,8 +40,10 @@ def first_deal(
             not spare_cards(rulebook, cards),
             f"deck must hold all {len(rulebook.deck)} cards of variant.deck(), not {len(cards)}.",
         )
-    cut = dealing.dealers_cut(rulebook, seed, 1) if cut is None else check_cut(rulebook, cut)
-    round = Round(rulebook, 1, dealer, cut, (0,) * rulebook.side_count, Chain())
+    round = new_round(rulebook, 1, dealer, (0,) * rulebook.side_count, Chain())
+    if cut is None:
+        cut = dealing.dealers_cut(round.rulebook, seed, 1)
+    round = attrs.evolve(round, cut=check_cut(round.rulebook, cut))
     position, buried = dealing.deal(round, cards, seed)
     return position, dealing.Prelude(cuts, buried)
 
@@ -64,17 +69,29 @@ def arranged(
     seed: int | None,
     history: Iterable[Played] | None,
 ) -> Position:
-    rulebook, seed = rulebook_for(variant), to_seed(seed)
+    match, seed = rulebook_for(variant), to_seed(seed)
     players = variant.players
     require(phase in (DRAW, PLAY), f"phase must be 'draw' or 'play', not {shown(phase)}.")
     require(rest in ("stock", "pile"), f"rest must be 'stock' or 'pile', not {shown(rest)}.")
 
     to_move = _number("to_move", to_move, 0, players - 1)
-    moves = read_history(rulebook, history)
+    moves = read_history(match, history)
+    usual_turn = _usual_turn(variant, to_move, phase, moves)
+    turns_played = _number("turn", usual_turn if turn is None else turn)
+    if dealer is None:
+        dealer = (to_move - turns_played - 1) % players
+    totals = read_scores(match, [0] * match.side_count if scores is None else scores)
+    round = read_round(match, round_number, dealer, totals, Chain())
+    rulebook = round.rulebook
     if turn is None:
-        turn = _usual_turn(variant, to_move, phase, moves)
-    turn = _number("turn", turn)
-    if moves and (last := moves[-1]).turn == turn - 1 and isinstance(last.move, Discard):
+        turns_played = min(turns_played, rulebook.variant.turn_limit - 1)
+    if cut is None and rulebook.variant.cut_bonus:
+        cut = dealing.cards_needed(rulebook.variant) - 1
+    round = attrs.evolve(
+        round, cut=check_cut(rulebook, cut), reshuffled=_number("reshuffled", reshuffled)
+    )
+
+    if moves and (last := moves[-1]).turn == turns_played - 1 and isinstance(last.move, Discard):
         pile = [last.move.card] if pile is None and phase == DRAW else pile
     top = None if taken is None else to_card(taken)._code
     just_taken = swapped((b"",) * players, to_move, b"" if top is None else SINGLE[top])
@@ -88,7 +105,7 @@ def arranged(
         face_up, spare = spare[:1], spare[1:]
     if phase == PLAY and sizes[to_move] > len(held[to_move]):
         own = laid[rulebook.side_of[to_move]]
-        cards = movers_cards(rulebook, own, held[to_move], sizes[to_move], spare, seed)
+        cards = movers_cards(round, to_move, own, held[to_move], sizes[to_move], spare, seed)
         held, spare = swapped(held, to_move, in_order(held[to_move] + cards)), without(spare, cards)
     held, spare = filled(held, sizes, spare)
     require([*map(len, held)] == sizes, "hands asks for more cards than the deck has left.")
@@ -97,25 +114,14 @@ def arranged(
     else:
         face_down += spare
 
-    if cut is None and variant.cut_bonus:
-        cut = dealing.cards_needed(variant) - 1
     if known is None and top is not None and top not in held[to_move]:  # It has been laid.
         seen = (b"",) * players
 
-    round = Round(
-        rulebook=rulebook,
-        number=_number("round_number", round_number, 1),
-        dealer=_number("dealer", (to_move - turn - 1) % players if dealer is None else dealer),
-        cut=check_cut(rulebook, cut),
-        scores=read_scores(rulebook, [0] * rulebook.side_count if scores is None else scores),
-        results=Chain(),
-        reshuffled=_number("reshuffled", reshuffled),
-    )
     board = Board(
         round=round,
         phase=DRAW if phase == DRAW else PLAY,
         to_move=to_move,
-        turns_played=turn,
+        turns_played=turns_played,
         tables=tuple(table_with(rulebook, side) for side in laid),
         pile=face_up,
         taken=top,

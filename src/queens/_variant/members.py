@@ -1,15 +1,42 @@
 """What the class of a user's rule has: its methods, its flags and its fields."""
 
+import inspect
 from typing import NamedTuple
 
 import attrs
 
-from queens._variant.rule import Rule
+from queens._variant.rule import NEW_METHODS, Rule
+
+_OLD_METHODS = ("refuse", "score", "winners", "describe")
 
 
 def overriding(rules: tuple[Rule, ...], method: str) -> tuple[Rule, ...]:
     """The rules that have something to say through one method."""
-    return tuple(rule for rule in rules if getattr(type(rule), method) is not getattr(Rule, method))
+    return tuple(rule for rule in rules if _overrides(type(rule), method))
+
+
+def _overrides(kind: type[Rule], method: str) -> bool:
+    usual = getattr(Rule, method)
+    found = getattr(kind, method, usual)
+    if found is usual or method not in NEW_METHODS:
+        return found is not usual
+    # A class from before this method was added may have a field or a helper of that name.
+    if not callable(found) or method in _attributes(kind):
+        return False
+    could_use_a_helper = any(_overrides(kind, older) for older in _OLD_METHODS)
+    return takes_the_arguments(kind, method, of=method) or not could_use_a_helper
+
+
+def takes_the_arguments(kind: type[Rule], name: str, of: str) -> bool:
+    """Whether a function of the class could stand for one of `Rule`'s methods."""
+    arguments = list(inspect.signature(getattr(Rule, of)).parameters)[1:]
+    signature = inspect.signature(getattr(kind, name))
+    own_self = ["self"] if inspect.isfunction(inspect.getattr_static(kind, name)) else []
+    try:
+        given = signature.bind(*own_self, *arguments).arguments
+    except TypeError:
+        return False
+    return given.keys().isdisjoint({"view", "move", "end", "side"}.difference(arguments))
 
 
 def flagged(rules: tuple[Rule, ...], flag: str) -> tuple[Rule, ...]:

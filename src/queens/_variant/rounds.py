@@ -20,11 +20,27 @@ if TYPE_CHECKING:
 
 @final
 @attrs.frozen(kw_only=True)
+class RoundStart:
+    """A round that is about to be dealt, as a `Rule` is given it."""
+
+    variant: Variant
+    """The match's variant, with the changes that the earlier rules have made for this round. For
+    `Rule.points_to_open`, with those of every rule."""
+    round_number: int
+    """The number of this round, from 1."""
+    dealer: int
+    """The seat that deals it."""
+    scores: tuple[int, ...]
+    """By side, its score before this round."""
+
+
+@final
+@attrs.frozen(kw_only=True)
 class RoundEnd:
     """The table at the end of a round, with every hand shown, as a `Rule` is given it."""
 
     variant: Variant
-    """The rules being played."""
+    """The rules being played, with the options in force in this round."""
     round_number: int
     """The number of this round, from 1."""
     dealer: int
@@ -42,7 +58,7 @@ class RoundEnd:
     scores: tuple[int, ...]
     """By side, its score before this round."""
     result: RoundResult
-    """This round's score: for `Rule.score` from the options alone, for `Rule.winners` complete."""
+    """This round's score: for `Rule.score` from the options alone, and otherwise complete."""
     _history: Sequence[Played] | None = attrs.field(default=None, repr=False)
 
     @property

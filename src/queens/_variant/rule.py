@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from types import MethodType
 from typing import TYPE_CHECKING, ClassVar
 
 from queens._model.moves import Move
 from queens._model.names import snake_case
 
 if TYPE_CHECKING:
-    from queens import PlayerView, RoundEnd
+    from queens import Options, PlayerView, RoundEnd, RoundStart
 
 
 class Rule:
@@ -18,6 +19,7 @@ class Rule:
     Override any of the methods. Each must be pure: its answer may depend only on its arguments
     and the rule's fields.
 
+    >>> import attrs
     >>> from queens import Rank, TakeTop, Variant
     >>> @attrs.frozen
     ... class NoCheapJokers(Rule):
@@ -70,6 +72,28 @@ class Rule:
         """
         return usual
 
+    def round_options(self, start: RoundStart) -> Options:
+        """The options that differ in this round, as keywords of `Variant.replace`.
+
+        Each round starts again from the match's variant. Any option may change but `players`,
+        `teams`, `decks`, `jokers_per_deck`, `target`, `max_rounds` and `rules`.
+        """
+        return {}
+
+    def points_to_open(self, start: RoundStart, side: int, usual: int) -> int:
+        """What a side needs to open in this round, from 0 to 10,000.
+
+        `usual` is the round's `opening_points`, or the answer of the rules before this one.
+        """
+        return usual
+
+    def next_dealer(self, end: RoundEnd, usual: int) -> int:
+        """The seat that deals next, and so the seat to move once the round is scored.
+
+        `usual` is the dealer's left, or the answer of the rules before this one.
+        """
+        return usual
+
     def describe(self) -> str:
         """The sentence for the printed rules. By default, the docstring's first paragraph."""
         for kind in type(self).__mro__:
@@ -92,8 +116,10 @@ class _Newcomer:
     def __get__(self, rule: Rule | None, kind: type) -> object:
         if rule is None and kind is not Rule and self._name in kind.__annotations__:
             raise AttributeError(self._name)
-        return self._member
+        is_method = rule is not None and callable(self._member)
+        return MethodType(self._member, rule) if is_method else self._member
 
 
-for _name in ("looks_ahead", "remembers"):
+NEW_METHODS = ("round_options", "points_to_open", "next_dealer")
+for _name in ("looks_ahead", "remembers", *NEW_METHODS):
     setattr(Rule, _name, _Newcomer(_name))

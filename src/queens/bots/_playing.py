@@ -2,7 +2,7 @@
 
 from queens._engine.board import Hands
 from queens._engine.mover import remembered
-from queens._engine.opening import is_demanding, laid_so_far
+from queens._engine.opening import has_opened
 from queens._engine.sampling import sample
 from queens._engine.scoring import ending_of, scored_round
 from queens._engine.table import is_natural
@@ -40,11 +40,9 @@ def spending_wilds(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
 def _with_opening(plan: Plan) -> Plan:
     """Where an opening is hard to come by, it is worth any wilds that it takes."""
     turn = plan.turn
-    if not is_demanding(turn.rulebook.variant):
+    if not turn.opening.points and turn.opening.sets == 1:
         return plan
-    while not laid_so_far(turn.rulebook, turn.table.sets).is_enough(turn.rulebook.variant):
-        if not turn.lays(turn.hand):
-            break
+    while not has_opened(turn) and turn.lays(turn.hand):
         plan = naturals(one_more(plan))
         turn = plan.turn
     return plan

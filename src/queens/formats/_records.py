@@ -5,10 +5,12 @@ from typing import Any, NewType, TypeVar
 
 import attrs
 
-from queens._engine.board import GAME_OVER, Board, Phase, Position, Round
+from queens._engine.board import GAME_OVER, ROUND_OVER, Board, Phase, Position
 from queens._engine.dealing import Prelude
 from queens._engine.invariants import check_position, require, spare_cards
+from queens._engine.opening import asks_for_more
 from queens._engine.retracing import retrace
+from queens._engine.rounds import rulebook_for, scores_at_the_deal
 from queens._engine.table import card_sets, table_with
 from queens._model.arguments import one_each, whole_number
 from queens._model.cards import Card
@@ -19,12 +21,12 @@ from queens._model.history import Played
 from queens._model.moves import Move
 from queens._model.refusals import IllegalMoveError
 from queens._model.results import RoundResult
-from queens._model.sets import CardSet
+from queens._model.sets import CardSet, Opening
 from queens._play.game import Game
 from queens._play.in_sight import InSight
 from queens._play.inside import board_of, entries_of, position_of, prelude_of
 from queens._play.positions import GameState, PlayerView, state_at, view_at
-from queens._play.reading import read_hands, read_history, read_sets, rulebook_for
+from queens._play.reading import read_hands, read_history, read_round, read_sets
 from queens._play.score_pad import ScorePad
 from queens._variant.variant import Variant
 from queens.formats._errors import prefixed
@@ -111,6 +113,9 @@ class ViewRecord(PublicRecord):
     hand_sizes: tuple[int, ...]
     stock_size: int
     legal_moves: tuple[Move, ...]
+    # For front-ends, which could not work these out.
+    round_variant: Variant | None = None
+    to_open: tuple[Opening, ...] | None = None
 
 
 @attrs.frozen
@@ -146,20 +151,28 @@ def record_state(state: GameState) -> StateRecord:
         cuts = tuple(CutRecord(seat, *decode([card])) for seat, card in prelude.cuts)
         record = PreludeRecord(cuts, decode(prelude.buried))
     return copied(
-        state, StateRecord, seed=position_of(state).seed, prelude=record, **_history(state)
+        state, StateRecord, seed=position_of(state).seed, prelude=record, **_in_sight(state)
     )
 
 
 def record_view(view: PlayerView) -> ViewRecord:
-    return copied(view, ViewRecord, legal_moves=view.legal_moves(), **_history(view))
+    return copied(
+        view,
+        ViewRecord,
+        legal_moves=view.legal_moves(),
+        round_variant=None if view.variant == view.match_variant else view.variant,
+        to_open=view.to_open if asks_for_more(board_of(view).round) else None,
+        **_in_sight(view),
+    )
 
 
-def _history(source: InSight) -> dict[str, Any]:
-    board = board_of(source)
-    if not board.round.rulebook.remembers:
-        return {"history": None, "history_has_gaps": False}
-    moves = tuple(copied(played, PlayedRecord) for played in source.history)
-    return {"history": moves, "history_has_gaps": not retrace(board)}
+def _in_sight(source: InSight) -> dict[str, Any]:
+    """The fields of a `PublicRecord` that are not just copied."""
+    board, moves = board_of(source), None
+    if board.round.rulebook.remembers:
+        moves = tuple(copied(played, PlayedRecord) for played in source.history)
+    has_gaps = moves is not None and not retrace(board)
+    return {"variant": source.match_variant, "history": moves, "history_has_gaps": has_gaps}
 
 
 def record_game(game: Game) -> GameRecord:
@@ -170,9 +183,9 @@ def record_game(game: Game) -> GameRecord:
 def record_pad(pad: ScorePad) -> ScorePadRecord:
     rounds = [
         EntryRecord(
-            sets=tuple(map(card_sets, entry.sets)),
-            hands=tuple(map(decode, entry.hands)),
-            went_out=entry.went_out,
+            sets=tuple(map(card_sets, entry.ending.sets)),
+            hands=tuple(map(decode, entry.ending.hands)),
+            went_out=entry.ending.went_out,
             exact_cut=entry.dealer if entry.cut_was_exact else None,
             dealer=entry.dealer,
         )
@@ -218,6 +231,8 @@ def restore_view(record: ViewRecord) -> PlayerView:
     _, hands, stock, _ = position_of(view.sample(0))
     check_position(board, hands, stock)
     require(record.legal_moves == view.legal_moves(), "legal_moves are not those of this view.")
+    require(record.round_variant in (None, view.variant), "round_variant is not this round's.")
+    require(record.to_open in (None, view.to_open), "to_open is not what the sides have to lay.")
     return view
 
 
@@ -243,10 +258,10 @@ def restore_pad(record: ScorePadRecord) -> ScorePad:
 
 
 def _board(record: PublicRecord) -> Board:
-    rulebook = rulebook_for(record.variant)
+    match = rulebook_for(record.variant)
     for place, result in enumerate(record.rounds):
         one_each(
-            f"rounds[{place}].sides", result.sides, rulebook.side_count, "side", InvalidStateError
+            f"rounds[{place}].sides", result.sides, match.side_count, "side", InvalidStateError
         )
         require(
             result.went_out in (None, *range(record.variant.players)),
@@ -257,16 +272,17 @@ def _board(record: PublicRecord) -> Board:
             <= {rule.name for rule in record.variant.rules},
             f"rounds[{place}] has a bonus from a rule that is not in the variant.",
         )
-    round = Round(
-        rulebook=rulebook,
-        number=record.round_number,
-        dealer=record.dealer,
+    scores = one_each("scores", record.scores, match.side_count, "side", InvalidStateError)
+    results = Chain.of(record.rounds)
+    before = scores_at_the_deal(scores, results, record.phase in (ROUND_OVER, GAME_OVER))
+    round = attrs.evolve(
+        read_round(match, record.round_number, record.dealer, before, results),
         cut=record.cut,
-        scores=one_each("scores", record.scores, rulebook.side_count, "side", InvalidStateError),
-        results=Chain.of(record.rounds),
+        scores=scores,
         reshuffled=record.reshuffled,
         winners=record.winners,
     )
+    rulebook = round.rulebook
     moves = None if record.history is None else [copied(one, Played) for one in record.history]
     require(moves is not None or not rulebook.remembers, "history is missing.")
     board = Board(

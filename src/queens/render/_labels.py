@@ -3,9 +3,11 @@
 import unicodedata
 
 from queens._engine.board import Phase
-from queens._model.cards import Card, Suit
-from queens._model.names import Names, joined, seat_name, side_name
+from queens._engine.opening import asks_for_more
+from queens._model.cards import Card, Suit, plural
+from queens._model.names import Names, counted, joined, seat_name, side_name
 from queens._play.in_sight import InSight
+from queens._play.inside import board_of
 from queens._play.score_pad import ScorePad
 
 SIGNS = dict(zip(Suit, "♣♦♥♠", strict=True))
@@ -37,6 +39,27 @@ def status(source: InSight, names: Names) -> str:
 def outcome(source: InSight | ScorePad, names: Names) -> str:
     winners = joined([side_names(source, names)[side] for side in source.winners])
     return f"{winners} {'won' if len(source.winners) == 1 else 'tied for'} the match"
+
+
+def to_open(source: InSight, side: int) -> str:
+    """What a side has still to lay, where a first set may not be enough; otherwise nothing."""
+    left = source.to_open[side]
+    board = board_of(source)
+    if not (board.in_play and asks_for_more(board.round) and (left.points or left.sets)):
+        return ""
+    more = "more " if source.sets[side] else ""
+    needs = [counted(left.points, f"{more}point", commas=False)] if left.points else []
+    # That a first set is needed goes without saying.
+    if left.sets > (0 if more or not needs else 1):
+        needs.append(counted(left.sets, f"{more}set"))
+    return f"needs {joined(needs)} to open"
+
+
+def wilds(source: InSight) -> str:
+    """This round's wilds, where a rule may change them; otherwise nothing."""
+    if not board_of(source).round.match.changers:
+        return ""
+    return f"Wild: {joined([plural(rank) for rank in sorted(source.variant.wild_ranks)]) or 'none'}"
 
 
 def pretty(card: Card) -> str:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from queens._engine.asking import description
 from queens._engine.dealing import cards_needed
 from queens._engine.opening import is_demanding
+from queens._engine.rounds import rulebook_for
 from queens._engine.table import wants_of_no_set, wilds_allowed
 from queens._model.arguments import instance
 from queens._model.cards import Rank, card_name, plural
 from queens._model.errors import InvalidVariantError
 from queens._model.names import counted, joined
-from queens._play.reading import rulebook_for
 from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
 from queens._variant.variant import Variant, nearest_preset
 
@@ -102,9 +102,13 @@ def _values(v: Variant) -> Iterator[str]:
 
 
 def _deal(v: Variant) -> Iterator[str]:
+    rulebook = rulebook_for(v)
+    passing = "a house rule, below, says who deals" if rulebook.dealers else "the deal passes left"
+    if rulebook.changers:
+        yield "A house rule, below, may change what this page says from one round to the next."
     yield (
         "Cut for the first deal: the highest card deals, with aces high. Cut again after a tie"
-        f"{' or a joker' if v.jokers_per_deck else ''}. After each round the deal passes left."
+        f"{' or a joker' if v.jokers_per_deck else ''}. After each round {passing}."
     )
     if v.cut_bonus:
         yield (
@@ -175,12 +179,16 @@ def _lay(v: Variant) -> Iterator[str]:
     most_to_open = wants_of_no_set(rulebook, opened=False).most_wilds
     if most > most_to_open:
         yield "Your side's first set of three in a round may not mix natural cards and wilds."
-    if is_demanding(v):
+    if is_demanding(v) or rulebook.openers:
         sets = f"at least {counted(v.opening_sets, 'set')} of three or more"
         points = f"cards worth at least {counted(v.opening_points, 'point')}"
+        if rulebook.openers:
+            points = "as many points as a house rule, below, asks for"
         pile_helps = rulebook.has_take_pile and not v.take_pile_needs_opening
         pile = " The pile that you take may help." if pile_helps else ""
-        needs = [sets] * (v.opening_sets > 1) + [points] * (v.opening_points > 0)
+        needs = [sets] * (v.opening_sets > 1) + [points] * bool(
+            v.opening_points or rulebook.openers
+        )
         yield (
             f"In the turn in which your side first lays cards, it must lay {joined(needs)}. If "
             f"you cannot, lay nothing.{pile}"

@@ -8,7 +8,7 @@ from queens._model.cards import Card, Suit
 from queens._model.names import Names, counted
 from queens._play.positions import PlayerView
 from queens._variant.variant import Variant
-from queens.render._labels import SIGNS, clipped, seat_names, side_names, status
+from queens.render._labels import SIGNS, clipped, seat_names, side_names, status, to_open, wilds
 
 _WIDTH, _MARGIN = 760, 20
 _INNER = _WIDTH - 2 * _MARGIN
@@ -28,6 +28,9 @@ def svg(view: PlayerView, *, names: Names = None) -> str:
     canvas = _Canvas(view.variant)
     canvas.label(_MARGIN, 34, clipped(title, 64), size=18, bold=True)
     y = _seats(canvas, view, seat_names(view, names), 50)
+    if named := wilds(view):
+        canvas.label(_MARGIN, y + 10, clipped(named, 100), fill=_GOLD)
+        y += 18
     y = _stock_and_pile(canvas, view, y + 12)
     y = _sides(canvas, view, side_names(view, names), y + 14)
     if view.seat is not None:
@@ -128,12 +131,15 @@ def _sides(canvas: _Canvas, view: PlayerView, names: list[str], top: float) -> f
         row = range(first, min(first + across, len(names)))
         layouts = [_flow([one.cards for one in view.sets[side]], span - 28) for side in row]
         height = 30 + max((y + 58 for layout in layouts for _, y, _ in layout), default=0)
+        height += 18 if any(to_open(view, side) for side in row) else 0
         for side, layout in zip(row, layouts, strict=True):
             left = _MARGIN + (side - first) * span
             canvas.box(left, top, span - 8, height, _PANEL)
             canvas.label(left + 10, top + 20, clipped(names[side], int(span / 13)), bold=True)
             score = counted(view.scores[side], "point", commas=False)
             canvas.label(left + span - 18, top + 20, score, fill=_GOLD, anchor="end")
+            if needs := to_open(view, side):
+                canvas.label(left + 10, top + height - 10, needs, size=12, fill=_DIM)
             for x, y, cards in layout:
                 canvas.fan(left + 10 + x, top + 28 + y, cards, _STEP, _SMALL)
         top += height + 8

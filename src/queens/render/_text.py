@@ -11,7 +11,17 @@ from queens._model.names import Names, counted, harmless
 from queens._play.inside import board_of
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
-from queens.render._labels import clipped, outcome, pretty, seat_names, side_names, status, width
+from queens.render._labels import (
+    clipped,
+    outcome,
+    pretty,
+    seat_names,
+    side_names,
+    status,
+    to_open,
+    width,
+    wilds,
+)
 
 _COLUMNS = 79
 _PILE_SHOWN = 12
@@ -39,10 +49,13 @@ def text(view: PlayerView, *, names: Names = None, ascii: bool = False) -> str:
         return space.join(map(str if ascii else pretty, cards))
 
     lines = _wrap(status(view, names))
+    lines += _wrap(wilds(view))
     seats, sides = seat_names(view, names), side_names(view, names)
     for side, sets in enumerate(view.sets):
         members = range(side, view.variant.players, view.variant.side_count)
         heading = f"{sides[side]}: {counted(view.scores[side], 'point', commas=False)}"
+        if needs := to_open(view, side):
+            heading += f", {needs}"
         if len(members) == 1:
             lines += _wrap(f"{heading}, {_seat(view, side, spell(view.known[side]))}")
         else:

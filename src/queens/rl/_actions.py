@@ -6,11 +6,15 @@ from itertools import combinations_with_replacement
 import numpy as np
 from numpy.typing import NDArray
 
+from queens._engine.rounds import changers_of, start_of
 from queens._model.arguments import whole_number
 from queens._model.cards import Card, Rank
 from queens._model.codes import code_of, encode
 from queens._model.errors import QueensError, shown
 from queens._model.moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
+from queens._play.in_sight import InSight
+from queens._play.inside import board_of
+from queens._variant.rounds import RoundStart
 from queens._variant.variant import Variant
 
 _INT8 = np.dtype(np.int8)
@@ -42,6 +46,21 @@ class Actions:
 
 
 actions_of = lru_cache(maxsize=16)(Actions)
+
+
+def actions_in(source: InSight) -> Actions:
+    """The match's actions, if they hold in this round."""
+    if source.variant.wild_ranks != source.match_variant.wild_ranks:
+        check_wilds_stay(start_of(board_of(source)))
+    return actions_of(source.match_variant)
+
+
+def check_wilds_stay(start: RoundStart) -> None:
+    for rule in changers_of("wild_ranks", start):
+        raise QueensError(
+            f"The rule {rule.name!r} changes the wild ranks in round {start.round_number}. "
+            "queens_v0 numbers its actions by them, so they must be the variant's in every round."
+        )
 
 
 def _key(move: Move) -> object:

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, SupportsIndex
 
+import attrs
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
@@ -9,16 +10,19 @@ from pettingzoo import AECEnv
 
 from queens import render
 from queens._engine.board import GAME_OVER, ROUND_OVER
+from queens._engine.rounds import start_of
 from queens._model.arguments import whole_number
 from queens._model.chance import derived_seed, to_seed
 from queens._model.errors import QueensError, shown
 from queens._model.moves import Deal, Move
+from queens._play.inside import board_of
 from queens._play.positions import GameState, PlayerView
 from queens._variant.variant import Variant
-from queens.rl._actions import actions_of
+from queens.rl._actions import actions_in, check_wilds_stay
 from queens.rl._observation import LIMIT, observation, seen_by, whole_state
 
 _POINTS_TO_A_REWARD = 100
+_ROUNDS_FORESEEN = 100
 
 
 def env(
@@ -59,7 +63,12 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         self._round_limit = whole_number("round_limit", round_limit, 1, LIMIT)
         self._next_seed = to_seed(None)
         self._state = GameState.new(variant)
-        self._actions = actions_of(variant)
+        self._actions = actions_in(self._state)
+        if not self._one_round and board_of(self._state).round.match.changers:
+            # Better now than hours into training. A change that depends on play is met at its deal.
+            first = start_of(board_of(self._state))
+            for number in range(min(self._round_limit, variant.max_rounds or _ROUNDS_FORESEEN)):
+                check_wilds_stay(attrs.evolve(first, round_number=number + 1))
         self._seats = {f"player_{seat}": seat for seat in range(variant.players)}
         self.possible_agents = list(self._seats)
         shape, count = observation(self._state.view(0)).shape, len(self._actions.moves)
@@ -96,7 +105,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         seed = self._next_seed if seed is None else to_seed(seed)
         self._next_seed = derived_seed(seed, "next episode")
-        self._state = GameState.new(self._state.variant, seed=seed)
+        self._state = _dealt(GameState.new(self._state.match_variant, seed=seed))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -130,7 +139,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         elif phase is ROUND_OVER and state.round_number == self._round_limit:
             self.truncations = dict.fromkeys(self.agents, True)
         elif phase is ROUND_OVER:
-            state = state.apply(Deal())
+            state = _dealt(state.apply(Deal()))
         self._state = state
         self.agent_selection = self.agents[state.to_move]
         if self.render_mode == "human":
@@ -153,6 +162,11 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
             return 1.0 if side in end.winners else -1.0
         others = (sum(end.scores) - end.scores[side]) / (len(end.scores) - 1)
         return (end.scores[side] - others) / _POINTS_TO_A_REWARD
+
+
+def _dealt(state: GameState) -> GameState:
+    actions_in(state)  # It refuses a round that has other wilds.
+    return state
 
 
 def checked_render_mode(mode: str | None) -> str | None:

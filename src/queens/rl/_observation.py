@@ -20,7 +20,7 @@ from queens._model.codes import SINGLE
 from queens._model.errors import QueensError
 from queens._play.inside import board_of, hand_of, position_of
 from queens._play.positions import GameState, PlayerView
-from queens.rl._actions import Actions, actions_of
+from queens.rl._actions import Actions, actions_in
 
 # The largest whole number below which float32 is exact.
 LIMIT = 2**24
@@ -39,7 +39,7 @@ def observe(view: PlayerView) -> dict[str, Any]:
     >>> seen["observation"].shape, seen["action_mask"].nonzero()[0].tolist()
     ((469,), [0])
     """
-    return seen_by(view, actions_of(instance("view", view, PlayerView).variant))
+    return seen_by(view, actions_in(instance("view", view, PlayerView)))
 
 
 def seen_by(view: PlayerView, actions: Actions) -> dict[str, Any]:

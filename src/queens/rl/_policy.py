@@ -9,7 +9,7 @@ from queens._model.refusals import IllegalMoveError
 from queens._play.inside import board_of
 from queens._play.positions import PlayerView
 from queens.bots._bot import check_on_turn
-from queens.rl._actions import actions_of
+from queens.rl._actions import actions_in
 from queens.rl._observation import seen_by
 
 
@@ -40,7 +40,7 @@ class PolicyBot:
         check_on_turn(view)
         if not board_of(view).in_play:
             return Deal()
-        actions = actions_of(view.variant)
+        actions = actions_in(view)
         action = self._policy(seen_by(view, actions))
         move = actions.move_of(action)
         if error := view.why_not(move):

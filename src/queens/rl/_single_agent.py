@@ -49,7 +49,7 @@ class SingleAgentEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
     def __init__(
         self, table: QueensEnv, opponents: BotFactory, seat: int, render_mode: str | None
     ) -> None:
-        variant = table.game_state.variant
+        variant = table.game_state.match_variant
         self._table, self._actions = table, actions_of(variant)
         self._make_bot = bot_factory("opponents", opponents)
         self._seat = whole_number("seat", seat, 0, variant.players - 1)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from queens import formats
 from queens._engine.board import Position
+from queens._engine.rounds import rulebook_for
 from queens._engine.sampling import filled
 from queens._model.arguments import instance
 from queens._model.codes import without
@@ -15,7 +16,6 @@ from queens._model.refusals import IllegalMoveError
 from queens._play.game import Game
 from queens._play.inside import board_of, last_move_of, position_of
 from queens._play.positions import GameState, PlayerView, state_at
-from queens._play.reading import rulebook_for
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, Style, play_on
 from queens.testing._hunting import Hunt, Property, effort
@@ -37,8 +37,9 @@ def check_variant(variant: Variant, *properties: Property) -> None:
     Beyond `check_transition` it checks that near misses are refused, that *rounds end*, that
     *views keep secrets* and that *formats round-trip*. Each `Rule` must answer without error, be
     pure, survive saving, and leave a move unless it `~queens.Rule.may_give_way`. Where a side
-    could open or go out, it tries every line of the turn, within a limit. The play is seeded, and
-    a failure comes with Python that reproduces it.
+    could open or go out, it tries every line of the turn, within a limit. Rules that change the
+    deal are asked about late rounds and odd scores too. The play is seeded, and a failure comes
+    with Python that reproduces it.
 
     Args:
         variant: The rules.
@@ -58,9 +59,12 @@ def check_variant(variant: Variant, *properties: Property) -> None:
     text = formats.format_house_rules(variant)
     written = formats.parse_house_rules(text, rules=classes_of(variant))
     insist(written == variant, "formats round-trip", "the house-rules file gives another variant")
+    match = rulebook_for(variant)
+    if match.changers or match.openers:
+        hunt.check_later_rounds()
     if variant.rules or properties:
         hunt.run()
-    elif rulebook_for(variant).restrictions:
+    elif match.restrictions:
         hunt.run(_MOVES_AMONG_RESTRICTIONS)
     for seed, style in enumerate(STYLES):
         _check_match(hunt, style, seed)

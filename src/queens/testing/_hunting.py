@@ -1,7 +1,7 @@
 """Playing many rounds in search of a fault in users' rules, or of a property that fails."""
 
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import count, islice
 from typing import NamedTuple, NoReturn, TypeAlias
 
 from queens._model.errors import RuleError
@@ -10,6 +10,7 @@ from queens._model.refusals import IllegalMoveError, Reason
 from queens._play.game import Game
 from queens._play.inside import board_of, last_move_of
 from queens._play.positions import GameState
+from queens._variant.rounds import RoundStart
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, play_on
 from queens.testing._invariants import check_way_on
@@ -17,6 +18,7 @@ from queens.testing._lines import is_delicate, lines
 from queens.testing._recipe import Recipe, position_recipe
 from queens.testing._rules import (
     Answer,
+    answers_at,
     answers_in,
     answers_on,
     check_alike,
@@ -24,12 +26,14 @@ from queens.testing._rules import (
     scored_otherwise,
 )
 from queens.testing._shrinking import keywords_of, shrunk
+from queens.testing._starts import dealt, later_starts
 
 Property: TypeAlias = Callable[[GameState, Move, GameState], object]
 
 _EFFORT = 30_000  # In ordinary moves, shared among the styles.
 _MOST_ROUNDS = 20  # Of one match.
 _MOST_LINES = 150  # The effort for the other lines of one turn.
+_LATER_ROUNDS, _EFFORT_A_LATER_ROUND = 30, 150
 _TRIES = 20  # A rule that tosses a coin may pass a few times by luck.
 
 
@@ -52,6 +56,28 @@ class Hunt(NamedTuple):
                 start = Game.new(self.variant, seed=seed)
                 left -= self._follow(start, play_on(start, style, seed), left)
 
+    def check_later_rounds(self) -> None:
+        """Ask about many starts of a round, and play some of those that differ."""
+        unlike: dict[object, RoundStart] = {}
+        for start in later_starts(self.variant):
+            try:
+                check_pure(answers := answers_at(start))
+                check_alike(answers, self.loaded)
+            except (RuleError, AssertionError) as error:
+                failure = error if isinstance(error, AssertionError) else _unanswered(error)
+                keywords = {
+                    "hands": [1] * self.variant.players,
+                    "round_number": start.round_number,
+                    "dealer": start.dealer,
+                    "scores": list(start.scores),
+                }
+                failure.add_note(position_recipe(self.variant, keywords, None))
+                raise failure from error.__cause__
+            unlike.setdefault(tuple(answer.given for answer in answers), start)
+        for seed, start in enumerate(islice(unlike.values(), _LATER_ROUNDS)):
+            game = Game(dealt(start, seed))
+            self._follow(game, play_on(game, STYLES[seed % 2], seed), _EFFORT_A_LATER_ROUND)
+
     def check_move(self, game: Game, move: Move | None) -> list[Answer]:
         """Check a legal move, or for None the position. A failure comes with a small position."""
         try:
@@ -63,7 +89,8 @@ class Hunt(NamedTuple):
         """Check one match as it is played, and give the effort that it took."""
         asked: list[tuple[Game, Move | None, list[Answer]]] = []
         spent = spent_on_lines = 0
-        while spent < most and not game.state.is_over and game.state.round_number <= _MOST_ROUNDS:
+        last_round = game.state.round_number + _MOST_ROUNDS - 1
+        while spent < most and not game.state.is_over and game.state.round_number <= last_round:
             # Before the autopilot asks: a rule that remembers may give an answer only once.
             asked.append((game, None, self.check_move(game, None)))
             try:
@@ -112,7 +139,7 @@ class Hunt(NamedTuple):
                 answers = answers_on(before, move, after)
             check_alike(answers, self.loaded)
         except RuleError as error:
-            raise AssertionError(f"rules answer: {error}") from error
+            raise _unanswered(error) from error
         except IllegalMoveError as error:
             broken = "rules are pure" if error.reason is Reason.HOUSE_RULE else "legality"
             raise AssertionError(f"{broken}: '{move}' was listed, and refused. {error}") from error
@@ -145,6 +172,10 @@ class Hunt(NamedTuple):
                 recipe = position_recipe(self.variant, keywords, move)
         error.add_note(recipe)
         raise error from error.__cause__
+
+
+def _unanswered(error: RuleError) -> AssertionError:
+    return AssertionError(f"rules answer: {error}")
 
 
 def _check_property(holds: Property, before: GameState, move: Move, after: GameState) -> None:

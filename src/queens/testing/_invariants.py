@@ -81,16 +81,13 @@ def check_transition(before: GameState, move: Move, after: GameState) -> None:
 
 
 def _check_turn_order(before: GameState, move: Move, after: GameState) -> None:
-    players, deals, discards = (
-        before.variant.players,
-        isinstance(move, Deal),
-        isinstance(move, Discard),
-    )
-    dealer = (before.dealer + deals) % players
-    if deals or not board_of(after).in_play:
-        to_move = (dealer + 1) % players
+    players, board = before.variant.players, board_of(after)
+    deals, discards = isinstance(move, Deal), isinstance(move, Discard)
+    dealer = before.to_move if deals else before.dealer
+    if board.in_play:
+        to_move = (before.to_move + (deals or discards)) % players
     else:
-        to_move = (before.to_move + discards) % players
+        to_move = after.to_move if board.round.rulebook.dealers else (dealer + 1) % players
     expected = (
         before.round_number + deals,
         dealer,

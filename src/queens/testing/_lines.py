@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from queens._engine.board import PLAY
 from queens._engine.mover import Lay, placing
-from queens._engine.opening import laid_so_far
+from queens._engine.opening import has_opened
 from queens._model.moves import Move, TakePile, TakeTop
 from queens._play.game import Game
 from queens._play.inside import last_move_of, turn_of
@@ -16,7 +16,7 @@ def is_delicate(game: Game) -> bool:
     if not turn.board.in_play or (game.move_count and isinstance(last_move_of(game), Lay)):
         return False
     ways = [move for move in turn.legal_moves() if isinstance(move, Lay | TakePile)]
-    if not laid_so_far(turn.rulebook, turn.table.sets).is_enough(turn.rulebook.variant):
+    if not has_opened(turn):
         return bool(ways)
     layable = b"".join({placing(turn.board, move)[1] for move in ways})
     return turn.board.phase is PLAY and len(turn.hand.translate(None, layable)) <= 1

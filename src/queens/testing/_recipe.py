@@ -10,7 +10,7 @@ import attrs
 from queens._model.moves import Move
 from queens._model.printing import PrintsAsRepr
 from queens._play.game import Game
-from queens._play.inside import position_of
+from queens._play.inside import position_of, prelude_of
 from queens._variant.members import rule_fields
 from queens._variant.rule import Rule
 from queens._variant.variant import Variant
@@ -35,14 +35,17 @@ class Recipe(PrintsAsRepr):
             or game.state.round_number > 1
             or game.move_count <= _MOST_MOVES_TO_READ
         ):
-            return "\n".join([*imports(game.start.variant), *_by_moves(game)])
+            return "\n".join([*imports(game.start.match_variant), *_by_moves(game)])
         before = game.undo().state
-        return position_recipe(before.variant, keywords_of(before), game.moves[-1])
+        return position_recipe(before.match_variant, keywords_of(before), game.moves[-1])
 
 
 def _by_moves(game: Game) -> list[str]:
     seed = position_of(game.start).seed
-    lines = [f"game = Game.new({game.start.variant!r}, seed={seed})"]
+    lines = [f"game = Game.new({game.start.match_variant!r}, seed={seed})"]
+    if prelude_of(game.start) is None:
+        lines = _arranging("start", game.start.match_variant, keywords_of(game.start))
+        lines.append("game = Game(start)")
     if game.moves:
         # Each move is one word while the list is wrapped.
         moves = ", ".join(repr(move).replace(" ", "\0") for move in game.moves)
@@ -53,15 +56,16 @@ def _by_moves(game: Game) -> list[str]:
 
 def position_recipe(variant: Variant, keywords: Keywords, move: Move | None) -> str:
     """Python for a position, and for `state`, which is that position after any `move`."""
+    lines = _arranging("before" if move else "state", variant, keywords)
+    lines += [f"move = {move!r}", "state = before.apply(move)"] if move else []
+    return "\n".join([*imports(variant), *lines])
+
+
+def _arranging(state: str, variant: Variant, keywords: Keywords) -> list[str]:
     given = {name: f"{name}={value!r}" for name, value in keywords.items()}
     cards = [given.pop(name) for name in _CARDS if name in given]
-    lines = [
-        f"{'before' if move else 'state'} = GameState.arrange(",
-        *(f"    {line}," for line in [repr(variant), *cards, ", ".join(given.values())]),
-        ")",
-        *([f"move = {move!r}", "state = before.apply(move)"] if move else []),
-    ]
-    return "\n".join([*imports(variant), *lines])
+    arguments = [repr(variant), *cards, ", ".join(given.values())]
+    return [f"{state} = GameState.arrange(", *(f"    {line}," for line in arguments), ")"]
 
 
 def imports(variant: Variant) -> list[str]:

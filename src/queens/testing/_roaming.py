@@ -47,7 +47,7 @@ def _first_rounds(start: Game, style: Style, rng: random.Random) -> Iterator[Gam
             yield game
             if not board_of(game.state).in_play:
                 break
-        start = Game.new(start.state.variant, seed=rng.getrandbits(32))
+        start = Game.new(start.state.match_variant, seed=rng.getrandbits(32))
 
 
 def _keepsakes(variant: Variant, rng: random.Random) -> frozenset[Card]:

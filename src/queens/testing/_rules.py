@@ -4,17 +4,22 @@ from difflib import get_close_matches
 from inspect import isfunction
 from typing import Any, NamedTuple
 
+import attrs
+
 from queens import formats, render
 from queens._engine import asking
 from queens._engine.house import HouseTurn
+from queens._engine.rounds import rulebook_for, start_of
 from queens._engine.scoring import ending_of, round_end, winners, without_bonuses
 from queens._model.errors import QueensError, shown
-from queens._model.moves import Move
+from queens._model.moves import Deal, Move
+from queens._model.names import joined
 from queens._play.inside import board_of, position_of, turn_of
 from queens._play.positions import GameState
-from queens._variant.members import overriding
-from queens._variant.rule import Rule
-from queens._variant.variant import Variant
+from queens._variant.members import overriding, takes_the_arguments
+from queens._variant.rounds import RoundStart
+from queens._variant.rule import NEW_METHODS, Rule
+from queens._variant.variant import Variant, differences
 from queens.testing._invariants import insist
 from queens.testing._recipe import imports
 
@@ -22,6 +27,9 @@ _ASK: dict[str, Any] = {
     "refuse": asking.objections,
     "score": asking.points,
     "winners": asking.named_winners,
+    "round_options": asking.round_variant,
+    "points_to_open": asking.points_to_open,
+    "next_dealer": asking.named_dealer,
 }
 
 
@@ -46,11 +54,25 @@ def answers_in(state: GameState) -> list[Answer]:
     return [_asked(rule, "refuse", view, moves) for rule in turn.rulebook.refusers]
 
 
+def answers_at(start: RoundStart) -> list[Answer]:
+    """What each rule says of a round that is about to be dealt."""
+    match, answers = rulebook_for(start.variant), []
+    for rule in match.changers:
+        answers.append(_asked(rule, "round_options", start))
+        start = attrs.evolve(start, variant=answers[-1].given)
+    for side in range(match.side_count):
+        usual = start.variant.opening_points
+        for rule in match.openers:
+            answers.append(_asked(rule, "points_to_open", start, side, usual))
+            usual = answers[-1].given
+    return answers
+
+
 def answers_on(before: GameState, move: Move, after: GameState) -> list[Answer]:
-    """What each rule says of the round that a move ended, if it did."""
+    """What each rule says of the round that a move ended or dealt, if it did."""
     board, hands, _, _ = position_of(after)
     if board.in_play:
-        return []
+        return answers_at(start_of(board)) if isinstance(move, Deal) else []
     round, result = board_of(before).round, board.round.results.last()
     ending = ending_of(board, hands, result.went_out, move)
     plain = round_end(round, ending, without_bonuses(result))
@@ -62,6 +84,10 @@ def answers_on(before: GameState, move: Move, after: GameState) -> list[Answer]:
     for rule in round.rulebook.deciders:
         answers.append(_asked(rule, "winners", complete, usual))
         usual = answers[-1].given
+    dealer = (round.dealer + 1) % len(hands)
+    for rule in round.rulebook.dealers:
+        answers.append(_asked(rule, "next_dealer", complete, dealer))
+        dealer = answers[-1].given
     return answers
 
 
@@ -71,7 +97,7 @@ def scored_otherwise(before: GameState, move: Move, after: GameState) -> str | N
         return None
     sides = zip(after.rounds[-1].sides, again.rounds[-1].sides, strict=True)
     names = {name for first, then in sides for name, _ in {*first.bonuses} ^ {*then.bonuses}}
-    method = "score" if names else "winners"
+    method = "score" if names else "winners" if after.winners != again.winners else "next_dealer"
     who = " or ".join(
         sorted(names) or [rule.name for rule in overriding(after.variant.rules, method)]
     )
@@ -84,8 +110,11 @@ def check_spelling(rule: Rule) -> None:
     for name in dir(type(rule)):
         if not hasattr(Rule, name) and isfunction(getattr(type(rule), name)) and name[0] != "_":
             for meant in get_close_matches(name, unused, n=1, cutoff=0.8):
-                raise AssertionError(
-                    f"{rule.name} is obeyed: nothing calls {name}. Did you mean {meant}?"
+                # A rule from before a method was added may have a helper with a name like it.
+                insist(
+                    meant in NEW_METHODS and not takes_the_arguments(type(rule), name, of=meant),
+                    f"{rule.name} is obeyed",
+                    f"nothing calls {name}. Did you mean {meant}?",
                 )
 
 
@@ -153,6 +182,8 @@ def _asked(rule: Rule, method: str, *arguments: object) -> Answer:
 
 
 def _change(answer: Answer, again: Any) -> str:
+    if answer.method == "round_options":
+        return f"its round_options changed {joined([*differences(again, answer.given)])}"
     if answer.method != "refuse":
         return f"its {answer.method} gave {shown(answer.given)} and then {shown(again)}"
     _, moves = answer.arguments

@@ -5,19 +5,20 @@ from functools import cache
 import attrs
 from hypothesis import strategies as st
 
+from queens._engine.rounds import start_of
 from queens._engine.scoring import ending_of, round_end
 from queens._model.cards import CARDS, Card, Rank
 from queens._model.history import Played
 from queens._model.moves import Discard, LayOff, Meld, TakePile
 from queens._model.results import RoundResult, SideScore
-from queens._model.sets import CardSet
+from queens._model.sets import CardSet, Opening
 from queens._play.events import KINDS, Event
 from queens._play.game import Game
 from queens._play.holding import Holding
-from queens._play.inside import position_of
+from queens._play.inside import board_of, position_of
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
-from queens._variant.rounds import RoundEnd
+from queens._variant.rounds import RoundEnd, RoundStart
 from queens._variant.rule import Rule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
@@ -48,6 +49,8 @@ def register_types() -> None:
         Discard: st.builds(Discard, cards()),
         Holding: states(phase="play").flatmap(_holdings),
         Played: states(Variant(rules=[_Remembering()]), "play").map(lambda one: one.history[-1]),
+        Opening: states().flatmap(lambda state: st.sampled_from(state.to_open)),
+        RoundStart: states().map(board_of).map(start_of),
         RoundEnd: states(phase="round_over").map(_round_end),
         ScorePad: states(phase="round_over").map(_pad),
         RoundResult: results,
@@ -60,15 +63,14 @@ def register_types() -> None:
 
 
 def _pad(scored: GameState) -> ScorePad:
-    went_out = scored.rounds[-1].went_out
-    return ScorePad(scored.variant).add(sets=scored.sets, hands=scored.hands, went_out=went_out)
+    pad, went_out = ScorePad(scored.match_variant), scored.rounds[-1].went_out
+    return pad.add(sets=scored.sets, hands=scored.hands, went_out=went_out)
 
 
 def _round_end(scored: GameState) -> RoundEnd:
     board, hands, _, _ = position_of(scored)
     result = scored.rounds[-1]
-    before = [score - side.total for score, side in zip(scored.scores, result.sides, strict=True)]
-    round = attrs.evolve(board.round, scores=tuple(before))
+    round = attrs.evolve(board.round, scores=start_of(board).scores)
     return round_end(round, ending_of(board, hands, result.went_out, None), result)
 
 
