@@ -325,8 +325,8 @@ def openings():
         "90 points": plain.replace(opening_points=90),
         "90 points from a rule": plain.replace(rules=[Ninety()]),
         "rising from 50 to 120": plain.replace(rules=[Rising()]),
-        "Dame de Pique's three sets": TABLES["dame_de_pique"].replace(rules=()),
-        "the same with its rules": TABLES["dame_de_pique"],
+        "three sets": plain.replace(opening_sets=3),
+        "Dame de Pique's options": TABLES["dame_de_pique"].replace(rules=()),
     }
     rates = interleave({name: matches(v) for name, v in (variants | {"plain": plain}).items()}, 60)
     for name in variants:

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queens import GameState, InvalidStateError, LayOff, Meld, Reason, formats, parse_cards
-from queens._engine.opening import best_opening
 from queens._engine.rounds import rulebook_for
+from queens._engine.solver import best_opening, best_with_hidden
 from queens._engine.table import NO_SETS
 from queens._model.codes import encode, holds, swapped
 from queens.testing import check_state, variants
@@ -203,7 +203,7 @@ def test_the_sum_agrees_with_trying_every_lay(variant, hand, jokers):
 def test_the_best_hidden_cards_are_the_best_of_every_choice(variant, known, unseen, count):
     rulebook, known, unseen = rulebook_for(variant), encode(known), encode(unseen)
     sets = swapped(NO_SETS, 0, encode(parse_cards("3C 3D 3H")))
-    best = best_opening(rulebook, sets, known, unseen, count)
+    best = best_with_hidden(rulebook, sets, known, unseen, count)
     each = [
         best_opening(rulebook, sets, known + bytes(some)) for some in combinations(unseen, count)
     ]

@@ -84,9 +84,6 @@ class Board(NamedTuple):
     def table_of(self, seat: int) -> Table:
         return self.tables[self.round.rulebook.side_of[seat]]
 
-    def opening_of(self, seat: int) -> Opening:
-        return self.round.openings[self.round.rulebook.side_of[seat]]
-
     def sets(self) -> "Sets":
         return tuple([table.sets for table in self.tables])
 

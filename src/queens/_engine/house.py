@@ -4,9 +4,10 @@ from typing import Any, Self
 
 from queens._engine.asking import is_objected_to
 from queens._engine.board import Board
+from queens._engine.completing import M
 from queens._engine.looking_ahead import LookAhead, ViewOf
 from queens._engine.ruling import Ruling, filtered
-from queens._engine.turn import M, Turn
+from queens._engine.turn import Turn
 from queens._model.moves import Move
 from queens._model.refusals import Fault
 

@@ -4,10 +4,11 @@ from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands, Round
 from queens._engine.drawing import can_restock
 from queens._engine.effects import is_blocked
 from queens._engine.mover import to_bank
-from queens._engine.opening import best_opening, is_short_of_opening
+from queens._engine.opening import is_short_of_opening
 from queens._engine.retracing import retrace
 from queens._engine.rulebook import JOKERS, Rulebook
 from queens._engine.scoring import Ending, is_last_round, plain_result, winners, without_bonuses
+from queens._engine.solver import can_open
 from queens._engine.table import set_fault
 from queens._model.arguments import whole_number
 from queens._model.cards import CARDS, plural, spell
@@ -115,7 +116,7 @@ def _check_openings(board: Board, hands: Hands) -> None:
             require(
                 board.phase is PLAY
                 and side == rulebook.side_of[board.to_move]
-                and best_opening(rulebook, table.sets, hands[board.to_move]).is_enough(needed),
+                and can_open(rulebook, table.sets, hands[board.to_move], needed),
                 f"sets[{side}] is short of its opening, and cannot complete it in this turn.",
             )
 

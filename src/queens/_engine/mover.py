@@ -41,7 +41,7 @@ class Mover:
     @property
     def opening(self) -> Opening:
         """What its side needs in all."""
-        return self.board.opening_of(self.board.to_move)
+        return self.board.round.openings[self.rulebook.side_of[self.board.to_move]]
 
     def after(self, move: Lay | TakeTop | TakePile) -> Self:
         """This seat after a legal move that shows it no new card. Its hand may then be empty."""

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from queens._engine.board import PLAY, Board, Hands, Position, Round
 from queens._engine.mover import to_bank
-from queens._engine.opening import best_opening, is_short_of_opening
+from queens._engine.opening import is_short_of_opening
+from queens._engine.solver import best_with_hidden, can_open
 from queens._model.chance import derived_seed, shuffled
 from queens._model.codes import JOKER, SINGLE, in_order, swapped, without
 
@@ -57,9 +58,9 @@ def movers_cards(
     # It has begun to open, so it holds what it needs to finish.
     for attempt in range(_ATTEMPTS):
         held = shuffled(unseen, seed, f"sample/opening/{attempt}")[:count]
-        if best_opening(rulebook, sets, known + held).is_enough(needed):
+        if can_open(rulebook, sets, known + held, needed):
             return held
-    picked = best_opening(rulebook, sets, known, unseen, count).picked
+    picked = best_with_hidden(rulebook, sets, known, unseen, count).picked
     return (picked + shuffled(without(unseen, picked), seed, "sample/mover"))[:count]
 
 

@@ -1,19 +1,18 @@
 """`Turn`: the one judge of what is legal."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Phase
+from queens._engine.completing import M
 from queens._engine.discarding import discard_fault, discards
 from queens._engine.drawing import draws, take_pile_fault, take_top_fault
 from queens._engine.laying import lay_off_fault, lays, meld_fault
 from queens._engine.mover import Lay, Mover
-from queens._engine.restrictions import restricted
+from queens._engine.restrictions import restricted, unrestricted
 from queens._model.errors import shown
 from queens._model.moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
-
-M = TypeVar("M", bound=Move)
 
 # For each kind of move: its phase, and what else can be wrong with it.
 _BASIC_RULES: dict[type, tuple[Phase, Callable[[Mover, Any], Fault | None] | None]] = {
@@ -46,9 +45,7 @@ class Turn(Mover):
             moves = draws(self)
         else:
             return (Deal(),) if phase is ROUND_OVER else ()
-        if self.rulebook.restrictions:
-            return tuple([move for move in moves if not restricted(self, move)])
-        return moves
+        return tuple(unrestricted(self, moves)) if self.rulebook.restrictions else moves
 
     def fault(self, move: Any) -> Fault | None:
         """The first rule that a move breaks, or None if it is legal."""
@@ -84,9 +81,7 @@ class Turn(Mover):
         return not self.hand or (len(self.hand) == 1 and bool(self.discards()))
 
     def _sifted(self, moves: list[M]) -> list[M]:
-        if not self.rulebook.restrictions:
-            return moves
-        return [move for move in moves if not restricted(self, move)]
+        return list(unrestricted(self, moves)) if self.rulebook.restrictions else moves
 
 
 def supposed(turn: Turn, seat: int, hand: bytes) -> Turn:

@@ -1,0 +1,82 @@
+"""An opening must be completed in the turn in which it is begun."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from queens._engine.mover import Lay, Mover, placing
+from queens._engine.opening import has_opened, still_to_lay
+from queens._engine.rulebook import Rulebook
+from queens._engine.solver import best_opening, can_open
+from queens._model.codes import swapped, without
+from queens._model.moves import Discard, Move, TakePile
+from queens._model.refusals import Fault, Reason
+
+M = TypeVar("M", bound=Move)
+
+
+def completing(mover: Mover, moves: Sequence[M]) -> Sequence[M]:
+    """The moves that leave the side's opening not yet begun, complete, or within reach."""
+    if has_opened(mover):
+        return moves
+    rulebook, sets, needed = mover.rulebook, mover.table.sets, mover.opening
+    kept, is_in_reach = [], None
+    for move in moves:
+        if isinstance(move, Lay):
+            # If the hand falls short however it is used, no lay need be looked into.
+            if is_in_reach is None:
+                is_in_reach = can_open(rulebook, sets, mover.hand, needed)
+            is_kept = is_in_reach and (
+                _wastes_nothing(mover, move) or can_open(rulebook, *_once_laid(mover, move), needed)
+            )
+        elif isinstance(move, TakePile):
+            is_kept = can_open(rulebook, *_once_laid(mover, move), needed)
+        else:
+            is_kept = not (mover.table.wants.opened and isinstance(move, Discard))
+        if is_kept:
+            kept.append(move)
+    return kept
+
+
+def opening_fault(mover: Mover, move: Move) -> Fault | None:
+    if completing(mover, [move]):
+        return None
+    rulebook, sets, needed = mover.rulebook, mover.table.sets, mover.opening
+    if not isinstance(move, Lay | TakePile):
+        left = still_to_lay(rulebook, sets, needed)
+        return Fault(Reason.OPENING_UNFINISHED, points=left.points, sets=left.sets)
+    best = best_opening(rulebook, sets, mover.hand)
+    if by_move := isinstance(move, TakePile) or best.is_enough(needed):
+        best = best_opening(rulebook, *_once_laid(mover, move))
+    return Fault(
+        Reason.OPENING_OUT_OF_REACH,
+        points=needed.points,
+        sets=needed.sets,
+        best_points=best.points,
+        best_sets=best.sets,
+        by_move=by_move,
+    )
+
+
+def _wastes_nothing(mover: Mover, move: Lay) -> bool:
+    """Naturals that make or join a set have no better use, unless one is wanted as the discard."""
+    slot, cards = placing(mover.board, move)
+    is_a_set = len(mover.table.sets[slot] + cards) >= 3
+    rulebook = mover.rulebook
+    return is_a_set and not (rulebook.wilds_in(cards) or rulebook.variant.discard_to_go_out)
+
+
+def _once_laid(mover: Mover, move: Lay | TakePile) -> tuple[tuple[bytes, ...], bytes]:
+    """The sets and the hand. A hand full of wilds has thousands of melds, but few that differ."""
+    twins, sets = _twins(mover.rulebook), mover.table.sets
+    slot, cards = placing(mover.board, move)
+    hand = mover.hand + mover.board.pile if isinstance(move, TakePile) else mover.hand
+    cards = cards.translate(twins)
+    return swapped(sets, slot, sets[slot] + cards), without(hand.translate(twins), cards)
+
+
+@lru_cache(maxsize=64)
+def _twins(rulebook: Rulebook) -> bytes:
+    """A table that turns each card into the first with the same slot and value."""
+    kinds = list(zip(rulebook.slot_of, rulebook.values, strict=True))
+    return bytes(map(kinds.index, kinds)).ljust(256, b"\0")
