@@ -5,7 +5,7 @@ rank can go down in only a few ways, and the ranks compete only for the wilds.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from queens._engine.opening import Spread
@@ -63,29 +63,31 @@ def best_with_hidden(
 @lru_cache(maxsize=1 << 10)
 def _solved(rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, by_value: bool) -> Spread:
     """Which rank is which makes no difference. With that forgotten, most hands are old ones."""
-    alike, wilds = _alike(rulebook, by_value), rulebook.wilds_in(hand)
+    shape, wilds = partial(_shape, rulebook, by_value), rulebook.wilds_in(hand)
     naturals, groups = in_order(rulebook.naturals_in(hand)), []
     for slot, laid in enumerate(sets[:WILD_SET]):
         if laid:
             rest = naturals.translate(None, rulebook.cards_of[slot])
-            groups.append(_recall_group(alike, laid, naturals.translate(None, rest)))
+            groups.append(shape(laid, naturals.translate(None, rest)))
             naturals = rest
     fewest = 3 - min(len(wilds), wants_of_no_set(rulebook, True).most_wilds)
     for held in rank_groups(naturals, fewest):
-        groups.append(_recall_group(alike, b"", held))
+        groups.append(shape(b"", held))
         naturals = naturals.translate(None, held)
     # What is left can start no set. Jokers may yet go down singly, and any other be the discard.
     if JOKER in naturals:
-        groups.append(_recall_group(alike, b"", SINGLE[JOKER] * naturals.count(JOKER)))
+        groups.append(shape(b"", SINGLE[JOKER] * naturals.count(JOKER)))
     if rulebook.variant.discard_to_go_out:
-        groups.append(_recall_group(alike, b"", naturals.replace(SINGLE[JOKER], b"")[:1]))
-    return _recall_best(
-        rulebook, tuple(sorted(groups)), _recall_group(alike, sets[WILD_SET], wilds)
-    )
+        groups.append(shape(b"", naturals.replace(SINGLE[JOKER], b"")[:1]))
+    return _recall_best(rulebook, tuple(sorted(groups)), shape(sets[WILD_SET], wilds))
 
 
-@lru_cache(maxsize=1 << 12)
-def _recall_group(alike: bytes, laid: bytes, held: bytes) -> _Group:
+@lru_cache(maxsize=1 << 13)
+def _shape(rulebook: Rulebook, by_value: bool, laid: bytes, held: bytes) -> _Group:
+    if not by_value and len(laid) >= 3 and rulebook.naturals_in(laid):
+        # A set that is down counts once, whatever it holds, and one more card can be the discard.
+        laid, held = rulebook.naturals[:1] * 3, held[: rulebook.variant.discard_to_go_out]
+    alike = _alike(rulebook, by_value)
     return _Group(in_order(laid.translate(alike)), in_order(held.translate(alike)))
 
 
