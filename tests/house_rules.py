@@ -77,3 +77,31 @@ class KeepWilds(Rule):
     def refuse(self, view, move):
         is_wild = isinstance(move, Discard) and view.variant.is_wild(move.card)
         return "Keep your wilds." if is_wild else None
+
+
+@attrs.frozen
+class GrowingHands(Rule):
+    """Each round deals one card more."""
+
+    most: int = 13
+
+    def round_options(self, start):
+        return {"hand_size": min(2 + start.round_number, self.most)}
+
+
+@attrs.frozen
+class MovingWild(Rule):
+    def round_options(self, start):
+        return {"wild_ranks": [list(Rank)[(start.round_number - 1) % 13]]}
+
+
+@attrs.frozen
+class Rising(Rule):
+    def points_to_open(self, start, side, usual):
+        return 50 if start.scores[side] < 500 else 90 if start.scores[side] < 1_000 else 120
+
+
+@attrs.frozen
+class OutDeals(Rule):
+    def next_dealer(self, end, usual):
+        return usual if end.went_out is None else end.went_out

@@ -40,7 +40,15 @@ from queens import (
 from queens.bots import HeuristicBot
 from queens.simulation import simulate
 from tests.gallery import TABLES
-from tests.house_rules import BookToGoOut, KeepWilds, NoTakingBack, NoThrees, PileTax, UseTheTop
+from tests.house_rules import (
+    BookToGoOut,
+    KeepWilds,
+    NoTakingBack,
+    NoThrees,
+    PileTax,
+    Rising,
+    UseTheTop,
+)
 
 PRESETS = {name: Variant.preset(name) for name in ("solo", "bank", "partnership", "mille")}
 SLICE_SECONDS = 0.04
@@ -313,12 +321,6 @@ class Ninety(Rule):
         return 90
 
 
-@attrs.frozen
-class Rising(Rule):
-    def points_to_open(self, start, side, usual):
-        return 50 if start.scores[side] < 500 else 90 if start.scores[side] < 1_000 else 120
-
-
 def openings():
     plain = PRESETS["partnership"]
     variants = {
@@ -491,6 +493,27 @@ def many_variants():
             print(f"after {count:6,} variants: {sys.getallocatedblocks() - before:,} live blocks")
 
 
+@attrs.frozen
+class Restless(Rule):
+    def round_options(self, start):
+        number = start.round_number
+        wild = list(Rank)[number % 13]
+        return {"wild_ranks": [wild], "opening_points": 30, "values": {"QS": number}}
+
+
+def many_rounds():
+    rng, variant = random.Random(0), Variant(target=None, turn_limit=30, rules=[Restless()])
+    gc.collect()
+    before, state = sys.getallocatedblocks(), GameState.new(variant, seed=0)
+    for count in range(2_000, 10_001, 2_000):
+        while state.round_number < count:
+            state = state.apply(rng.choice(state.legal_moves()))
+        # A state keeps the result of each round, which is no cache.
+        state = GameState.arrange(variant, hands=[11] * 4, round_number=count, seed=count)
+        gc.collect()
+        print(f"after {count:6,} unlike rounds: {sys.getallocatedblocks() - before:,} live blocks")
+
+
 def two_workers():
     def seconds(workers):
         start = time.perf_counter()
@@ -527,6 +550,7 @@ PARTS = [
     loading,
     costliest_loading,
     many_variants,
+    many_rounds,
     two_workers,
     importing,
 ]

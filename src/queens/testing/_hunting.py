@@ -61,7 +61,8 @@ class Hunt(NamedTuple):
         unlike: dict[object, RoundStart] = {}
         for start in later_starts(self.variant):
             try:
-                check_pure(answers := answers_at(start))
+                answers = answers_at(start)
+                check_pure(answers[::-1])
                 check_alike(answers, self.loaded)
             except (RuleError, AssertionError) as error:
                 failure = error if isinstance(error, AssertionError) else _unanswered(error)
