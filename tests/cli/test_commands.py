@@ -187,3 +187,7 @@ def test_a_closed_pipe_is_not_an_error_to_report():
 def test_nothing_invisible_reaches_the_terminal(run, char):
     assert "a?b" in run("play", "mille", "--seats", f"a{char}b")
     assert run("replay", f"a{char}b\nc", status=1).startswith("queens: a?b c: ")
+
+
+def test_the_terminal_shows_what_a_side_needs_to_open(run):
+    assert "needs 90 points to open" in run("play", "mille", "--set", "opening_points=90")
