@@ -106,7 +106,7 @@ def test_every_option_shows_in_the_rules(name):
     new = (
         OTHER_VALUES[name]
         if name in OTHER_VALUES
-        else (not old if isinstance(old, bool) else old + 1)
+        else (not old if isinstance(old, bool) else (old or 0) + 1)
     )
     assert render.rules(BASE.replace(**{name: new})) != render.rules(BASE)
 

@@ -25,6 +25,8 @@ NUMBERS = {
     "opening_points": (0, 10_000, 0, 0, 0, 0),
     "opening_sets": (1, 5, 1, 1, 1, 1),
     "reshuffles": (0, 100, 1, 1, 1, 1),
+    "draw_count": (1, 4, 1, 1, 1, 1),
+    "pile_limit": (1, 100, None, None, None, None),
     "turn_limit": (1, 100_000, 1000, 1000, 1000, 1000),
     "going_out_bonus": (0, 10_000, 0, 0, 0, 0),
     "natural_out_multiplier": (1, 10, 1, 1, 1, 2),
@@ -50,6 +52,7 @@ OTHERS = {
     "losers_score_sets": (True, False, True, True),
     "charge_partners": (False, False, False, False),
     "pile_on_wild": ("two_wilds",) * 4,
+    "pile_by_lay_off": (False,) * 4,
     **dict.fromkeys(
         ["pile_needs_new_set", "discard_to_go_out", "pile_outlasts_stock"], (False,) * 4
     ),

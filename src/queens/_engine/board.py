@@ -84,6 +84,11 @@ class Board(NamedTuple):
     def table_of(self, seat: int) -> Table:
         return self.tables[self.round.rulebook.side_of[seat]]
 
+    def leaving_the_pile(self) -> bytes:
+        """The cards that would go, top last, if the pile were taken."""
+        limit = self.round.rulebook.variant.pile_limit
+        return self.pile if limit is None else self.pile[-limit:]
+
     def sets(self) -> "Sets":
         return tuple([table.sets for table in self.tables])
 

@@ -70,7 +70,7 @@ def _once_laid(mover: Mover, move: Lay | TakePile) -> tuple[tuple[bytes, ...], b
     """The sets and the hand. A hand full of wilds has thousands of melds, but few that differ."""
     twins, sets = _twins(mover.rulebook), mover.table.sets
     slot, cards = placing(mover.board, move)
-    hand = mover.hand + mover.board.pile if isinstance(move, TakePile) else mover.hand
+    hand = mover.hand + mover.board.leaving_the_pile() if isinstance(move, TakePile) else mover.hand
     cards = cards.translate(twins)
     return swapped(sets, slot, sets[slot] + cards), without(hand.translate(twins), cards)
 

@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from itertools import combinations
+from math import ceil
 from typing import NamedTuple
 
 from queens._engine.board import Board
@@ -23,6 +24,8 @@ def draws(mover: Mover) -> tuple[Move, ...]:
     moves = _DRAW_OR_TAKE if rulebook.has_take_top and not take_top_fault(mover) else _DRAW
     if rulebook.has_take_pile:
         top = board.pile[-1]
+        if rulebook.variant.pile_by_lay_off and not take_pile_fault(mover, _take_pile(b"")):
+            moves += (_take_pile(b""),)
         useful = mover.hand.translate(None, rulebook.no_use_for_pile[rulebook.slot_of[top]])
         if len(useful) >= 2 and not _pile_fault(mover):
             for pair in map(bytes, dict.fromkeys(combinations(useful, 2))):
@@ -51,9 +54,17 @@ def take_pile_fault(mover: Mover, move: TakePile) -> Fault | None:
     rulebook, top, pair = mover.rulebook, mover.board.pile[-1], move._codes
     if fault := _top_fault(mover) or _pile_fault(mover) or mover.lacks(pair):
         return fault
+    if not pair:
+        return _lay_off_fault(mover, top)
     if not _matches(rulebook, top, pair):
         return no_pair_fault(mover)
     return _three_fault(rulebook, mover.table, top, pair)
+
+
+def _lay_off_fault(mover: Mover, top: int) -> Fault | None:
+    slot = mover.rulebook.slot_of[top]
+    fits = slot != WILD_SET and len(mover.table.sets[slot]) >= 3
+    return None if fits and mover.rulebook.variant.pile_by_lay_off else no_pair_fault(mover)
 
 
 def no_pair_fault(mover: Mover) -> Fault:
@@ -64,7 +75,11 @@ def no_pair_fault(mover: Mover) -> Fault:
     else:
         claim = claim_on_pile(rulebook, sets[rulebook.slot_of[top]], wants.opened)
         pair = "pair_or_wild" if claim.by_wild else "natural_pair"
-    needs_pair = Fault(Reason.PILE_NEEDS_PAIR, card=CARDS[top], pair=pair)
+    variant = rulebook.variant
+    or_set = variant.pile_by_lay_off and not (top in rulebook.wilds or variant.pile_needs_new_set)
+    needs_pair = Fault(
+        Reason.PILE_NEEDS_PAIR, card=CARDS[top], pair=pair, **({"or_set": True} if or_set else {})
+    )
     return _top_fault(mover) or _pile_fault(mover) or needs_pair
 
 
@@ -107,8 +122,10 @@ def can_restock(board: Board) -> bool:
 
 def turns_left(mover: Mover) -> int:
     """How many more turns the round can be counted on to last, if nobody goes out."""
-    turns = mover.rulebook.variant.turn_limit - mover.board.turns_played - 1
-    return turns if can_restock(mover.board) else min(turns, mover.stock_size)
+    variant = mover.rulebook.variant
+    turns = variant.turn_limit - mover.board.turns_played - 1
+    draws_left = ceil(mover.stock_size / variant.draw_count)
+    return turns if can_restock(mover.board) else min(turns, draws_left)
 
 
 def _pile_fault(mover: Mover) -> Fault | None:

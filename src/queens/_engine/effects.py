@@ -36,9 +36,12 @@ def _draw(position: Position, move: Draw) -> Position:
             return _ended(position, move, went_out=None)
         position = _restocked(position)
     board, hands, stock, seed = position
-    seat = board.to_move
-    board, hand = drawn(board, inserted(hands[seat], stock[0]), board.pile, board.known)
-    position = Position(board, swapped(hands, seat, hand), stock[1:], seed)
+    seat, count = board.to_move, board.round.rulebook.variant.draw_count
+    hand = hands[seat]
+    for card in stock[:count]:
+        hand = inserted(hand, card)
+    board, hand = drawn(board, hand, board.pile, board.known)
+    position = Position(board, swapped(hands, seat, hand), stock[count:], seed)
     return position if hand else _ended(position, move, went_out=seat)
 
 

@@ -91,7 +91,7 @@ def remembered(board: Board, move: Move) -> Board:
         return board
     took: tuple[Card, ...] = ()
     if type(move) is TakeTop or type(move) is TakePile:
-        took = decode(board.pile[-1:] if type(move) is TakeTop else board.pile[:-1])
+        took = decode(board.pile[-1:] if type(move) is TakeTop else board.leaving_the_pile()[:-1])
     played = Played(board.turns_played, board.to_move, move, took)
     return board.with_history(board.history.then(played))
 
@@ -121,11 +121,11 @@ def _after_take_top(board: Board, hand: bytes, move: TakeTop) -> tuple[Board, by
 
 
 def _after_take_pile(board: Board, hand: bytes, move: TakePile) -> tuple[Board, bytes]:
-    seat, rest = board.to_move, board.pile[:-1]
-    slot, three = placing(board, move)
+    seat, leaving = board.to_move, board.leaving_the_pile()
+    rest, pile = leaving[:-1], board.pile.removesuffix(leaving)
     known = swapped(board.known, seat, in_order(without(board.known[seat], move._codes) + rest))
-    board = board._replace(tables=_tables_with(board, slot, three))
-    return drawn(board, in_order(without(hand, move._codes) + rest), b"", known)
+    board = board._replace(tables=_tables_with(board, *placing(board, move)))
+    return drawn(board, in_order(without(hand, move._codes) + rest), pile, known)
 
 
 def _after_lay(board: Board, hand: bytes, move: Lay) -> tuple[Board, bytes]:

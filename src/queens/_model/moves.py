@@ -23,7 +23,7 @@ from queens._model.printing import PrintsAsRepr
 
 def _two_cards(cards: CardsLike) -> tuple[Card, ...]:
     pair = tuple(sorted(to_cards(cards)))
-    if len(pair) != 2:
+    if len(pair) not in (0, 2):
         raise ParseError(f"The pile is taken with two cards from the hand, not {len(pair)}.")
     return pair
 
@@ -39,7 +39,7 @@ def _three_cards(cards: CardsLike) -> tuple[Card, ...]:
 @final
 @attrs.frozen
 class Draw:
-    """Draw the top card of the stock."""
+    """Draw from the top of the stock: one card, unless `draw_count` says more."""
 
     def __str__(self) -> str:
         return "draw"
@@ -57,10 +57,13 @@ class TakeTop:
 @final
 @attrs.frozen(repr=False)
 class TakePile(PrintsAsRepr):
-    """Lay the top of the pile with two cards from the hand, and pick up the rest of the pile."""
+    """Lay the top of the pile with two cards from the hand, and pick up the rest of the pile.
 
-    cards: tuple[Card, ...] = attrs.field(converter=_two_cards, eq=False)
-    """The two cards from the hand, sorted."""
+    With `pile_by_lay_off`, ``TakePile()`` lays it alone, on the side's set of its rank.
+    """
+
+    cards: tuple[Card, ...] = attrs.field(default=(), converter=_two_cards, eq=False)
+    """The two cards from the hand, sorted, or none."""
     _codes: bytes = attrs.field(init=False)
 
     @_codes.default
@@ -68,10 +71,10 @@ class TakePile(PrintsAsRepr):
         return encode(self.cards)
 
     def __str__(self) -> str:
-        return f"pile {spell(self.cards)}"
+        return f"pile {spell(self.cards)}".rstrip()
 
     def __repr__(self) -> str:
-        return f"TakePile({spell(self.cards)!r})"
+        return f"TakePile({spell(self.cards)!r})" if self.cards else "TakePile()"
 
 
 @final

@@ -49,7 +49,8 @@ class Reason(Word):
     PILE_NEEDS_PAIR = auto()
     """The two cards do not match the top of the pile. Details: the top ``card``, and the ``pair``
     that is needed: ``natural_pair`` or ``pair_or_wild`` of its rank, ``two_wilds`` or
-    ``any_pair``."""
+    ``any_pair``. Where a set of that rank would do instead, there is also ``or_set``, which is
+    True."""
     MIXED_RANKS = auto()
     """The naturals are not all of one rank."""
     SET_EXISTS = auto()
@@ -152,7 +153,8 @@ def _sentence(reason: Reason, details: dict[str, Any]) -> str:
             return f"You do not hold {'enough of ' if some_held else ''}{spell(cards)}."
         case Reason.PILE_NEEDS_PAIR, {"card": top, "pair": pair}:
             needed = _PAIRS[pair].format(plural(top.rank))
-            return f"To take the pile with {top} on top you need {needed}."
+            or_set = f"a set of {plural(top.rank)} on the table, or " * ("or_set" in details)
+            return f"To take the pile with {top} on top you need {or_set}{needed}."
         case Reason.WILD_SETS_NOT_ALLOWED, {"card": top} if top:
             return f"The pile cannot be taken with {top} on top: wilds make no set in this game."
         case Reason.TOO_MANY_WILDS, {"limit": 0}:

@@ -111,7 +111,7 @@ class Reshuffled(Event):
 @final
 @attrs.frozen(kw_only=True)
 class Drew(Event):
-    """A seat drew from the stock."""
+    """A seat drew a card from the stock. A draw of several gives one of these for each."""
 
     seat: int
     card: Card | None
@@ -136,21 +136,25 @@ class TookTop(Event):
 @final
 @attrs.frozen(kw_only=True)
 class TookPile(Event):
-    """A seat took the whole pile."""
+    """A seat took the pile, or as much of it as `pile_limit` allows."""
 
     seat: int
     cards: tuple[Card, ...]
-    """The two cards that it laid from its hand."""
+    """The two cards that it laid from its hand; none if the top card went on a set alone."""
     top: Card
     """The top of the pile, which was laid with them."""
     onto: Rank | None
-    """The rank of the set that the three started or joined; None for the wild set."""
+    """The rank of the set that they started or joined; None for the wild set."""
     picked_up: tuple[Card, ...]
     """The rest of the pile, which went into its hand."""
 
     def describe(self, names: Names = None) -> str:
         rest = f" and picking up {len(self.picked_up)} more" if self.picked_up else ""
-        laid = f"laying {spell(self.cards)} with {self.top}"
+        laid = (
+            f"laying {spell(self.cards)} with {self.top}"
+            if self.cards
+            else f"laying off {self.top}"
+        )
         return f"{seat_name(self.seat, names)} took the pile, {laid}{rest}."
 
 

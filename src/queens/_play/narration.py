@@ -7,7 +7,7 @@ from queens._engine.dealing import cards_needed, deal_next
 from queens._engine.mover import placing
 from queens._engine.rulebook import rank_of
 from queens._model.cards import CARDS, Rank
-from queens._model.codes import JOKER, decode, without
+from queens._model.codes import JOKER, decode, in_order, without
 from queens._model.moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._play import events
 from queens._play.positions import GameState
@@ -72,28 +72,28 @@ def _draw_events(
     seat, pile = before.to_move, before._board.pile
     hand = before._position.hands[seat]
     if isinstance(move, TakePile):
-        hand = without(hand, move._codes) + pile[:-1]
+        rest = before._board.leaving_the_pile()[:-1]
+        hand = without(hand, move._codes) + rest
         yield events.TookPile(
             move_number=number,
             seat=seat,
             cards=move.cards,
             top=CARDS[pile[-1]],
             onto=_onto(before, move),
-            picked_up=decode(pile[:-1]),
+            picked_up=decode(rest),
         )
     elif isinstance(move, TakeTop):
         hand += pile[-1:]
         yield events.TookTop(move_number=number, seat=seat, card=CARDS[pile[-1]])
     else:
+        left = after._position.stock + after._board.pile
+        # Sorted, as their order here would tell where their twins lie in the stock.
+        drawn = in_order(without(before._position.stock + pile, left))
         if after.reshuffled > before.reshuffled:
-            yield events.Reshuffled(move_number=number, stock_size=len(after.stock) + 1)
-        drawn = without(before._position.stock + pile, after._position.stock + after._board.pile)
-        if not drawn:
-            return
+            yield events.Reshuffled(move_number=number, stock_size=len(after.stock) + len(drawn))
         hand += drawn
-        yield events.Drew(
-            move_number=number, seat=seat, card=CARDS[drawn[0]] if told == seat else None
-        )
+        for card in decode(drawn):
+            yield events.Drew(move_number=number, seat=seat, card=card if told == seat else None)
     if banked := hand.count(JOKER) - after._position.hands[seat].count(JOKER):
         yield events.JokersBanked(move_number=number, seat=seat, count=banked)
 

@@ -154,14 +154,15 @@ def _only_way_to_the_pile(turn: Turn) -> Moves:
     value = turn.rulebook.variant.value
     ways = [move for move in turn.legal_moves() if isinstance(move, TakePile)]
     kinds = {tuple((card.rank, value(card)) for card in way.cards): way for way in ways[::-1]}
-    if len(kinds) > 1:
+    if len(kinds) > 1 and TakePile() not in ways:  # Whose text is just "pile".
         raise ParseError(
             f"Say which cards: {', or '.join(str(way) for way in ways if way in kinds.values())}."
         )
     if ways:
         return (ways[0],)
     # If the hand has a pair that matches, whatever stops that is the reason.
-    for move in map(TakePile, combinations(decode(turn.hand), 2)):
+    no_cards = [()] if turn.rulebook.variant.pile_by_lay_off else []
+    for move in map(TakePile, [*no_cards, *combinations(decode(turn.hand), 2)]):
         if (fault := turn.fault(move)) and fault.reason is not Reason.PILE_NEEDS_PAIR:
             raise fault.error(move)
     raise no_pair_fault(turn).error(None)

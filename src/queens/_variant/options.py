@@ -101,6 +101,9 @@ class Declared:
     first_turn_from_stock: bool = _option(
         False, Flag(), "Whether each seat's first draw of a round must come from the stock."
     )
+    draw_count: int = _option(
+        1, Number(1, 4), "How many cards a draw from the stock gives.", since="0.3"
+    )
     take_top: TakeTopRule = _option(
         TakeTopRule.ALWAYS, Choice(TakeTopRule), "When the top of the pile may be taken alone."
     )
@@ -118,6 +121,18 @@ class Declared:
         Choice(PileOnWildRule),
         "Which two cards take a pile that has a wild on top.",
         since="0.2",
+    )
+    pile_by_lay_off: bool = _option(
+        False,
+        Flag(),
+        "Whether the pile can be taken with no cards, by laying its top card on a set.",
+        since="0.3",
+    )
+    pile_limit: int | None = _option(
+        None,
+        Number(1, 100, or_none=True, usually=7),
+        "How many cards, the top one among them, leave a pile that is taken; None for all.",
+        since="0.3",
     )
     natural_opening: bool = _option(
         False, Flag(), "Whether a side's first set must not mix naturals and wilds."
@@ -216,11 +231,14 @@ class Options(TypedDict, total=False):
     cut_includes_upcard: bool
     cut_spread: int
     first_turn_from_stock: bool
+    draw_count: int
     take_top: TakeTopRule | str
     take_pile: TakePileRule | str
     take_pile_needs_opening: bool
     pile_needs_new_set: bool
     pile_on_wild: PileOnWildRule | str
+    pile_by_lay_off: bool
+    pile_limit: int | None
     natural_opening: bool
     opening_points: int
     opening_sets: int

@@ -31,8 +31,9 @@ def play_out(position: Position, line: Line, deck: DeckFacts, ties: TieBreaks) -
         if not board.in_play:
             break
         if isinstance(line[0], TakeTop | TakePile):
-            # Skip the card not drawn, so that every line gives each later turn the same card.
-            position = position._replace(stock=stock[1:] + stock[:1])
+            # Skip the cards not drawn, so that every line gives each later turn the same ones.
+            count = board.round.rulebook.variant.draw_count
+            position = position._replace(stock=stock[count:] + stock[:count])
         turn = turn_of(state_at(position))
         line = advice(turn, deck, ties)
         # The outlook takes no account of the pile, so it waits until nobody is about to take it.

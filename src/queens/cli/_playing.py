@@ -13,7 +13,7 @@ from queens.cli._screen import Screen
 _HELP = """\
 draw              (d) draw from the stock
 take              (t) take the top card of the pile
-pile 7 7          (p) take the whole pile with these two cards
+pile 7 7          (p) take the pile with these two cards, or just "pile" if none are needed
 meld 7 7 7 2      (m) lay cards: a new set, or more for your side's sets
 layoff 2 on K     (l) the same, with the set for a wild named
 discard 9         (x) discard, which ends your turn

@@ -34,7 +34,7 @@ _SIMPLE = {int: "integer", bool: "boolean", str: "string", records.Fields: "obje
 _RANK = "([2-9JQKA]|10)"
 _CARD = f"({_RANK}[CDHS]|JK)"
 _MOVE = (
-    f"^(draw|take|deal|pile( {_CARD}){{2}}|meld( {_CARD}){{3}}|discard {_CARD}"
+    f"^(draw|take|deal|pile(( {_CARD}){{2}})?|meld( {_CARD}){{3}}|discard {_CARD}"
     f"|layoff {_CARD}( on ({_RANK}|JK))?)$"
 )
 

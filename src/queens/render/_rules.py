@@ -129,7 +129,10 @@ def _draw(v: Variant) -> Iterator[str]:
     wilds = bool(_wild_ranks(v))
     # Whether a wild can go down with two naturals, in a new set or on an old one.
     mixes = _takes_wilds(v) and not (v.min_naturals == 3 and v.pile_needs_new_set)
-    yield "Draw the top card of the stock."
+    if v.draw_count == 1:
+        yield "Draw the top card of the stock."
+    else:
+        yield f"Draw the top {v.draw_count} cards of the stock, or as many as it has."
     top = "Or take just the top card of the pile"
     if v.take_top is TakeTopRule.ALWAYS:
         yield f"{top}. You need not use it."
@@ -148,6 +151,16 @@ def _draw(v: Variant) -> Iterator[str]:
         )
         if v.pile_needs_new_set:
             yield "If your side already has the set that the three would go to, you cannot."
+        elif v.pile_by_lay_off:
+            yield (
+                "If the top card is natural and your side has a set of three or more of its rank, "
+                "you need no cards from your hand: lay it there, and take the rest."
+            )
+        if v.pile_limit:
+            yield (
+                f"However you take the pile, at most {counted(v.pile_limit, 'card')} may leave it, "
+                "the top one included. The others stay."
+            )
         by_naturals = v.pile_on_wild is PileOnWildRule.NATURAL_PAIR
         if by_naturals and mixes:
             yield "With a wild on top you need two natural cards of any one rank. It joins them."

@@ -18,6 +18,8 @@ from queens._variant.rounds import RoundStart
 from queens._variant.variant import Variant
 
 _INT8 = np.dtype(np.int8)
+# Of the options that a rule may change, those that the actions depend on.
+_NUMBERED_BY = {"wild_ranks": "the wild ranks", "pile_by_lay_off": "the ways to take the pile"}
 
 
 class Actions:
@@ -50,17 +52,19 @@ actions_of = lru_cache(maxsize=16)(Actions)
 
 def actions_in(source: InSight) -> Actions:
     """The match's actions, if they hold in this round."""
-    if source.variant.wild_ranks != source.match_variant.wild_ranks:
-        check_wilds_stay(start_of(board_of(source)))
-    return actions_of(source.match_variant)
+    match = source.match_variant
+    if any(getattr(source.variant, name) != getattr(match, name) for name in _NUMBERED_BY):
+        check_actions_stay(start_of(board_of(source)))
+    return actions_of(match)
 
 
-def check_wilds_stay(start: RoundStart) -> None:
-    for rule in changers_of("wild_ranks", start):
-        raise QueensError(
-            f"The rule {rule.name!r} changes the wild ranks in round {start.round_number}. "
-            "queens_v0 numbers its actions by them, so they must be the variant's in every round."
-        )
+def check_actions_stay(start: RoundStart) -> None:
+    for option, words in _NUMBERED_BY.items():
+        for rule in changers_of(option, start):
+            raise QueensError(
+                f"The rule {rule.name!r} changes {words} in round {start.round_number}. The "
+                f"actions of queens_v0 depend on {option}, so no round may change it."
+            )
 
 
 def _key(move: Move) -> object:
@@ -75,7 +79,7 @@ def _key(move: Move) -> object:
 
 
 def all_moves(variant: Variant) -> tuple[Move, ...]:
-    """It depends on the cards and the wild ranks alone, so some of these may never be legal."""
+    """It depends on few of the options, so some of these may never be legal."""
     cards = list(dict.fromkeys(variant.deck()))
     wilds = [card for card in cards if variant.is_wild(card)]
     ranks = [
@@ -89,6 +93,7 @@ def all_moves(variant: Variant) -> tuple[Move, ...]:
         *map(LayOff, cards),
         *(LayOff(wild, onto=rank) for wild in wilds for rank in ranks),
         *map(Discard, cards),
+        *([TakePile()] if variant.pile_by_lay_off else []),
     )
 
 

@@ -18,7 +18,7 @@ from queens._model.moves import Deal, Move
 from queens._play.inside import board_of
 from queens._play.positions import GameState, PlayerView
 from queens._variant.variant import Variant
-from queens.rl._actions import actions_in, check_wilds_stay
+from queens.rl._actions import actions_in, check_actions_stay
 from queens.rl._observation import LIMIT, observation, seen_by, whole_state
 
 _POINTS_TO_A_REWARD = 100
@@ -68,7 +68,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
             # Better now than hours into training. A change that depends on play is met at its deal.
             first = start_of(board_of(self._state))
             for number in range(min(self._round_limit, variant.max_rounds or _ROUNDS_FORESEEN)):
-                check_wilds_stay(attrs.evolve(first, round_number=number + 1))
+                check_actions_stay(attrs.evolve(first, round_number=number + 1))
         self._seats = {f"player_{seat}": seat for seat in range(variant.players)}
         self.possible_agents = list(self._seats)
         shape, count = observation(self._state.view(0)).shape, len(self._actions.moves)
@@ -165,7 +165,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
 
 
 def _dealt(state: GameState) -> GameState:
-    actions_in(state)  # It refuses a round that has other wilds.
+    actions_in(state)  # It refuses a round that would need other actions.
     return state
 
 

@@ -36,7 +36,7 @@ def near_moves(state: GameState) -> Iterator[Move]:
     held = list(dict.fromkeys(hand))
     wilds = [card for card in hand if variant.is_wild(card)][-3:]
     lacking = [card for card in CARDS if card not in held]
-    yield from (Draw(), TakeTop(), Deal())
+    yield from (Draw(), TakeTop(), TakePile(), Deal())
     yield from map(TakePile, combinations(hand[:2], 2))
     yield from map(Meld, combinations(hand[:3], 3))
     for card in held + lacking[:1]:

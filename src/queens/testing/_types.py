@@ -43,7 +43,7 @@ def register_types() -> None:
         GameState: states(),
         PlayerView: states().flatmap(_views),
         Game: games(),
-        TakePile: st.builds(TakePile, st.tuples(cards(), cards())),
+        TakePile: st.builds(TakePile, st.tuples(cards(), cards()) | st.just(())),
         Meld: st.builds(Meld, st.tuples(cards(), cards(), cards())),
         LayOff: st.builds(LayOff, cards(), st.none() | st.sampled_from(Rank)),
         Discard: st.builds(Discard, cards()),
