@@ -17,6 +17,7 @@ from queens.cli._choices import BotKind, Seat, chosen_variant, note_idle_rules, 
 from queens.cli._playing import Sitting
 from queens.cli._rule_files import rule_classes
 from queens.cli._screen import Screen
+from queens.cli._shelf import shelf_listing
 
 app = typer.Typer(
     help="Play Queens (Queen of Spades), and try out house rules.",
@@ -159,8 +160,14 @@ def rules(
     changes: Changes = None,
     toml: Annotated[bool, typer.Option("--toml", help="Print a house-rules file.")] = False,
     rule_files: RuleFiles = None,
+    shelf: Annotated[
+        bool, typer.Option("--shelf", help="List the ready rules, with their fields.")
+    ] = False,
 ) -> None:
     """Print a variant's rules in plain English."""
+    if shelf:
+        print(shelf_listing())
+        return
     classes = rule_classes(rule_files)
     chosen = chosen_variant(variant, players, changes, classes)
     note_idle_rules(classes, chosen)

@@ -13,6 +13,7 @@ _TYPOGRAPHY = str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ')
 
 _STRING_OR_COMMENT = re.compile(rf"(\"{{3}}|'{{3}})|{JSON_STRING}|'[^'\n]*+'?|#.*")
 _SETTING = re.compile(rf"^([^=#\[\n]++)=((?:{JSON_STRING}|[^#\n])*+)")
+_HEADING = re.compile(r"^\s*+\[([^][#=]++)\]")
 _QUOTE = re.compile(r"\"|(?<!\w)'")  # After a letter or a digit, it is an apostrophe.
 # An item of a list: in quotes, where an apostrophe may stand before a letter, or bare.
 # One whose quote is never closed takes the rest of the line, so that nothing is read twice.
@@ -108,7 +109,10 @@ def _parse_toml(text: str) -> dict[str, Any]:
 
 def _mended_line(line: str) -> str:
     """A valid line is left alone, so that what it means does not depend on the others."""
-    return line if _is_valid(line) else _SETTING.sub(_quoted, line.translate(_TYPOGRAPHY))
+    if _is_valid(line):
+        return line
+    line = _HEADING.sub(lambda found: f"[{_key(found[1])}]", line.translate(_TYPOGRAPHY))
+    return _SETTING.sub(_quoted, line)
 
 
 def _is_valid(line: str) -> bool:
@@ -120,10 +124,13 @@ def _is_valid(line: str) -> bool:
 
 
 def _quoted(setting: re.Match[str]) -> str:
-    key, value = setting[1].strip(), setting[2].strip()
-    if not _QUOTE.search(key):
-        key = ".".join(_string(part.strip()) for part in key.split("."))
-    return f"{key} = {_value(value)} "
+    return f"{_key(setting[1].strip())} = {_value(setting[2].strip())} "
+
+
+def _key(text: str) -> str:
+    if _QUOTE.search(text):
+        return text
+    return ".".join(_string(part.strip()) for part in text.split("."))
 
 
 def _value(text: str) -> str:

@@ -8,6 +8,7 @@ from operator import or_
 from types import GenericAlias, NoneType
 from typing import Any, Final, Literal, Never, NewType, get_args, get_origin, get_type_hints
 
+from queens import rules as shelf
 from queens._model.arguments import listed
 from queens._model.cards import Card, Rank, Suit
 from queens._model.errors import InvalidVariantError, QueensError, shown, suggestion
@@ -19,6 +20,8 @@ from queens.formats._plain import choices, converter, is_list
 Classes = Mapping[str, type[Rule]]
 # From what was written for a field, and the field's type, to data that the converter can read.
 Cleaner = Callable[[Any, Any], Any]
+
+SHELF: Classes = {kind.name: kind for kind in (getattr(shelf, name) for name in shelf.__all__)}
 
 _EXPECTED: dict[object, str] = {
     bool: "true or false",
@@ -33,6 +36,7 @@ _EXPECTED: dict[object, str] = {
 
 
 def by_name(classes: Iterable[type[Rule]]) -> Classes:
+    """The caller's classes, and then those of the shelf whose names are still free."""
     named: dict[str, type[Rule]] = {}
     for kind in listed("rules", classes):
         if not (isinstance(kind, type) and issubclass(kind, Rule) and is_decorated(kind)):
@@ -42,7 +46,7 @@ def by_name(classes: Iterable[type[Rule]]) -> Classes:
             )
         if named.setdefault(kind.name, kind) is not kind:
             raise QueensError(f"Two of the classes in rules are named {shown(kind.name)}.")
-    return named
+    return named | {name: kind for name, kind in SHELF.items() if name not in named}
 
 
 def _as_written(data: Any, hint: Any) -> Any:
@@ -72,10 +76,10 @@ def built(
 ) -> list[Rule]:
     """The rules with these names and fields."""
     if lacking := [name for name, _ in wanted if name not in classes]:
-        hint = f" {suggestion(lacking[0], classes)}" if classes else ""
+        hint = suggestion(lacking[0], classes, "The shelf has none of that name.")
         raise InvalidVariantError(
             f"No class was given for the rule{'s' if lacking[1:] else ''} "
-            f"{joined([repr(name[:100]) for name in lacking])}.{hint} "
+            f"{joined([repr(name[:100]) for name in lacking])}. {hint} "
             "Pass the classes as rules=[...], or give the command --rules FILE.py."
         )
     return [_rule(classes[name], fields, clean) for name, fields in wanted]
@@ -100,6 +104,8 @@ def _rule(kind: type[Rule], data: dict[str, Any], clean: Cleaner) -> Rule:
     try:
         return kind(**given)
     except Exception as error:  # From the class's own validators.
+        if kind in SHELF.values():  # They name the rule and the field themselves.
+            raise
         cause = error.args[0] if error.args else type(error).__name__
         raise InvalidVariantError(f"The rule {kind.name!r} refuses its fields: {cause}") from error
 

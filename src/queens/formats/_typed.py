@@ -1,20 +1,20 @@
 """What a person meant by the names and values in a house-rules file."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import cycle
 from types import NoneType
 from typing import Any, get_args
 
-from queens._model.cards import Rank, words
+from queens._model.cards import Card, Rank, card_words, words
 from queens._model.errors import InvalidVariantError, shown
 from queens._variant.kinds import Flag, Number, Ranks, Rules, Values
 from queens._variant.members import rule_fields
 from queens._variant.options import OPTIONS, JokerRule, no_such_option
 from queens.formats._converter import MAYBE_NEWER
 from queens.formats._plain import choices, converter, is_list, is_literal, item_types
-from queens.formats._rules import Classes
+from queens.formats._rules import SHELF, Classes
 
 _YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 # Thousands may be set apart, but never by a point: "2.000" is two to many readers.
@@ -66,7 +66,7 @@ def _values(table: dict[str, object]) -> dict[str, object]:
 def _rules(value: object, classes: Classes) -> list[str] | dict[str, dict[str, Any] | None]:
     """Just names; or each rule with its fields, or with None if it is switched off."""
     if isinstance(value, str):
-        value = [] if _word(value) == "none" else words(value)
+        value = [] if _word(value) == "none" else _rule_names(value, classes)
     if isinstance(value, list) and all(isinstance(name, str) for name in value):
         return [_among(name, classes) for name in value]
     if not isinstance(value, dict):
@@ -87,6 +87,16 @@ def _rules(value: object, classes: Classes) -> list[str] | dict[str, dict[str, A
                 f'rules.{typed} must be a table of its fields, "yes" or "no", not {shown(fields)}.'
             )
     return rules
+
+
+def _rule_names(text: str, classes: Classes) -> list[str]:
+    """Commas or spaces may stand between names, and spaces within one that is known."""
+    parts = text.split(",")
+    return [
+        name
+        for part in parts
+        for name in ([part] if _among(part, classes) in classes else words(part))
+    ]
 
 
 def _fields(name: str, table: dict[str, Any], classes: Classes) -> dict[str, Any]:
@@ -125,18 +135,27 @@ def typed_field(value: Any, kind: Any) -> Any:
 
 
 def _items(value: Any, kinds: list[Any]) -> Any:
-    items = value
-    if not isinstance(value, list):
-        items = words(value) if isinstance(value, str) else [value]
-        if any(re.fullmatch("0[0-9]{2}", str(item)) for item in items):
+    if isinstance(value, list):
+        items = value
+    elif not isinstance(value, str):
+        items = [value]
+    elif set(kinds) <= {Card, Rank}:
+        items = [] if _word(value) == "none" else card_words(value)
+    elif kinds == [int] and re.search(r",\s", value):
+        items = re.split(r",\s+", value.strip(", "))  # Any other comma sets thousands apart.
+    else:
+        items = words(value)
+        if any(re.fullmatch("0[0-9]{2}", item) for item in items):
             return value  # "1,000" must not become a 1 and a 0. Left as text, it is refused.
     return list(map(typed_field, items, cycle(kinds)))
 
 
-def _among(typed: str, names: Iterable[str]) -> str:
-    """The name that was meant, if one differs only in case, spaces or hyphens."""
-    alike = [name for name in names if _word(name) == _word(typed)]
-    return alike[0] if len(alike) == 1 else typed
+def _among(typed: str, names: Collection[str]) -> str:
+    """The name that was meant, if one differs only in case, spaces, hyphens or underscores."""
+    letters = _word(typed).replace("_", "")
+    alike = [name for name in names if _word(name).replace("_", "") == letters]
+    alike = [name for name in alike if name not in SHELF] or alike  # The user's own comes first.
+    return alike[0] if len(alike) == 1 and typed not in names else typed
 
 
 def _sure_number(name: str, value: object) -> object:

@@ -1,0 +1,68 @@
+"""Rules of the pile."""
+
+from itertools import takewhile
+
+import attrs
+
+from queens import Card, Discard, Move, PlayerView, Rank, Rule, TakePile, TakeTop
+from queens.rules._cards import from_the_hand
+from queens.rules._fields import as_text, card_set
+from queens.rules._words import listed
+
+
+@attrs.frozen
+class StopCards(Rule):
+    """Nothing is taken from the pile while one of these cards is on top."""
+
+    cards: frozenset[Card] = attrs.field(default="3C 3S", converter=card_set, repr=as_text)
+    """The cards that stop the pile."""
+
+    def refuse(self, view: PlayerView, move: Move) -> str | None:
+        if isinstance(move, (TakeTop, TakePile)) and (top := view.pile[-1]) in self.cards:
+            return f"Nothing can be taken from the pile while {top} is on top."
+        return None
+
+    def describe(self) -> str:
+        return f"Nothing is taken from the pile while {listed(sorted(self.cards), 'or')} is on top."
+
+
+@attrs.frozen
+class FrozenPile(Rule):
+    """A pile that holds a wild is taken only with two naturals.
+
+    Its top card may still be taken alone, where the options allow that.
+    """
+
+    def refuse(self, view: PlayerView, move: Move) -> str | None:
+        if isinstance(move, TakePile):
+            is_wild = view.variant.is_wild
+            if any(map(is_wild, view.pile)) and (not move.cards or any(map(is_wild, move.cards))):
+                return "The pile holds a wild, so you need two natural cards to take it."
+        return None
+
+
+@attrs.frozen
+class MustUseTopCard(Rule):
+    """A card taken alone from the pile must be laid in that turn."""
+
+    looks_ahead = True
+    remembers = True  # The hand may hold its twin, so the hand alone cannot tell.
+
+    def refuse(self, view: PlayerView, move: Move) -> str | None:
+        if isinstance(move, TakeTop) and _has_no_set_in_sight(view, top := view.pile[-1]):
+            return f"You may take {top} only to lay it, and you could not."
+        if isinstance(move, Discard) and (taken := view.taken) and taken in view.hand:
+            turn = takewhile(lambda played: played.turn == view.turn, reversed(view.history))
+            if not any(taken in from_the_hand(played.move) for played in turn):
+                return f"You took {taken} from the pile, so you must lay it before you discard."
+        return None
+
+
+def _has_no_set_in_sight(view: PlayerView, card: Card) -> bool:
+    """Looking ahead would find this out too, but only by trying every way to lay the hand."""
+    variant = view.variant
+    sets = view.sets[variant.side_of(view.to_move)]
+    if variant.is_wild(card) or card.rank in (Rank.JOKER, *(laid.rank for laid in sets)):
+        return False
+    naturals = 1 + sum(held.rank is card.rank for held in view.hand)
+    return naturals < variant.min_naturals or naturals + sum(map(variant.is_wild, view.hand)) < 3

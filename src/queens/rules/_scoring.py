@@ -1,0 +1,97 @@
+"""Rules of scoring and winning."""
+
+import attrs
+
+from queens import Card, LayOff, Meld, RoundEnd, Rule, TakePile
+from queens.rules._fields import as_text, card_set, number, within
+from queens.rules._words import in_points, listed, spelt
+
+_POINTS = within(0, 10_000)
+
+
+@attrs.frozen
+class BookBonus(Rule):
+    """Points for each book: a set of at least some size."""
+
+    size: int = attrs.field(default=7, converter=number, validator=within(3, 100))
+    """How many cards make a book."""
+    clean: int = attrs.field(default=500, converter=number, validator=_POINTS)
+    """The points for a book of naturals alone, or of wilds alone."""
+    dirty: int = attrs.field(default=300, converter=number, validator=_POINTS)
+    """The points for one that mixes them."""
+
+    def score(self, end: RoundEnd, side: int) -> int:
+        books = [laid.cards for laid in end.sets[side] if len(laid.cards) >= self.size]
+        mixed = sum(set(map(end.variant.is_wild, cards)) == {True, False} for cards in books)
+        return self.dirty * mixed + self.clean * (len(books) - mixed)
+
+    def describe(self) -> str:
+        return (
+            f"Each set of {spelt(self.size)} or more earns {in_points(self.clean)}, or "
+            f"{self.dirty:,} if it mixes natural cards and wilds."
+        )
+
+
+@attrs.frozen
+class ConcealedBonus(Rule):
+    """Points for going out in the turn in which the side first lays a card.
+
+    Banked jokers do not spoil it. A score pad knows no moves, so there it gives nothing.
+    """
+
+    points: int = attrs.field(default=100, converter=number, validator=_POINTS)
+    """What it earns."""
+    remembers = True
+
+    def score(self, end: RoundEnd, side: int) -> int:
+        if not (end.history and _went_out(end, side)):
+            return 0
+        lays = [one for one in end.history if isinstance(one.move, (Meld, LayOff, TakePile))]
+        turns = {one.turn for one in lays if end.variant.side_of(one.seat) == side}
+        return self.points if turns <= {end.history[-1].turn} else 0
+
+    def describe(self) -> str:
+        return (
+            "Going out in the turn in which your side first lays a card earns "
+            f"{in_points(self.points)}."
+        )
+
+
+@attrs.frozen
+class HeldPenalty(Rule):
+    """A side that is charged for its hands loses more for each of these cards in them."""
+
+    cards: frozenset[Card] = attrs.field(default="3D 3H", converter=card_set, repr=as_text)
+    """The cards that cost more."""
+    points: int = attrs.field(default=100, converter=number, validator=_POINTS)
+    """How much more each costs."""
+
+    def score(self, end: RoundEnd, side: int) -> int:
+        if _went_out(end, side) and not end.variant.charge_partners:
+            return 0
+        hands = end.hands[side :: end.variant.side_count]
+        return -self.points * sum(card in self.cards for hand in hands for card in hand)
+
+    def describe(self) -> str:
+        cards = listed(sorted(self.cards), "or")
+        return f"Each {cards} that is charged to a side costs it {in_points(self.points)} more."
+
+
+@attrs.frozen
+class WinBy(Rule):
+    """Reaching the target wins only with a clear lead."""
+
+    margin: int = attrs.field(default=100, converter=number, validator=within(1, 10**6))
+    """The least lead that wins."""
+
+    def winners(self, end: RoundEnd, usual: tuple[int, ...]) -> tuple[int, ...]:
+        lines = zip(end.scores, end.result.sides, strict=True)
+        *_, second, first = sorted(score + line.total for score, line in lines)
+        return usual if first - second >= self.margin else ()
+
+    def describe(self) -> str:
+        return f"A side that reaches the target wins only with a lead of {in_points(self.margin)}."
+
+
+def _went_out(end: RoundEnd, side: int) -> bool:
+    return end.went_out is not None and end.variant.side_of(end.went_out) == side
