@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from examples.gallery.dame_de_pique import JokerStopsThePile
+from examples.gallery.dame_de_pique import JokersDoNotOpen, JokerStopsThePile, OwnSetFirst
 from examples.gallery.queen_of_spades import CutWithoutTheUpcard
 from examples.gallery.queens_with_blocking import FirstToTheTarget
 from queens import QueensError, Variant, formats
 
-RULES = [FirstToTheTarget, JokerStopsThePile, CutWithoutTheUpcard]
+RULES = [FirstToTheTarget, JokerStopsThePile, OwnSetFirst, JokersDoNotOpen, CutWithoutTheUpcard]
 PRESETS = {name: f"base = {name}" for name in ("partnership", "solo", "bank", "mille")}
 GALLERY = {
     path.stem: path.read_text("utf-8")
