@@ -7,7 +7,7 @@ from collections import Counter
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
-from queens import Card, Deal, GameState, Variant
+from queens import Card, Deal, GameState, Variant, parse_move
 from queens._variant.options import plain_settings
 from queens.testing import variants
 from queens.testing._autopilot import STYLES
@@ -79,12 +79,81 @@ def later_deal(rules, position, state):
 
 
 def new_stock(position, after):
-    """The order that chance gave a reshuffle: the card drawn, then the engine's stock."""
-    return [*(Counter(position["pile"][:-1]) - Counter(after["stock"])), *after["stock"]]
+    """The order that chance gave a reshuffle: the cards drawn, then the engine's stock."""
+    drawn = Counter(position["pile"][:-1]) - Counter(after["stock"])
+    return [*drawn.elements(), *after["stock"]]
 
 
-def compare(variant, seed, most):
-    """Compare up to `most` positions of one match, and return how many there were."""
+@st.composite
+def drawing_variants(draw):
+    """Tables that mostly vary the draw and the pile, along with the options that bear on those."""
+
+    def pick(*values):
+        return draw(st.sampled_from(values))
+
+    players, decks, jokers_per_deck = pick(2, 3, 4), pick(2, 1, 3), pick(4, 2, 0)
+    cards = decks * (52 + jokers_per_deck)
+    # Small hands run out, and the largest leave a stock of only a few cards.
+    thin = min(50, (cards - pick(8, 2, 4, 14)) // players)
+    jokers = pick("sets", "banked", "singly")
+    points, sets = (0, 1) if jokers == "banked" else pick((0, 1), (50, 1), (0, 2), (30, 1), (90, 2))
+    tables = variants(
+        players=players,
+        teams=pick(2, None) if players == 4 else None,
+        decks=decks,
+        jokers_per_deck=jokers_per_deck,
+        hand_size=pick(7, 2, 3, 5, 11, thin, thin),
+        wild_ranks=pick("2", "A 2", "2 JK" if jokers == "sets" else "2", ""),
+        jokers=jokers,
+        opening_points=points,
+        opening_sets=sets,
+        draw_count=pick(2, 3, 4, 1),
+        pile_by_lay_off=pick(True, True, True, False),
+        pile_limit=pick(2, 1, 3, 7, None),
+        take_pile=pick(*["pair_or_wild", "natural_pair"] * 4, "never"),
+        take_pile_needs_opening=pick(False, False, True),
+        pile_needs_new_set=pick(False, False, False, True),
+        pile_outlasts_stock=pick(False, True),
+        discard_to_go_out=pick(False, True),
+        reshuffles=pick(1, 0, 2),
+        turn_limit=pick(200, 30),
+        target=None,
+        max_rounds=None,
+    )
+    return draw(tables)
+
+
+def check_order(moves):
+    """Taking the pile with no cards is listed before taking it with a pair."""
+    takes = [move for move in map(str, moves) if move.split()[0] == "pile"]
+    assert "pile" not in takes[1:], takes
+
+
+def effects(rules, position, moves, move, after):
+    """What the options of the draw did at one position, to show that a comparison reached them."""
+    verb, count = move.split()[0], rules["draw_count"]
+    reshuffled = verb == "draw" and after["reshuffled"] > position["reshuffled"]
+    stock = len(position["pile"]) - 1 if reshuffled else len(position["stock"])
+    happened = {
+        "draw_count on": count > 1,
+        "pile_by_lay_off on": rules["pile_by_lay_off"],
+        "pile_limit on": rules["pile_limit"] is not None,
+        "drew several": verb == "draw" and min(count, stock) > 1,
+        "drew several after a reshuffle": reshuffled and min(count, stock) > 1,
+        "drew too few": verb == "draw" and 0 < stock < count,
+        "pile by lay-off listed with pairs": "pile" in moves
+        and any(other.startswith("pile ") for other in moves),
+        "pile by lay-off": move == "pile",
+        "pile left behind": verb == "pile" and bool(after["pile"]),
+    }
+    return [name for name in happened if happened[name]]
+
+
+def compare(variant, seed, most, seen=None):
+    """Compare up to `most` positions of one match, and return how many there were.
+
+    Their `effects` are added to the Counter `seen`.
+    """
     rng, rules = random.Random(seed), rules_of(variant)
     state, position = first_deal(variant, rules, rng)
     style = rng.choice(STYLES)
@@ -95,6 +164,9 @@ def compare(variant, seed, most):
         except naive.TooHard:
             return count - 1
         assert sorted(map(str, moves)) == sorted(expected), (variant, seed, position)
+        check_order(moves)
+        if position["phase"] == "draw":
+            assert state.is_legal(parse_move("pile")) == ("pile" in expected), (variant, seed)
         if count % 50 == 0:
             for move in near_moves(state):
                 assert state.is_legal(move) == (str(move) in expected), (variant, seed, move)
@@ -103,6 +175,8 @@ def compare(variant, seed, most):
         move = style(moves, rng)
         state = state.apply(move)
         found = position_of(state)
+        if seen is not None:
+            seen.update(effects(rules, position, expected, str(move), found))
         if move == Deal():
             position, style = later_deal(rules, position, state), rng.choice(STYLES)
         else:
@@ -113,20 +187,22 @@ def compare(variant, seed, most):
 
 
 def soak(positions):
-    totals = Counter()
+    totals, seen = Counter(), Counter()
     while totals.total() < positions:
         batch = totals.total()
 
         @seed(batch)
         @settings(max_examples=100, deadline=None, database=None, suppress_health_check=HealthCheck)
-        @given(variants(), st.integers(0, 2**64))
-        def random_variants(variant, seed):
-            totals["random variants"] += compare(variant, seed, 600)
+        @given(variants(), drawing_variants(), st.integers(0, 2**64))
+        def random_variants(variant, drawing, seed):
+            totals["random variants"] += compare(variant, seed, 600, seen)
+            totals["drawing variants"] += compare(drawing, seed, 400, seen)
 
         random_variants()
         for number, preset in enumerate(PRESETS * 2):
             totals["presets"] += compare(preset, batch + number, 3_000)
         print(f"{totals.total():,} positions agree: {dict(totals)}", flush=True)
+    print(f"Among them: {dict(sorted(seen.items()))}")
 
 
 if __name__ == "__main__":

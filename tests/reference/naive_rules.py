@@ -140,6 +140,12 @@ def can_take_pile(rules, sets, top, pair):
     return can_meld(rules, sets, three)
 
 
+def can_take_pile_by_lay_off(rules, sets, top):
+    if not rules["pile_by_lay_off"] or rules["pile_needs_new_set"]:
+        return False
+    return not is_wild(rules, top) and len(sets.get(RANK[top], [])) >= 3
+
+
 def draw_moves(rules, position, hand, sets):
     moves = {"draw"}
     if rules["first_turn_from_stock"] and position["turn"] < rules["players"]:
@@ -158,6 +164,8 @@ def draw_moves(rules, position, hand, sets):
     useful = [card for card in hand if RANK[card] == RANK[top] or is_wild(rules, card)]
     pairs = set(combinations(hand if is_wild(rules, top) else useful, 2))
     takes = {"pile " + " ".join(pair) for pair in pairs if can_take_pile(rules, sets, top, pair)}
+    if can_take_pile_by_lay_off(rules, sets, top):
+        takes.add("pile")
     return moves | moves_that_let_turn_end(rules, position, hand, sets, takes)
 
 
@@ -377,14 +385,18 @@ def play(rules, position, move, new_stock=None):
             stock.extend(new_stock)
             del pile[:-1]
             after["reshuffled"] += 1
-        to_hand([stock.pop(0)], seen=False)
+        for _ in range(rules["draw_count"]):
+            if stock:
+                to_hand([stock.pop(0)], seen=False)
     elif verb == "take":
         after["taken"] = pile[-1]
         to_hand([pile.pop()], seen=True)
     elif verb == "pile":
         to_table([*from_hand(words), pile.pop()])
-        to_hand(pile, seen=True)
-        pile.clear()
+        gone = 1
+        while pile and (rules["pile_limit"] is None or gone < rules["pile_limit"]):
+            to_hand([pile.pop()], seen=True)
+            gone += 1
     elif verb == "layoff" and "on" in words:
         to_table(from_hand(words[:1]), words[2])
     elif verb in ("meld", "layoff"):

@@ -1,9 +1,11 @@
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queens.testing import variants
-from tests.reference.compare import PRESETS, compare
+from tests.reference.compare import PRESETS, compare, drawing_variants
 
 
 @pytest.mark.long
@@ -30,3 +32,20 @@ def test_the_naive_rules_agree_on_random_variants(variant, seed):
 )
 def test_the_naive_rules_agree_on_openings(variant, seed):
     assert compare(variant, seed, 100) > 1
+
+
+@pytest.mark.long
+def test_the_naive_rules_agree_on_ways_to_draw():
+    seen = Counter()
+
+    @settings(max_examples=60)
+    @given(drawing_variants(), st.integers(0, 2**64))
+    def agree(variant, seed):
+        compare(variant, seed, 150, seen)
+
+    agree()
+    assert seen["drew several after a reshuffle"] >= 5
+    assert seen["drew too few"] >= 5
+    assert seen["pile by lay-off listed with pairs"] >= 2
+    assert seen["pile by lay-off"] >= 20
+    assert seen["pile left behind"] >= 20

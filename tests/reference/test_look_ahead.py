@@ -61,6 +61,24 @@ TABLES = {
         jokers_per_deck=4,
         rules=[LayWhatYouTake(), MeldBeforeLayOff(), FewLays(), NoWildDiscard()],
     ),
+    "the pile by a lay-off": BANKED.replace(
+        hand_size=4,
+        min_naturals=1,
+        pile_by_lay_off=True,
+        pile_limit=2,
+        rules=[BookToGoOut(6), MeldBeforeLayOff(), NoWildDiscard()],
+    ),
+    "two cards and part of the pile": SMALL.replace(
+        decks=1,
+        draw_count=2,
+        pile_by_lay_off=True,
+        pile_limit=3,
+        take_pile_needs_opening=False,
+        opening_points=50,
+        discard_to_go_out=True,
+        turn_limit=60,
+        rules=[FewLays(), LayWhatYouTake(), NoWildDiscard()],
+    ),
 }
 
 
@@ -88,10 +106,13 @@ def random_table(rng):
         jokers_per_deck=rng.choice([2, 4, 4]),
         hand_size=rng.randint(2, 8),
         wild_ranks=rng.choice(["2", "A 2", "Q A 2"]),
+        draw_count=rng.choice([1, 1, 1, 2]),
         take_top=rng.choice(["always", "always", "always", "lone_card"]),
         take_pile=rng.choice(["natural_pair", "pair_or_wild"]),
         take_pile_needs_opening=coin() and coin(),
         pile_on_wild=rng.choice(["two_wilds", "natural_pair"]),
+        pile_by_lay_off=coin(),
+        pile_limit=rng.choice([None, None, 1, 3]),
         natural_opening=coin() and coin(),
         opening_points=rng.choice([0, 0, 40, 70]) if may_ask_opening else 0,
         opening_sets=rng.choice([1, 1, 2]) if may_ask_opening else 1,
