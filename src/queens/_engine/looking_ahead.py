@@ -44,13 +44,20 @@ class LookAhead:
     def without_corners(self, ruling: Ruling) -> Ruling:
         self._positions_left -= len(ruling.moves) // _SIZE_OF_A_POSITION
         corners: dict[Move, Objection] = {}
+        undecided = []
         for move in ruling.moves:
-            if type(move) in FORESEEN and (objection := self._corner(self._start, (move,))):
+            if type(move) not in FORESEEN:
+                continue
+            if objection := self._corner(self._start, (move,)):
                 corners[move] = objection._replace(ahead=True)
-        if len(corners) in (0, len(ruling.moves)):
+            elif self._positions_left <= 0:
+                undecided.append(move)
+        if not (corners or undecided):
             return ruling
+        if len(corners) == len(ruling.moves):  # As a rule does, the look-ahead then gives way.
+            return ruling._replace(gave_way=(*ruling.gave_way, corners[ruling.moves[0]]))
         moves = tuple([move for move in ruling.moves if move not in corners])
-        return Ruling(moves, ruling.refused | corners, ruling.gave_way)
+        return Ruling(moves, ruling.refused | corners, ruling.gave_way, tuple(undecided))
 
     def needs_no_search(self, move: Any) -> bool:
         """Whether a move is sure to be kept, whether or not the search would get as far as it."""
@@ -77,8 +84,9 @@ class LookAhead:
         if first := next(unopposed, None):
             onward: Iterable[Move] = chain([first], unopposed)
         else:
-            onward, _, gave_way = filtered(self._rulebook.refusers, self._view_of(turn))
-            for objection in gave_way:
+            ruling = filtered(self._rulebook.refusers, self._view_of(turn))
+            onward = ruling.moves
+            for objection in ruling.gave_way:
                 if objection.rule in self._rulebook.lookers:
                     return objection
             if any(isinstance(move, Discard) for move in onward):

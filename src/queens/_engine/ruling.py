@@ -27,6 +27,7 @@ class Ruling(NamedTuple):
     moves: tuple[Move, ...]  # those that are left
     refused: dict[Move, Objection]
     gave_way: tuple[Objection, ...]  # of each rule that refused all that was left, and was skipped
+    undecided: tuple[Move, ...] = ()  # Those that are left only as the look-ahead met its limit.
 
 
 def filtered(rules: Sequence[Rule], view: "PlayerView") -> Ruling:

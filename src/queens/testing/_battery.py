@@ -82,7 +82,8 @@ def _check_match(hunt: Hunt, style: Style, seed: int) -> None:
             hunt.check_move(game, move)
         game, ended = later, not board_of(state).in_play
         with _explained(game):
-            insist(ended or state.turn < variant.turn_limit, "rounds end", "turn_limit is past")
+            in_time = ended or state.turn < state.variant.turn_limit
+            insist(in_time, "rounds end", "turn_limit is past")
             if ended or isinstance(move, Deal) or spent < _MOVES_CHECKED:
                 check_transition(before, move, state)
             if ended or (spent < _MOVES_CHECKED and number % _MOVES_BETWEEN_SLOW_CHECKS < 2):

@@ -13,7 +13,7 @@ from queens._play.positions import GameState
 from queens._variant.rounds import RoundStart
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, play_on
-from queens.testing._invariants import check_way_on
+from queens.testing._dead_ends import check_way_on
 from queens.testing._lines import is_delicate, lines
 from queens.testing._recipe import Recipe, position_recipe
 from queens.testing._rules import (

@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from queens._engine.board import PLAY
-from queens._engine.house import HouseTurn
 from queens._engine.invariants import check_position
 from queens._model.arguments import instance
 from queens._model.codes import in_order
@@ -11,6 +9,7 @@ from queens._model.errors import InvalidStateError
 from queens._model.moves import Deal, Discard, Move
 from queens._play.inside import board_of, position_of, turn_of
 from queens._play.positions import GameState
+from queens.testing._dead_ends import check_way_on
 
 
 def insist(holds: object, invariant: str, detail: str) -> None:
@@ -43,25 +42,6 @@ def check_state(state: GameState) -> None:
     insist(len(set(moves)) == len(moves), "legality", "a move is listed twice")
     refused = [move for move in moves if turn.fault(move)]
     insist(not refused, "legality", f"listed but refused: {refused[:3]}")
-
-
-def check_way_on(state: GameState) -> None:
-    """That there is a move, and that no rule had to give way unasked to leave one."""
-    turn = turn_of(state)
-    moves = turn.legal_moves()
-    insist(bool(moves) != state.is_over, "no dead end", "moves must run out just when it is over")
-    for rule, *_ in turn.ruling().gave_way if isinstance(turn, HouseTurn) else ():
-        advice = "If that is as you mean it, set may_give_way = True in its class"
-        if state.phase is PLAY and rule not in turn.rulebook.lookers:
-            advice = (
-                "So that no earlier move of the turn leads here, set looks_ahead = True, with no "
-                "type, in its class. If it is as you mean it, set may_give_way = True"
-            )
-        insist(
-            rule.may_give_way,
-            f"no dead end from {rule.name}",
-            f"it refuses every move that is left, so it is skipped. {advice}",
-        )
 
 
 def check_transition(before: GameState, move: Move, after: GameState) -> None:

@@ -8,6 +8,7 @@ from queens._engine.opening import has_opened
 from queens._model.moves import Move, TakePile, TakeTop
 from queens._play.game import Game
 from queens._play.inside import last_move_of, turn_of
+from queens.testing._dead_ends import sure_moves
 
 
 def is_delicate(game: Game) -> bool:
@@ -35,5 +36,5 @@ def lines(start: Game) -> Iterator[Game]:
 
 
 def _steps(game: Game) -> list[tuple[Game, Move]]:
-    moves = reversed(game.state.legal_moves())
+    moves = reversed(sure_moves(game.state))
     return [(game, move) for move in moves if isinstance(move, Lay | TakePile | TakeTop)]
