@@ -14,6 +14,7 @@ from queens._variant.options import OPTIONS, checked, settings
 from queens._variant.presets import PRESETS
 from queens._variant.values import MAX_VALUE, CardValues, changed
 from queens._variant.variant import Variant
+from queens.testing._shelf import with_shelf_rules
 
 
 def _numbers(low: int, usual: int, high: int) -> st.SearchStrategy[int]:
@@ -55,11 +56,14 @@ _THEMES: st.SearchStrategy[dict[str, Any]] = st.sampled_from(
 )
 
 
-def variants(base: Variant | None = None, **options: Any) -> st.SearchStrategy[Variant]:
+def variants(
+    base: Variant | None = None, *, shelf: bool = False, **options: Any
+) -> st.SearchStrategy[Variant]:
     """Valid variants. Without a `base` they are of every kind, and shrink towards a preset.
 
     Args:
         base: Gives the options that are not named.
+        shelf: Whether to add a few rules from `queens.rules`, which can go together.
         options: For any option, a value to pin it to or a strategy to draw it from.
 
     Options that are not named give way where they must: ``players=st.integers(2, 10)`` adds decks
@@ -70,7 +74,8 @@ def variants(base: Variant | None = None, **options: Any) -> st.SearchStrategy[V
     for name, value in options.items():
         if name not in OPTIONS or not isinstance(value, st.SearchStrategy):
             checked(name, value)
-    return _variants(base, options)
+    plain = _variants(base, options)
+    return plain.flatmap(with_shelf_rules) if shelf else plain
 
 
 @st.composite
