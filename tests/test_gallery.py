@@ -70,3 +70,21 @@ def test_dirty_queens_opens_at_50(hand, opens):
 def test_queen_of_spades_pays_for_a_cut_of_52_or_53(cut, bonus):
     state = play(laying(TABLES["queen_of_spades"], "5C", dealer=1, cut=cut), "discard 5C")
     assert state.scores == (100, bonus - 10)
+
+
+def test_in_dame_de_pique_a_partner_starts_a_set_before_laying_off():
+    sets = ["7C 7D 7H", "8C 8D 8H", *KINGS]
+    state = laying(TABLES["dame_de_pique"], "KS 9C 9D 9H 5C 6C", sets)
+    assert why(state, "layoff KS") is Reason.HOUSE_RULE
+    assert listed(play(state, "meld 9C 9D 9H"), "layoff") == ["layoff KS"]
+
+
+@pytest.mark.parametrize(("more", "opens"), [("5C", False), ("", False), ("9C 9D 9H 5C", True)])
+def test_in_dame_de_pique_jokers_do_not_count_towards_the_three_sets(more, opens):
+    state = laying(TABLES["dame_de_pique"], f"7C 7D 7H 8C 8D 8H JK JK JK {more}")
+    assert bool(listed(state, "meld")) is opens
+
+
+def test_the_childrens_wild_moves_up_with_the_hands():
+    state = position(TABLES["children"], "5C", round_number=3)
+    assert (state.variant.hand_size, state.variant.is_wild("5C")) == (5, True)

@@ -3,14 +3,16 @@
 `python -m tests.test_manual` writes them again.
 """
 
+import inspect
 import re
 from pathlib import Path
 
 import pytest
 
-from queens import Rank, Variant
+from queens import Rank, Variant, rules
 from queens._variant.options import OPTIONS, plain_settings
 from queens._variant.presets import PRESETS
+from queens.cli._shelf import lines_to_paste
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -52,6 +54,17 @@ def values():
     return table(["Card", *PRESETS], rows)
 
 
+def shelf():
+    entries = []
+    for kind in (getattr(rules, name) for name in rules.__all__):
+        source = inspect.getsource(kind)
+        fields = re.findall(r'^    (\w+): .*?^    """(.*?)"""', source, re.M | re.S)
+        meanings = "".join(f"- `{name}`: {meaning}\n" for name, meaning in fields)
+        lines = f"```toml\n{lines_to_paste(kind())}\n```\n"
+        entries.append([f"### {kind.__name__}\n", f"{inspect.getdoc(kind)}\n", lines, meanings])
+    return "\n".join(part for entry in entries for part in entry if part)
+
+
 def example(path):
     text = re.sub(r'\A""".*?"""\n\n', "", (ROOT / path).read_text("utf-8"), flags=re.S)
     return f"```{'python' if path.endswith('.py') else 'toml'}\n{text}```\n"
@@ -59,7 +72,7 @@ def example(path):
 
 def current(page):
     def part(found):
-        tables = {"options": options, "meanings": meanings, "values": values}
+        tables = {"options": options, "meanings": meanings, "values": values, "shelf": shelf}
         text = tables[found[2]]() if found[2] in tables else example(found[2])
         return f"{found[1]}\n{text}\n{found[3]}"
 

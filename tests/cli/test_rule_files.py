@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from queens import cli
+from queens import cli, formats
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RULES = ["--rules", "our rules.py"]
@@ -80,3 +80,18 @@ def test_a_bad_file(run, name, source, message):
     if source:
         Path(name).write_text(source)
     assert message in run("rules", "--rules", name, status=1)
+
+
+def test_the_shelf_needs_no_file(run):
+    books = ["--set", "rules.books_to_go_out.count=2"]
+    assert "two sets of seven" in run("rules", *books)
+    run("play", *books, "--save", "g.json", typed="draw\n")
+    assert "Saved" in run("play", "--resume", "g.json")
+    assert "drew" in run("replay", "g.json")
+    options = ["--set", "max_rounds=1", "--matches", "2", "--workers", "2"]
+    assert "WinBy(margin=100)" in run("simulate", "--against", "rules=win_by", *options)
+
+
+def test_the_listing_of_the_shelf_is_a_house_rules_file(run):
+    listing = run("rules", "--shelf")
+    assert len(formats.parse_house_rules(f"base = solo\n{listing}").rules) == 14

@@ -285,7 +285,7 @@ def test_mending_one_place_leaves_a_rules_text_as_it_is(text):
     assert parse_house_rules(text, rules=[Toast]).rules == (Toast("the table’s “big” night"),)
 
 
-@pytest.mark.parametrize("typed", ["1,000", "[1,000, 2,000]", '"1 000"'])
+@pytest.mark.parametrize("typed", ["1,000", '"1 000"'])
 def test_thousands_in_a_list_are_not_split(typed):
     with pytest.raises(QueensError, match="at, in the rule 'toast', must be a list"):
         parse_house_rules(f"base = solo\n[rules.toast]\nat = {typed}", rules=[Toast])
@@ -296,3 +296,9 @@ def test_a_very_short_file_in_utf_8_is_never_taken_for_another_encoding(sign):
     assert parse_house_rules(f"# {sign}\nbase = solo\n".encode()) == Variant.solo()
     with pytest.raises(QueensError, match=sign.lower()):
         parse_house_rules(f"base={sign}".encode())
+
+
+@pytest.mark.parametrize("typed", ["[1,000, 2,500]", "1,000, 2500", "1 000, 2,500,"])
+def test_a_comma_and_a_space_set_numbers_with_thousands_apart(typed):
+    [toast] = parse_house_rules(f"base = solo\n[rules.toast]\nat = {typed}", rules=[Toast]).rules
+    assert toast.at == (1000, 2500)
