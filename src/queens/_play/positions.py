@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal, Never, final
+from typing import Literal, Never, Unpack, final
 
 import attrs
 
@@ -25,6 +25,7 @@ from queens._model.sets import CardSet
 from queens._play import setup
 from queens._play.holding import Holding
 from queens._play.in_sight import InSight
+from queens._play.replacing import Changes, replaced
 from queens._play.seats import ANY_SEAT, Unchecked, wrong_seat
 from queens._play.typed_moves import reading_of
 from queens._variant.variant import Variant
@@ -138,6 +139,22 @@ class GameState(InSight):
             seed=seed,
         )
         return state_at(position)
+
+    def replace(self, /, **keywords: Unpack[Changes]) -> GameState:
+        """This position with some of `arrange`'s keywords changed, or its `variant`.
+
+        All else is kept, the finished rounds and the seed too. Cards that are newly named leave
+        the stock, and those that lose their place go under it. A card stays `known` or `taken`
+        while it is still there. The result is checked as `arrange` checks.
+
+        Raises:
+            InvalidStateError: The position cannot exist, or this one's round has been scored.
+
+        >>> state = GameState.arrange(Variant.mille(), hands=["QS QH", "5C"], pile="4C")
+        >>> state.replace(pile="4C QD").legal_moves()
+        (Draw(), TakePile('QH QS'))
+        """
+        return state_at(replaced(self._position, keywords))
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:

@@ -1,6 +1,6 @@
 """The layout of each saved object, and the checked way from it back to the object."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NewType, TypeVar
 
 import attrs
@@ -96,6 +96,7 @@ class PublicRecord:
     is_over: bool
     history: tuple[PlayedRecord, ...] | None = None
     history_has_gaps: bool = False  # Only an arranged one may, so any other is held to be whole.
+    former_rules: tuple[str, ...] = ()  # They gave bonuses before the variant was replaced.
 
 
 @attrs.frozen
@@ -172,7 +173,17 @@ def _in_sight(source: InSight) -> dict[str, Any]:
     if board.round.rulebook.remembers:
         moves = tuple(copied(played, PlayedRecord) for played in source.history)
     has_gaps = moves is not None and not retrace(board)
-    return {"variant": source.match_variant, "history": moves, "history_has_gaps": has_gaps}
+    former = _givers(source.rounds) - {rule.name for rule in source.variant.rules}
+    return {
+        "variant": source.match_variant,
+        "history": moves,
+        "history_has_gaps": has_gaps,
+        "former_rules": tuple(sorted(former)),
+    }
+
+
+def _givers(results: Iterable[RoundResult]) -> set[str]:
+    return {name for result in results for side in result.sides for name, _ in side.bonuses}
 
 
 def record_game(game: Game) -> GameRecord:
@@ -268,8 +279,8 @@ def _board(record: PublicRecord) -> Board:
             f"rounds[{place}].went_out is not a seat.",
         )
         require(
-            {name for side in result.sides for name, _ in side.bonuses}
-            <= {rule.name for rule in record.variant.rules},
+            _givers([result])
+            <= {*record.former_rules, *(rule.name for rule in match.variant.rules)},
             f"rounds[{place}] has a bonus from a rule that is not in the variant.",
         )
     scores = one_each("scores", record.scores, match.side_count, "side", InvalidStateError)
