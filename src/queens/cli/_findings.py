@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 import attrs
+from attrs.filters import exclude
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -74,5 +75,8 @@ def as_json(first: Report, comparisons: list[Comparison]) -> str:
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
     results: list[Report | Comparison] = [*comparisons] or [first]
-    data = [attrs.asdict(result, value_serializer=plain) for result in results]
+    data = [
+        attrs.asdict(result, filter=exclude("measures"), value_serializer=plain)
+        for result in results
+    ]
     return json.dumps(data if data[1:] else data[0], indent=2)

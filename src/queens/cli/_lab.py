@@ -95,6 +95,6 @@ def _written(
 
 def _row(variant: str, record: Record, sides: int) -> dict[str, object]:
     row = {"variant": variant} | asdict(record) | {"winners": " ".join(map(str, record.winners))}
-    del row["scores"]
+    del row["scores"], row["measures"]
     scores = dict(enumerate(record.scores))
     return row | {f"score_{side}": scores.get(side) for side in range(sides)}

@@ -44,7 +44,7 @@ def chart(title: str, series: list[tuple[str, list[dict[str, Estimate]]]]) -> Fi
                 xerr=reaches,
                 label=textwrap.fill(name, 90),
             )
-        ax.set_yticks(range(len(ticks)), ticks)
+        ax.set_yticks(range(len(ticks)), ticks, parse_math=False)
         ax.invert_yaxis()
         ax.spines[["top", "right"]].set_visible(False)
     entries = axes[0].get_legend_handles_labels()

@@ -12,7 +12,7 @@ import attrs
 WHOLE = math.lcm(*range(1, 17))
 
 # A top and a bottom, such as turns and rounds.
-Ratio: TypeAlias = tuple[int, int]
+Ratio: TypeAlias = tuple[int | Fraction, int]
 _TERMS = ("top", "bottom", "base_top", "base_bottom")
 
 _Z = 1.959964
@@ -43,7 +43,7 @@ def rounded(number: float, estimate: Estimate) -> str:
 
 @attrs.define
 class Sums:
-    """The sums, and the sums of products, of the whole numbers in a ratio and its baseline."""
+    """The sums, and the sums of products, of the exact numbers in a ratio and its baseline."""
 
     count: int = 0
     totals: Counter[str] = attrs.Factory(Counter)

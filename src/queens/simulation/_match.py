@@ -1,17 +1,20 @@
 """One match between bots, and its record."""
 
-from dataclasses import dataclass
-from typing import Any, final
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import final
 
 import attrs
 
 from queens._engine.board import DRAW, ROUND_OVER
-from queens._model.arguments import instance, listed, whole_number
+from queens._model.arguments import instance, whole_number
 from queens._model.errors import InvalidVariantError, QueensError, RuleError
 from queens._model.moves import Move, TakePile
-from queens._play.positions import GameState
+from queens._play.game import Game
 from queens._variant.variant import Variant
-from queens.bots._bot import Bot, BotFactory, bot_factory, bot_seed
+from queens.bots._bot import Bot, BotFactory, bot_seed
+from queens.bots._seating import by_seat
+from queens.simulation._measures import Measures, checked_measures, measured
 
 ROUND_LIMIT = 100
 # A real round takes under a hundred moves. One that nobody can end may take 200,000.
@@ -57,6 +60,8 @@ class Record:
     """How many moves were made."""
     piles: int
     """How often the whole pile was taken."""
+    measures: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """By name, what each of the caller's `measures` gave."""
 
 
 @attrs.frozen
@@ -64,41 +69,42 @@ class Lineup:
     variant: Variant
     factories: tuple[BotFactory, ...]  # by seat
     round_limit: int
+    measures: Measures
 
     def play(self, seed: int) -> Record:
-        state = start = GameState.new(self.variant, seed=seed)
+        game = Game.new(self.variant, seed=seed)
+        state = game.state
         move_limit = _MOVES_A_ROUND * max(self.round_limit, ROUND_LIMIT)
-        turns = moves = piles = 0
+        turns = piles = 0
         bots: dict[int, Bot] = {}
-        while not state.is_over and moves < move_limit:
+        while not state.is_over and game.move_count < move_limit:
             if state.phase is ROUND_OVER and state.round_number >= self.round_limit:
                 break
             turns += state.phase is DRAW
-            move, state = self._next_move(state, bots, seed)
-            moves += 1
+            move, game = self._next_move(game, bots, seed)
+            state = game.state
             piles += isinstance(move, TakePile)
         return Record(
             seed=seed,
-            first_dealer=start.dealer,
+            first_dealer=game.start.dealer,
             winners=state.winners,
             scores=state.scores,
             cut_off=not state.is_over,
             rounds=state.round_number,
             blocked_rounds=sum(result.went_out is None for result in state.rounds),
             turns=turns,
-            moves=moves,
+            moves=game.move_count,
             piles=piles,
+            measures=measured(self.measures, game, seed),
         )
 
-    def _next_move(
-        self, state: GameState, bots: dict[int, Bot], seed: int
-    ) -> tuple[Move, GameState]:
-        seat = state.to_move
+    def _next_move(self, game: Game, bots: dict[int, Bot], seed: int) -> tuple[Move, Game]:
+        state, seat = game.state, game.state.to_move
         try:
             if seat not in bots:
                 bots[seat] = self.factories[seat](bot_seed(seed, seat))
             move = bots[seat].choose(state.view(seat))
-            return move, state.apply(move)
+            return move, game.apply(move)
         except RuleError as error:
             raise RuleError(f"{error} (In the match with seed={seed}.)") from error.__cause__
         except Exception as error:
@@ -109,14 +115,8 @@ class Lineup:
             ) from error
 
 
-def lineup(variant: Variant, bots: Any, round_limit: int) -> Lineup:
+def lineup(variant: Variant, bots: object, round_limit: int, measures: object = None) -> Lineup:
     instance("variant", variant, Variant, InvalidVariantError)
-    given = (bots,) if callable(bots) or hasattr(bots, "choose") else listed("bots", bots)
-    factories = tuple(bot_factory("bots", factory) for factory in given)
-    if len(factories) not in (1, variant.side_count, variant.players):
-        raise QueensError(
-            f"There are {len(factories)} bots. Give one for all, or one for each of the "
-            f"{variant.side_count} sides or {variant.players} seats."
-        )
-    by_seat = factories * (variant.players // len(factories))
-    return Lineup(variant, by_seat, whole_number("round_limit", round_limit, 1, None))
+    factories = by_seat(variant, bots)
+    round_limit = whole_number("round_limit", round_limit, 1, None)
+    return Lineup(variant, factories, round_limit, checked_measures(measures))

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, final
 
 import attrs
 
+from queens._model.names import one_line
 from queens._variant.variant import Variant
 from queens.simulation._estimates import Estimate
 
@@ -41,6 +43,8 @@ class Statistics:
     """Each side's final score."""
     score_spread: Estimate
     """A match's highest final score less its lowest."""
+    measures: Mapping[str, Estimate] = attrs.field(factory=dict, hash=False)
+    """By name, the mean of each of the caller's `measures`."""
 
     def rows(self) -> dict[str, Estimate]:
         """Every figure under a label for a table, with shares as percentages."""
@@ -104,7 +108,8 @@ class Duel:
 
 
 def _table(rows: dict[str, Estimate]) -> str:
-    return "\n".join(f"{label:24}{estimate}" for label, estimate in rows.items())
+    width = max(22, *map(len, rows)) + 2
+    return "\n".join(f"{label:{width}}{estimate}" for label, estimate in rows.items())
 
 
 def _panels(figures: Statistics) -> list[dict[str, Estimate]]:
@@ -117,7 +122,7 @@ def _panels(figures: Statistics) -> list[dict[str, Estimate]]:
     }
     shares |= {"Matches cut off": figures.cut_off_share, "Rounds blocked": figures.blocked_share}
     scores = {f"Side {side} score": score for side, score in enumerate(figures.scores)}
-    return [
+    panels = [
         {f"{label} (%)": _percent(share) for label, share in shares.items()},
         {"Rounds a match": figures.rounds_per_match},
         {"Turns a match": figures.turns_per_match},
@@ -125,6 +130,12 @@ def _panels(figures: Statistics) -> list[dict[str, Estimate]]:
         {"Piles taken a round": figures.piles_per_round},
         scores | {"Score spread": figures.score_spread},
     ]
+    for name, estimate in figures.measures.items():
+        label = one_line(name)
+        while any(label in panel for panel in panels):  # It must not hide another row.
+            label += "*"
+        panels.append({label: estimate})
+    return panels
 
 
 def chart_of(reports: list[Report]) -> Figure:

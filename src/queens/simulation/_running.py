@@ -9,6 +9,7 @@ from queens._model.errors import InvalidVariantError
 from queens._variant.variant import Variant
 from queens.bots._bot import BotFactory, bot_factory
 from queens.simulation._match import ROUND_LIMIT, Record, lineup
+from queens.simulation._measures import Measures
 from queens.simulation._reports import Comparison, Duel, Report
 from queens.simulation._series import heats
 from queens.simulation._summing import duel_of, sweep_of
@@ -24,6 +25,7 @@ def simulate(
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
+    measures: Measures | None = None,
 ) -> Report:
     """Play matches between bots. The result is the same however the work is shared out.
 
@@ -39,11 +41,13 @@ def simulate(
             are played in this process.
         executor: Any `concurrent.futures.Executor`, in place of those processes. It is left open.
         progress: Called with the number of matches played so far.
+        measures: Names, each with a function from a finished `Game` to a number. One that was
+            cut off is given as far as it went. The report has the mean of each.
 
     Raises:
         BotError: A bot raised an exception or chose an illegal move.
     """
-    lineups = [lineup(variant, bots, round_limit)]
+    lineups = [lineup(variant, bots, round_limit, measures)]
     with closing(heats(lineups, matches, seed, workers, executor, progress)) as played:
         return sweep_of([variant], played).first
 
@@ -58,12 +62,13 @@ def records(
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
+    measures: Measures | None = None,
 ) -> Iterator[Record]:
     """The matches that `simulate` sums up, one by one in the order of their seeds.
 
     They are played as they are asked for, a few ahead. Dropping the iterator stops the work.
     """
-    lineups = [lineup(variant, bots, round_limit)]
+    lineups = [lineup(variant, bots, round_limit, measures)]
     return (record for (record,) in heats(lineups, matches, seed, workers, executor, progress))
 
 
@@ -78,9 +83,10 @@ def compare(
     workers: int | None = None,
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
+    measures: Measures | None = None,
 ) -> Comparison:
     """`simulate` two variants on the same seeds, and estimate the differences match by match."""
-    lineups = [lineup(variant, bots, round_limit) for variant in (first, second)]
+    lineups = [lineup(variant, bots, round_limit, measures) for variant in (first, second)]
     with closing(heats(lineups, matches, seed, workers, executor, progress)) as played:
         return sweep_of([first, second], played).comparisons[0]
 
@@ -97,7 +103,7 @@ def duel(
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
 ) -> Duel:
-    """Measure one bot against another. The other arguments are those of `simulate`.
+    """Measure one bot against another. The other arguments are as for `simulate`.
 
     Args:
         challenger: What makes the bots of one side from a seed.

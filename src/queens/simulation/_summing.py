@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 import attrs
@@ -12,9 +13,9 @@ from queens.simulation._match import Record
 from queens.simulation._reports import Comparison, Duel, Report, Statistics
 from queens.simulation._series import Heat
 
-# A field of `Statistics`, and the place in it if it is a tuple.
-Measure: TypeAlias = tuple[str, int | None]
-Tally: TypeAlias = dict[Measure, Sums]
+# A field of `Statistics`, and the side or the name in it if it holds several figures.
+Figure: TypeAlias = tuple[str, int | str | None]
+Tally: TypeAlias = dict[Figure, Sums]
 
 _SHARES = ("wins_by_side", "wins_by_position", "cut_off_share", "blocked_share")
 
@@ -31,13 +32,13 @@ def sweep_of(variants: Sequence[Variant], heats: Iterable[Heat]) -> Sweep:
     for heat in heats:
         first, *others = observed = [_observed(record) for record in heat]
         for tally, seen in zip(alone, observed, strict=True):
-            for measure, ratio in seen.items():
-                tally[measure].add(ratio)
+            for figure, ratio in seen.items():
+                tally[figure].add(ratio)
         for tally, other in zip(paired, others, strict=True):
             same_sides = first.keys() == other.keys()
-            for measure, ratio in first.items():
-                if same_sides or measure[1] is None:
-                    tally[measure].add(other[measure], baseline=ratio)
+            for figure, ratio in first.items():
+                if same_sides or not isinstance(figure[1], int):
+                    tally[figure].add(other[figure], baseline=ratio)
     usual, *rest = map(_report, variants, alone)
     differences = [
         Statistics(**_fields(tally, Sums.difference_of_shares, Sums.mean)) for tally in paired
@@ -65,9 +66,9 @@ def duel_of(variant: Variant, heats: Iterable[Heat]) -> Duel:
     )
 
 
-def _observed(record: Record) -> dict[Measure, Ratio]:
+def _observed(record: Record) -> dict[Figure, Ratio]:
     rounds, scores = record.rounds, record.scores
-    observed: dict[Measure, Ratio] = {
+    observed: dict[Figure, Ratio] = {
         ("cut_off_share", None): (WHOLE * record.cut_off, WHOLE),
         ("blocked_share", None): (WHOLE * record.blocked_rounds, WHOLE * rounds),
         ("rounds_per_match", None): (rounds, 1),
@@ -81,6 +82,8 @@ def _observed(record: Record) -> dict[Measure, Ratio]:
         observed["wins_by_side", side] = _win(record, side), WHOLE
         observed["wins_by_position", side] = _win(record, from_dealer), WHOLE
         observed["scores", side] = score, 1
+    for name, value in record.measures.items():
+        observed["measures", name] = Fraction(value), 1
     return observed
 
 
@@ -102,7 +105,11 @@ def _fields(
     tally: Tally, of_share: Callable[[Sums], Estimate], of_mean: Callable[[Sums], Estimate]
 ) -> dict[str, Any]:
     fields: dict[str, Any] = dict.fromkeys(attrs.fields_dict(Statistics), ())
+    fields["measures"] = {}
     for (name, place), sums in tally.items():
         estimate = of_share(sums) if name in _SHARES else of_mean(sums)
-        fields[name] = estimate if place is None else (*fields[name], estimate)
+        if isinstance(place, str):
+            fields[name][place] = estimate
+        else:
+            fields[name] = estimate if place is None else (*fields[name], estimate)
     return fields

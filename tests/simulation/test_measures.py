@@ -1,0 +1,64 @@
+"""A caller's own figures, in records and reports."""
+
+import statistics
+
+import numpy as np
+import pytest
+
+from queens import QueensError
+from queens.bots import HeuristicBot
+from queens.simulation import compare, records, simulate
+from tests.helpers import MILLE, SOLO
+
+SHORT = MILLE.replace(max_rounds=1)
+MEASURES = {
+    "moves": lambda game: game.move_count,
+    "share": lambda game: np.float32(len(game.state.pile) / 104),
+    "over": lambda game: game.state.is_over,
+}
+
+
+def test_each_record_has_them_and_the_report_their_means():
+    found = list(records(SHORT, HeuristicBot, 12, workers=1, measures=MEASURES))
+    assert [record.measures["moves"] for record in found] == [record.moves for record in found]
+    assert len(set(found)) == 12
+    report = simulate(SHORT, HeuristicBot, 12, workers=1, measures=MEASURES)
+    shares, mean = [record.measures["share"] for record in found], report.measures["share"]
+    assert mean.value == pytest.approx(statistics.mean(shares))
+    assert mean.high - mean.value == pytest.approx(2.201 * statistics.stdev(shares) / 12**0.5, 1e-3)
+    assert str(report).endswith("over                    1.00 (1.00 to 1.00)")
+    assert report == simulate(SHORT, HeuristicBot, 12, workers=2, measures=MEASURES)
+
+
+def test_a_comparison_pairs_them_even_if_the_sides_differ():
+    sides = {"sides": lambda game: len(game.state.scores)}
+    result = compare(SHORT, SOLO.replace(max_rounds=1), HeuristicBot, 3, workers=1, measures=sides)
+    assert (result.first.measures["sides"].value, result.difference.measures["sides"].value) == (
+        2,
+        1,
+    )
+
+
+def test_a_name_stays_text_and_hides_no_other_row():
+    measures = dict.fromkeys(["Score spread", "$\\x1b[2J$\x1b"], lambda game: 7)
+    report = simulate(SHORT, HeuristicBot, 2, workers=1, measures=measures)
+    assert report.rows()["Score spread"] == report.score_spread
+    assert (report.rows()["Score spread*"].value, "\x1b" in str(report)) == (7, False)
+    assert report.plot()._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize(
+    ("measures", "message"),
+    [
+        ([len], "must map names to functions"),
+        ({"a": 1}, "must map names to functions"),
+        ({1: len}, "must map names to functions"),
+        ({"a": len}, "'a', in the match with seed=0, failed. TypeError"),
+        ({"a": lambda game: None}, "'a', in the match with seed=0, gave None"),
+        ({"a": lambda game: "3"}, "gave '3', which is no finite number"),
+        ({"a": lambda game: float("nan")}, "gave nan"),
+    ],
+)
+def test_a_bad_measure_is_named(measures, message):
+    with pytest.raises(QueensError, match=message):
+        simulate(SHORT, HeuristicBot, 1, workers=1, measures=measures)
