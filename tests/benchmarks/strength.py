@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from queens import Discard, LayOff, Meld, TakePile, TakeTop, Variant
 from queens.bots import HeuristicBot, RandomBot, SearchBot
+from queens.rules import BooksToGoOut, OpeningByScore, UnlaidRanks
 from queens.simulation import duel
 from tests.gallery import TABLES
 
 PRESETS = ("solo", "bank", "partnership", "mille")
-VARIANTS = {name: Variant.preset(name) for name in PRESETS} | TABLES
+BOOKS = Variant.partnership().replace(
+    draw_count=2, rules=[OpeningByScore(), BooksToGoOut(count=2), UnlaidRanks("3")]
+)
+VARIANTS = {name: Variant.preset(name) for name in PRESETS} | TABLES | {"books": BOOKS}
 MAX_ROUNDS = 40
 
 
@@ -67,7 +71,7 @@ class Contest(NamedTuple):
 CONTESTS = {
     "random": Contest(HeuristicBot, RandomBot, dict.fromkeys(PRESETS, 100)),
     "greedy": Contest(HeuristicBot, GreedyBot, dict.fromkeys(PRESETS, 300)),
-    "gallery": Contest(HeuristicBot, GreedyBot, dict.fromkeys(TABLES, 300)),
+    "gallery": Contest(HeuristicBot, GreedyBot, dict.fromkeys([*TABLES, "books"], 300)),
     "search": Contest(
         SearchBot, HeuristicBot, {"solo": 12, "bank": 16, "partnership": 50, "mille": 100}
     ),

@@ -20,6 +20,7 @@ from queens.bots._laying import (
 )
 from queens.bots._pace import pace_of
 from queens.bots._playing import lays_for, staying_in
+from queens.bots._reckoning import rules_score_any
 
 # How many different discards are tried after the heuristic's lays. Other lays get one each.
 _DISCARDS = 5
@@ -64,19 +65,21 @@ def _plays(turn: Turn, deck: DeckFacts, ties: TieBreaks) -> Iterator[Line]:
                 lines.setdefault(deck.kind[card], line)
         return list(lines.values())[:count]
 
-    # The heuristic knows nothing of what users' rules score, so then more is worth trying.
-    unusual = bool(turn.rulebook.scorers or turn.rulebook.deciders)
-    if plan.turn.goes_out():
-        others = [*ways_out_by_discard(turn), everything(first, 0)] if unusual else []
-        for rival in (staying_in(plan), *others):
+    def lines(widely: bool) -> Iterator[Line]:
+        if plan.turn.goes_out():
+            others = [*ways_out_by_discard(turn), everything(first, 0)] if widely else []
+            for rival in (staying_in(plan), *others):
+                yield from best_endings(rival, 1)
+            return
+        rivals = [first, everything(first, 0), everything(first, 1), wild_set(first)]
+        rivals += [naturals(mixed_set(plan, pair)) for pair in loose_groups(plan, 2)[:2]]
+        # Lays that leave the same hand are as good as one another.
+        by_hand = {rival.turn.hand: rival for rival in rivals if rival.turn.hand != plan.turn.hand}
+        for rival in by_hand.values():
             yield from best_endings(rival, 1)
-        return
-    rivals = [first, everything(first, 0), everything(first, 1), wild_set(first)]
-    rivals += [naturals(mixed_set(plan, pair)) for pair in loose_groups(plan, 2)[:2]]
-    # Lays that leave the same hand are as good as one another.
-    by_hand = {rival.turn.hand: rival for rival in rivals if rival.turn.hand != plan.turn.hand}
-    for rival in by_hand.values():
-        yield from best_endings(rival, 1)
-    yield from best_endings(plan, len(turn.hand) if unusual else _DISCARDS)
-    if unusual:
-        yield from best_endings(Plan(turn), len(turn.hand))
+        yield from best_endings(plan, len(turn.hand) if widely else _DISCARDS)
+        if widely:
+            yield from best_endings(Plan(turn), len(turn.hand))
+
+    # The heuristic knows nothing of what users' rules score, so where they do more is worth trying.
+    return lines(widely=rules_score_any(turn, lines(widely=True)))

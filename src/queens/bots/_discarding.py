@@ -10,9 +10,11 @@ from queens._model.codes import code_of
 from queens._model.moves import Discard
 from queens.bots._deck import DeckFacts
 from queens.bots._pace import URGENT
+from queens.bots._supposing import dead_cards
 
 # What a card is worth keeping for, in average cards.
 _WILD = 1000.0  # more than any natural
+_DEAD = -1000.0  # less than any card that can be laid
 _PAIR = 3.0
 _EACH_UNSEEN = 0.15  # for each card of its rank that may yet be drawn
 # The share of its value that a card in the hand is expected to score, or at the end to lose.
@@ -39,7 +41,8 @@ def discard_costs(turn: Turn, deck: DeckFacts, pace: int) -> list[tuple[float, D
     seen = b"".join(places).translate(deck.to_slots)
     held, known = hand.translate(deck.to_slots), board.known[after].translate(deck.to_slots)
     unseen, hidden = len(rulebook.deck) - len(seen), turn.hand_sizes[after] - len(known)
-    whole_pile = _PILE_GIVEN * rulebook.value(board.pile)
+    whole_pile = _PILE_GIVEN * rulebook.value(_under_a_discard(turn))
+    dead = dead_cards(turn, hand)
     claim_with_no_set = claim_on_pile(rulebook, b"", theirs.opened)
 
     costs: list[tuple[float, Discard]] = []
@@ -50,6 +53,9 @@ def discard_costs(turn: Turn, deck: DeckFacts, pace: int) -> list[tuple[float, D
             costs.append((costs[-1][0], move))
             continue
         last_kind, slot, value = deck.kind[card], rulebook.slot_of[card], rulebook.values[card]
+        if card in dead:
+            costs.append((_DEAD * average - value, move))
+            continue
         if slot == WILD_SET:
             costs.append((_WILD * average + value, move))
             continue
@@ -66,12 +72,20 @@ def discard_costs(turn: Turn, deck: DeckFacts, pace: int) -> list[tuple[float, D
         )
         pile = whole_pile if by_pair else 0.0
         chance = _chance_to_use(shown, live, hidden, unseen, _HAS_WILD if by_wild else 0.0)
-        if card in theirs.fitting:
+        if len(laid) >= 3 and rulebook.variant.pile_by_lay_off:
+            cost += pile + gives_top * excess
+        elif card in theirs.fitting:
             cost += chance * pile * (1 if shown > 1 else _HELD_BACK) + gives_top * excess
         elif by_pair or gives_top:
             cost += chance * (pile + _SET_GIVEN * (value + deck.dearest[slot]))
         costs.append((cost, move))
     return costs
+
+
+def _under_a_discard(turn: Turn) -> bytes:
+    """The cards that would leave the pile with the next discard."""
+    leaving = turn.board.leaving_the_pile()
+    return leaving[1:] if len(leaving) == turn.rulebook.variant.pile_limit else leaving
 
 
 @lru_cache(maxsize=1 << 14)

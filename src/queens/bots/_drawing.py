@@ -1,17 +1,19 @@
 """Stock, top card or pile?"""
 
 from queens._engine.turn import Turn, supposed
-from queens._model.codes import encode, in_order
+from queens._model.codes import encode, in_order, without
 from queens._model.moves import Draw, Move, TakePile, TakeTop
+from queens.bots._books import shortfall
 from queens.bots._deck import DeckFacts
 from queens.bots._laying import Plan, naturals, outlay, way_out
 from queens.bots._pace import URGENT, pace_of
 from queens.bots._playing import lays_for
+from queens.bots._supposing import dead_cards
 
 # A wild is spent on a pile of this many cards or more, or on one that is worth as much.
 _PILE_FOR_A_WILD = 4
-# A top card is taken if it can be laid and is worth this many average cards. Otherwise the stock,
-# with its wilds and its queen of spades, is the better bet.
+# A top card is taken if it can be laid and is worth this many average cards for each card of a
+# draw. Otherwise the stock, with its wilds and its queen of spades, is the better bet.
 _DEAR = 1.0
 _TAKE_TOP = TakeTop()
 
@@ -35,11 +37,15 @@ def best_pile(turn: Turn, moves: tuple[Move, ...]) -> TakePile | None:
 
 
 def _wants_pile(turn: Turn, deck: DeckFacts, move: TakePile) -> bool:
-    rulebook, hand, pile = turn.rulebook, turn.hand, turn.board.pile
+    rulebook, hand, pile = turn.rulebook, turn.hand, turn.board.leaving_the_pile()
+    dead = dead_cards(turn, pile)
+    if 2 * len(dead) > len(pile):  # It takes a turn to be rid of each.
+        return False
     if len(pile) > 1 and pace_of(turn, deck) == URGENT:
         # There will be no second chance to lay what comes with it, and a point caught in the
         # hand is lost twice: it is not scored, and it is charged.
-        left = naturals(Plan(supposed(turn, turn.board.to_move, in_order(hand + pile)))).turn.hand
+        cards = in_order(hand + without(pile, dead))
+        left = naturals(Plan(supposed(turn, turn.board.to_move, cards))).turn.hand + dead
         stuck = rulebook.value(rulebook.naturals_in(left)) - rulebook.value(
             rulebook.naturals_in(hand)
         )
@@ -69,7 +75,9 @@ def _wants_top(turn: Turn, deck: DeckFacts) -> bool:
     plan = naturals(Plan(taken))
     if top in rulebook.wilds:
         return bool(rulebook.naturals_in(plan.turn.hand)) or would_lay_top(turn, deck, plan)
-    dear = deck.dearest[rulebook.slot_of[top]] >= _DEAR * deck.average
+    slot = rulebook.slot_of[top]
+    dear = deck.dearest[slot] >= _DEAR * deck.average * rulebook.variant.draw_count
     # A pair in the hand is a claim on the pile. Where there is no such prize, make it a set.
     makes_set = not rulebook.has_take_pile and top not in turn.table.wants.fitting
-    return bool(dear or makes_set or way_out(plan)) and would_lay_top(turn, deck, plan)
+    builds = top in turn.table.wants.fitting and slot in shortfall(turn)
+    return bool(dear or makes_set or builds or way_out(plan)) and would_lay_top(turn, deck, plan)

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from queens._engine.mover import Lay, placing
+from queens._engine.opening import asks_for_more
 from queens._engine.rulebook import Rulebook
 from queens._engine.table import is_natural
 from queens._engine.turn import Turn
 from queens._model.codes import JOKER, SINGLE, distinct, in_order, rank_groups, without
 from queens._model.moves import Meld
 from queens.bots._deck import deck_facts
+from queens.bots._supposing import is_hindered
 
 # The chance that a new set brings home the dearest card of its rank, from a partner or the stock.
 _HOPE = 0.5
@@ -96,6 +98,16 @@ def _spare_wilds(plan: Plan, keep: int) -> Plan:
     return plan
 
 
+def wilds_onto(plan: Plan, slot: int, count: int) -> Plan:
+    """Lay off up to so many wilds on one set."""
+    for _ in range(count):
+        lays = plan.turn.lays(plan.dearest_wilds(1))
+        if not (onto := [move for move in lays if placing(plan.turn.board, move)[0] == slot]):
+            break
+        plan = plan.then(onto[0])
+    return plan
+
+
 def dear_sets(plan: Plan, worth: float) -> Plan:
     """Spend wilds only on sets that bring `worth` for each."""
     mixed = _mixed_sets(_mixed_sets(plan, 2, worth), 1, 2 * worth)
@@ -139,9 +151,11 @@ def way_out(plan: Plan) -> Plan | None:
     # Too many cards: a wild brings down itself and at most a pair, and one card is the discard.
     if len(turn.hand) - turn.hand.count(JOKER) > 3 * len(plan.wilds) + 1:
         return None
-    if out := _lay_out(plan):
-        return out
-    if not turn.rulebook.goes_beyond_basics:
+    laid = _lay_out(plan)
+    if laid.turn.goes_out():
+        return laid
+    by_options = turn.rulebook.variant.discard_to_go_out or asks_for_more(turn.board.round)
+    if not (by_options or is_hindered(laid.turn)):
         return None
     # The last card may have to be discarded, or may not be. Then it matters which that is.
     while plan.before:
@@ -152,18 +166,19 @@ def way_out(plan: Plan) -> Plan | None:
 def ways_out_by_discard(turn: Turn) -> Iterator[Plan]:
     """For each card that can be the last discard, the cheapest first, the lays before it."""
     for card in sorted(distinct(turn.hand), key=turn.rulebook.values.__getitem__):
-        if out := _lay_out(naturals(Plan(turn, kept=SINGLE[card]))):
-            yield out
+        laid = _lay_out(naturals(Plan(turn, kept=SINGLE[card])))
+        if laid.turn.goes_out():
+            yield laid
 
 
-def _lay_out(plan: Plan) -> Plan | None:
+def _lay_out(plan: Plan) -> Plan:
+    """The lays that come nearest to going out."""
     rulebook = plan.turn.rulebook
     if rulebook.variant.natural_out_multiplier > 1 and is_natural(rulebook, plan.turn.table.sets):
         natural = wild_set(plan)
         if natural.turn.goes_out():
             return natural
-    plan = everything(plan, 0)
-    return plan if plan.turn.goes_out() else None
+    return everything(plan, 0)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -1,18 +1,14 @@
 """What to lay, and whether to go out."""
 
-from queens._engine.board import Hands
-from queens._engine.mover import remembered
 from queens._engine.opening import has_opened
-from queens._engine.sampling import sample
-from queens._engine.scoring import ending_of, scored_round
 from queens._engine.table import is_natural
-from queens._engine.turn import Turn
 from queens._model.cards import CARDS
-from queens._model.codes import SINGLE, swapped
-from queens._model.moves import Discard, Move
+from queens._model.moves import Discard
+from queens.bots._books import shortfall
 from queens.bots._deck import DeckFacts
-from queens.bots._laying import Plan, dear_sets, everything, naturals, one_more, way_out
+from queens.bots._laying import Plan, dear_sets, everything, naturals, one_more, way_out, wilds_onto
 from queens.bots._pace import CALM, URGENT
+from queens.bots._reckoning import if_out
 
 # Wilds are saved for going out, but one is spent on a set that is worth this many average cards.
 _WORTH_A_WILD = 3.0
@@ -20,6 +16,14 @@ _WORTH_A_WILD = 3.0
 
 def lays_for(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
     """The turn's lays, given the `plan` that lays the naturals."""
+    if plan.wilds and (lacking := shortfall(plan.turn)):
+        # Naturals may yet fill the sets, so wilds wait until they can finish them all.
+        if len(plan.wilds) < sum(lacking.values()):
+            plan = _keeping_a_natural(spending_wilds(plan, deck, CALM))
+            if pace != URGENT:
+                return plan
+        for slot, count in lacking.items():
+            plan = wilds_onto(plan, slot, count)
     if out := way_out(plan):
         return out if _time_to_go_out(out, deck, pace) else staying_in(out)
     return spending_wilds(_with_opening(plan), deck, pace)
@@ -35,6 +39,13 @@ def spending_wilds(plan: Plan, deck: DeckFacts, pace: int) -> Plan:
     if is_natural(rulebook, plan.turn.table.sets):
         worth *= rulebook.variant.natural_out_multiplier
     return dear_sets(plan, worth)
+
+
+def _keeping_a_natural(plan: Plan) -> Plan:
+    """As much of the plan as leaves something other than a wild to discard."""
+    while plan.before and plan.wilds == plan.turn.hand:
+        plan = plan.before
+    return plan
 
 
 def _with_opening(plan: Plan) -> Plan:
@@ -58,28 +69,12 @@ def staying_in(out: Plan) -> Plan:
 
 def _time_to_go_out(out: Plan, deck: DeckFacts, pace: int) -> bool:
     """Go out, unless that would lose the match or catch partners with more than opponents."""
-    turn, seat = out.turn, out.turn.board.to_move
-    board = turn.board
-    last_move: Move | None = next(reversed(out.moves), None)
-    if turn.hand:
-        last_move = Discard(CARDS[turn.hand[0]])
-        board = remembered(board, last_move)
-    hands = swapped(_likely_hands(turn, deck), seat, b"")
-    round = scored_round(board.round, ending_of(board, hands, seat, last_move))
+    turn = out.turn
+    last_move = Discard(CARDS[turn.hand[0]]) if turn.hand else next(reversed(out.moves), None)
+    round = if_out(turn, last_move, deck)
     if round.winners:
         return turn.side in round.winners
     sides = round.results.last().sides
     ours = sides[turn.side]
     theirs = sum(each.held for each in sides) - ours.held
     return pace != CALM or ours.held <= theirs + ours.going_out_bonus
-
-
-def _likely_hands(turn: Turn, deck: DeckFacts) -> Hands:
-    board = turn.board
-    if turn.rulebook.variant.rules:  # Users' rules are shown only hands that could exist.
-        _, hands, _, _ = sample(board, board.to_move, turn.hand, turn.hand_sizes, seed=0)
-        return hands
-    return tuple(
-        known + SINGLE[deck.typical] * (size - len(known))
-        for known, size in zip(board.known, turn.hand_sizes, strict=True)
-    )

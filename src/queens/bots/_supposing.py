@@ -1,0 +1,83 @@
+"""Learning what users' rules forbid, by asking them about positions that could exist."""
+
+from queens._engine.asking import is_objected_to
+from queens._engine.board import PLAY
+from queens._engine.mover import placing
+from queens._engine.rulebook import JOKERS
+from queens._engine.table import Table
+from queens._engine.turn import Turn
+from queens._model.codes import in_order, rank_groups, swapped, without
+from queens._model.history import History
+from queens._model.moves import Meld, Move
+from queens._play.inside import turn_of
+from queens._play.positions import PlayerView, view_at
+
+
+def is_hindered(turn: Turn) -> bool:
+    """Whether a rule takes away any of the moves that the options allow."""
+    if not (turn.rulebook.refusers and turn.hand):
+        return False
+    by_options = Turn(turn.board, turn.hand, turn.hand_sizes, turn.stock_size)
+    return turn.legal_moves() != by_options.legal_moves()
+
+
+def unlaid(turn: Turn) -> bytes:
+    """The cards that are in no set, sorted."""
+    laid = b"".join([cards for table in turn.board.tables for cards in table.sets])
+    return in_order(without(turn.rulebook.deck, laid))
+
+
+def imagined(turn: Turn, hand: bytes, table: Table, rest: bytes) -> PlayerView | None:
+    """The mover's view as rules are shown it, had it drawn and did it have this hand and table.
+
+    `rest` is what that leaves of the `unlaid` cards. There is no view if they are too few to give
+    each other seat one.
+    """
+    board, seat = turn.board, turn.board.to_move
+    pile = without(board.pile, without(board.pile, rest))
+    sizes = list(swapped(turn.hand_sizes, seat, len(hand)))
+    stock = len(rest) - len(pile) - sum(sizes) + len(hand)
+    for other in range(len(sizes)):
+        if stock < 0 and other != seat:  # What the stock cannot give comes from the hands.
+            lent = min(-stock, sizes[other] - 1)
+            sizes[other] -= lent
+            stock += lent
+    if stock < 0:
+        return None
+    history = board.history
+    if history and (board.taken is not None or pile != board.pile):
+        # A history may leave moves out, but must not contradict the position.
+        history = History.of(past for past in history if past.turn < board.turns_played)
+    board = board.without_rules()._replace(
+        phase=PLAY,
+        tables=swapped(board.tables, turn.side, table),
+        pile=pile,
+        taken=None,
+        known=(b"",) * len(sizes),
+        history=history,
+    )
+    return view_at(board, seat, hand, tuple(sizes), stock)
+
+
+def is_refused(turn: Turn, view: PlayerView, move: Move) -> bool:
+    """`view` is `imagined` from the turn, and the options must allow the move in it."""
+    return is_objected_to(turn.rulebook.refusers, view, move)
+
+
+def dead_cards(turn: Turn, cards: bytes) -> bytes:
+    """Those of `cards` of whose rank the rules would let the mover start no set."""
+    rulebook = turn.rulebook
+    if not (rulebook.refusers and cards):
+        return b""
+    pool, banked = unlaid(turn), rulebook.cards_of[JOKERS] if rulebook.banks_jokers else b""
+    # Three of every rank that has no set: so many that the opening is seldom in the way.
+    groups = rank_groups(pool.translate(None, turn.table.wants.settled + banked), 3)
+    hand = b"".join([group[:3] for group in groups])
+    view = imagined(turn, hand, turn.table, without(pool, hand)) if hand else None
+    if view is None:
+        return b""
+    melds = [move for move in turn_of(view).lays(hand) if isinstance(move, Meld)]
+    refused = [placing(turn.board, move)[0] for move in melds if is_refused(turn, view, move)]
+    if len(refused) == len(melds):  # Then it is the moment that is wrong, and not the rank.
+        return b""
+    return bytes(card for card in cards if rulebook.slot_of[card] in refused)
