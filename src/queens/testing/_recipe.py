@@ -3,14 +3,17 @@
 import sys
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import Enum
 
 import attrs
 
+from queens._model.errors import QueensError
 from queens._model.moves import Move
 from queens._model.printing import PrintsAsRepr
 from queens._play.game import Game
 from queens._play.inside import position_of, prelude_of
+from queens._play.positions import GameState
 from queens._variant.members import rule_fields
 from queens._variant.rule import Rule
 from queens._variant.variant import Variant
@@ -44,7 +47,7 @@ def _by_moves(game: Game) -> list[str]:
     seed = position_of(game.start).seed
     lines = [f"game = Game.new({game.start.match_variant!r}, seed={seed})"]
     if prelude_of(game.start) is None:
-        lines = _arranging("start", game.start.match_variant, keywords_of(game.start))
+        lines = arranging("start", game.start.match_variant, keywords_of(game.start))
         lines.append("game = Game(start)")
     if game.moves:
         # Each move is one word while the list is wrapped.
@@ -56,16 +59,21 @@ def _by_moves(game: Game) -> list[str]:
 
 def position_recipe(variant: Variant, keywords: Keywords, move: Move | None) -> str:
     """Python for a position, and for `state`, which is that position after any `move`."""
-    lines = _arranging("before" if move else "state", variant, keywords)
+    lines = arranging("before" if move else "state", variant, keywords)
     lines += [f"move = {move!r}", "state = before.apply(move)"] if move else []
     return "\n".join([*imports(variant), *lines])
 
 
-def _arranging(state: str, variant: Variant, keywords: Keywords) -> list[str]:
+def arranging(state: str, variant: Variant, keywords: Keywords) -> list[str]:
     given = {name: f"{name}={value!r}" for name, value in keywords.items()}
     cards = [given.pop(name) for name in _CARDS if name in given]
     arguments = [repr(variant), *cards, ", ".join(given.values())]
-    return [f"{state} = GameState.arrange(", *(f"    {line}," for line in arguments), ")"]
+    lines = [f"{state} = GameState.arrange(", *(f"    {line}," for line in arguments), ")"]
+    with suppress(QueensError):  # A rule may refuse to deal the round at all.
+        if "rest" in keywords or "stock" not in keywords:
+            sizes = GameState.arrange(variant, **keywords)
+            lines[-1] += f"  # The stock has {len(sizes.stock)}, and the pile {len(sizes.pile)}."
+    return lines
 
 
 def imports(variant: Variant) -> list[str]:
@@ -73,6 +81,8 @@ def imports(variant: Variant) -> list[str]:
     lines = ["from queens import *"]
     for kind in dict.fromkeys(_classes_in(variant.rules)):
         module = kind.__module__
+        if module.startswith("queens.rules."):
+            lines.append(f"from queens.rules import {kind.__name__}")
         is_theirs = module.partition(".")[0] not in ("__main__", "queens")
         if is_theirs and getattr(sys.modules.get(module), kind.__name__, None) is kind:
             lines.append(f"from {module} import {kind.__name__}")

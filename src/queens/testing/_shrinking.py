@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias
 
 from queens._model.cards import spell
-from queens._model.errors import InvalidStateError
+from queens._model.errors import InvalidStateError, RuleError
 from queens._play.inside import board_of, position_of
 from queens._play.positions import GameState
 from queens._variant.variant import Variant
@@ -32,20 +32,70 @@ def keywords_of(state: GameState) -> Keywords:
     }
 
 
-def shrunk(variant: Variant, keywords: Keywords, fails: Callable[[GameState], object]) -> Keywords:
-    """Take one thing after another away from a position, for as long as it still fails."""
+def shrunk(variant: Variant, keywords: Keywords, shows: Callable[[GameState], object]) -> Keywords:
+    """Take one thing after another away from a position, for as long as it still shows something.
 
-    def still_fails(smaller: Keywords) -> object:
+    What is left names the cause, even where that is a default or the size of the pile.
+    """
+
+    def still_shows(smaller: Keywords) -> object:
         try:
-            state = GameState.arrange(variant, **smaller)
-        except InvalidStateError:
+            return shows(GameState.arrange(variant, **smaller))
+        except (InvalidStateError, RuleError):
             return False
-        return fails(state)
 
-    keywords = keywords | {"rest": "pile"}  # So that cards taken away leave a thin stock thin.
-    while smaller := next(filter(still_fails, _smaller(keywords)), None):
-        keywords = smaller
-    return keywords
+    def cut_down(keywords: Keywords) -> Keywords:
+        while smaller := next(filter(still_shows, _smaller(keywords)), None):
+            keywords = smaller
+        return keywords
+
+    # Cards that are taken away go under the pile, so that a thin stock stays thin.
+    small = cut_down(keywords | {"rest": "pile"})
+    if "rest" in small and not still_shows(_with_the_rest_in_a_hand(variant, small)):
+        # The size of the pile matters. Name its cards, unless the stock must be thin as well.
+        with_its_pile = cut_down(keywords)
+        if _off_the_pile(with_its_pile) <= _off_the_pile(small):
+            small = with_its_pile
+    state = GameState.arrange(variant, **small)
+    for name, others in _other_values(state).items():
+        if name not in small and any(_hides(variant, small | {name: x}, shows) for x in others):
+            small[name] = keywords_of(state)[name]
+    return small
+
+
+def _off_the_pile(keywords: Keywords) -> int:
+    """How many cards are named in the hands, the sets and the stock."""
+    sets = [one for side in keywords.get("sets", []) for one in side]
+    return len(" ".join([*keywords["hands"], *sets, keywords.get("stock", "")]).split())
+
+
+def _with_the_rest_in_a_hand(variant: Variant, keywords: Keywords) -> Keywords:
+    state = GameState.arrange(variant, **keywords)
+    named = max(2, len(keywords.get("pile", "").split()))  # Two can still refill the stock.
+    hands, other = [*state.hands], state.to_move - 1
+    hands[other] += state.pile[:-named]
+    return keywords | {"hands": hands, "pile": state.pile[-named:]}
+
+
+def _other_values(state: GameState) -> dict[str, list[Any]]:
+    """For each keyword whose default may be the very cause, some values that differ from it."""
+    sides, players = range(len(state.scores)), state.variant.players
+    return {
+        "scores": [
+            [far * (side == alone) for side in sides] for alone in sides for far in (5_000, -500)
+        ],
+        "round_number": [2, 3, 9],
+        "turn": [0, state.turn + players, state.turn + 20 * players],
+        "dealer": list(range(players)),
+        "reshuffled": [1],
+    }
+
+
+def _hides(variant: Variant, keywords: Keywords, shows: Callable[[GameState], object]) -> bool:
+    try:
+        return not shows(GameState.arrange(variant, **keywords))
+    except (InvalidStateError, RuleError):
+        return False
 
 
 def _smaller(keywords: Keywords) -> Iterator[Keywords]:
