@@ -1,22 +1,27 @@
 """A state machine for users to add their own invariants to."""
 
+import math
 from functools import cached_property
 from typing import ClassVar
 
-from hypothesis import note
+from hypothesis import note, reject, settings
 from hypothesis import strategies as st
-from hypothesis.control import current_build_context
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from queens._play.game import Game
+from queens._play.inside import turn_of
 from queens._play.positions import GameState
 from queens._variant.variant import Variant
-from queens.testing._autopilot import STYLES
+from queens.testing._autopilot import STYLES, Allowance, play_on
 from queens.testing._battery import refusal_of
-from queens.testing._games import Variants, advance, as_strategy, unnoted_games
+from queens.testing._games import Variants, as_strategy, unnoted_games
 from queens.testing._invariants import check_state, check_transition, insist
 from queens.testing._moves import illegal_moves, legal_moves
 from queens.testing._recipe import Recipe
+
+# To keep within a deadline with room to spare: how many moves can be checked, and how many a
+# step costs besides those of its position.
+_MOVES_A_SECOND, _MOVES_A_STEP = 25_000, 50
 
 
 class StateMachine(RuleBasedStateMachine):
@@ -24,7 +29,8 @@ class StateMachine(RuleBasedStateMachine):
 
     Subclass it, set `variant`, and add ``@invariant()`` or ``@initialize()`` methods, which can
     read `state` and `game`. It starts anywhere that `games` reaches, makes legal moves, tries
-    illegal ones, and now and then skips some moves ahead.
+    illegal ones, and now and then skips some moves ahead. Under a deadline it stops making moves
+    once they might not fit, so set ``deadline=None`` for the most thorough run.
     """
 
     variant: ClassVar[Variants] = None
@@ -33,9 +39,8 @@ class StateMachine(RuleBasedStateMachine):
     @cached_property
     def game(self) -> Game:
         """The game so far."""
-        # Drawn on first use, since Hypothesis may run a subclass's initializers before `start`.
-        game: Game = current_build_context().data.draw(unnoted_games(self._variants(), None))
-        return game
+        # `start` sets it. Hypothesis may run a subclass's initializer first, and then tries again.
+        reject()
 
     @property
     def state(self) -> GameState:
@@ -45,27 +50,49 @@ class StateMachine(RuleBasedStateMachine):
     def _variants(self) -> st.SearchStrategy[Variant]:
         return as_strategy(self.variant)
 
-    @initialize()
-    def start(self) -> None:
-        check_state(self.state)
+    @initialize(data=st.data())
+    def start(self, data: st.DataObject) -> None:
+        self.game = data.draw(unnoted_games(self._variants(), None), label="start")
+        if self._can_afford():
+            check_state(self.state)
 
     @precondition(lambda self: not self.state.is_over)
     @rule(data=st.data())
     def play(self, data: st.DataObject) -> None:
-        before, move = self.state, data.draw(legal_moves(self.state), label="move")
-        self.game = self.game.apply(move)
-        check_transition(before, move, self.state)
+        if self._can_afford():
+            before, move = self.state, data.draw(legal_moves(self.state), label="move")
+            self.game = self.game.apply(move)
+            if self._can_afford():
+                check_transition(before, move, self.state)
 
     @rule(data=st.data())
     def try_an_illegal_move(self, data: st.DataObject) -> None:
-        move = data.draw(illegal_moves(self.state), label="illegal move")
-        refusal = refusal_of(self.state, move, self.state.to_move)
-        insist(refusal, "legality", f"'{move}' was accepted")
+        if self._can_afford():
+            move = data.draw(illegal_moves(self.state), label="illegal move")
+            refusal = refusal_of(self.state, move, self.state.to_move)
+            insist(refusal, "legality", f"'{move}' was accepted")
 
     @rule(moves=st.integers(1, 30), style=st.integers(0, len(STYLES) - 1))
     def skip_ahead(self, moves: int, style: int) -> None:
-        self.game = advance(self.game, STYLES[style], self.game.move_count, moves)
-        check_state(self.state)
+        later = play_on(self.game, STYLES[style], self.game.move_count)
+        while moves and self._can_afford(share=0.1):
+            self.game, moves = next(later, self.game), moves - 1
+        if self._can_afford():
+            check_state(self.state)
+
+    @cached_property
+    def _allowance(self) -> Allowance:
+        deadline = settings().deadline  # That of the test that is running.
+        return Allowance(deadline.total_seconds() * _MOVES_A_SECOND if deadline else math.inf)
+
+    def _can_afford(self, share: float = 1) -> bool:
+        """Work is counted and not timed, as an example must do the same each time it is run."""
+        turn = turn_of(self.state)
+        # Listing the moves to count them would be the very cost, so they are guessed.
+        size = _MOVES_A_STEP + len(turn.hand) * (1 + len(turn.rulebook.wilds_in(turn.hand))) ** 2
+        asking = 1 + len(turn.rulebook.refusers) + 4 * len(turn.rulebook.lookers)
+        self._allowance.left -= share * size * asking
+        return self._allowance.left > 0
 
     def teardown(self) -> None:
         if "game" in vars(self):
