@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo records test web check coverage docs browser package soak mutants bench strength outlook reach
+.PHONY: demo records test web check coverage docs browser package soak mutants bench strength outlook reach differences
 
 demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
@@ -60,6 +60,9 @@ outlook: $(VENV)/.test $(VENV)/.bench
 
 reach: $(VENV)/.test
 	$(BIN)/python -m tests.benchmarks.reach
+
+differences: $(VENV)/.test
+	$(BIN)/python -m tests.benchmarks.differences
 
 # Each target installs only what it needs. Dependency groups came with pip 25.1.
 $(VENV)/.core: pyproject.toml

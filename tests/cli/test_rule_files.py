@@ -1,6 +1,7 @@
 """`--rules FILE.py`."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -95,3 +96,17 @@ def test_the_shelf_needs_no_file(run):
 def test_the_listing_of_the_shelf_is_a_house_rules_file(run):
     listing = run("rules", "--shelf")
     assert len(formats.parse_house_rules(f"base = solo\n{listing}").rules) == 14
+
+
+@pytest.mark.long
+def test_check_prints_the_usage_and_names_an_idle_rule(run, monkeypatch):
+    monkeypatch.setattr("queens.testing._usage.EFFORT", 2_000)
+    Path("ours.toml").write_text("base = solo\n[rules.stop cards]\n[rules.frozen pile]\n")
+    out = run("check", "ours.toml")
+    assert re.search(r"No fault was found.*\nstop_cards +[\d,]+ +[1-9]\d* +0\n", out, re.S)
+    assert "'frozen_pile' never acted" in out
+
+
+def test_check_exits_with_1_on_a_fault(capsys):
+    assert cli.main(["check", "bank", "--set", "rules=unlaid_ranks"]) == 1
+    assert "Found a fault: no dead end from unlaid_ranks" in capsys.readouterr().out

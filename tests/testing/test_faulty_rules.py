@@ -3,6 +3,7 @@
 import enum
 import itertools
 import random
+import re
 from functools import partial
 
 import attrs
@@ -10,6 +11,7 @@ import pytest
 
 from examples.own_rules import HOUSE, NoEarlyQueens
 from queens import Deal, Discard, LayOff, Phase, QueensError, Rule, TakePile, TakeTop, Variant
+from queens.rules import BooksToGoOut, NoWildDiscards, WildsNeverOutnumber
 from queens.testing import check_state, check_variant
 from tests.engine.test_own_rules import calling
 from tests.helpers import MILLE, PARTNERSHIP, laying
@@ -263,3 +265,99 @@ def test_a_property_that_raises_or_is_no_function():
     assert "with KeyError" in failure(properties=[lambda *_: {}[1]])[0]
     with pytest.raises(QueensError, match="must be a function"):
         check_variant(MILLE, "pure")
+
+
+@attrs.frozen
+class NoRed(Rule):
+    def refuse(self, view, move):
+        cards = {str(card)[-1] for card in view.hand}
+        is_red = isinstance(move, Discard) and str(move.card)[-1] in "DH"
+        return "Not a red card." if is_red and cards & {"C", "S"} else None
+
+
+@attrs.frozen
+class NoBlack(Rule):
+    def refuse(self, view, move):
+        cards = {str(card)[-1] for card in view.hand}
+        is_black = isinstance(move, Discard) and str(move.card)[-1] in "CS"
+        return "Not a black card." if is_black and cards & {"D", "H"} else None
+
+
+def test_two_rules_that_together_leave_no_move_are_both_named():
+    message, recipe = failure(NoRed(), NoBlack(), base=MILLE)
+    assert message.startswith("no dead end from no_red and no_black: together they leave no move.")
+    assert re.search(
+        r"no_red refuses 'discard \w+[DH]': \"Not a red card.\" no_black refuses", message
+    )
+    with pytest.raises(AssertionError, match="no_red and no_black"):
+        check_state(pasted(recipe)["state"])
+
+
+@pytest.mark.parametrize(
+    ("rules", "hand", "message"),
+    [
+        (
+            [NoWildDiscards(), WildsNeverOutnumber()],
+            "2C",
+            "List no_wild_discards after wilds_never_outn",
+        ),
+        (
+            [BooksToGoOut(), NoWildDiscards()],
+            "2C 2D",
+            "from no_wild_discards and books_to_go_out: together",
+        ),
+    ],
+)
+def test_so_are_two_of_the_shelf(rules, hand, message):
+    state = laying(MILLE.replace(rules=rules), hand, ["KC KD 2H 2S"])
+    with pytest.raises(AssertionError, match=message):
+        check_state(state)
+
+
+@attrs.frozen
+class Stuck(Rule):
+    """It refuses every draw while something holds."""
+
+    when: str
+
+    def refuse(self, view, move):
+        side = view.variant.side_of(view.seat)
+        facts = {
+            "deep pile": len(view.pile) >= 10,
+            "thin stock": view.stock_size <= 3,
+            "no score": view.scores[side] == 0,
+            "behind": view.scores[side] < max(view.scores) - 100,
+            "first round": view.round_number == 1,
+        }
+        return "No." if view.phase is Phase.DRAW and facts[self.when] else None
+
+
+@pytest.mark.parametrize(
+    ("when", "shown"),
+    [
+        ("deep pile", r"pile='(\w+ ){9}\w+'"),
+        ("thin stock", r"The stock has [0-3], and the pile"),
+        ("no score", r"scores=\[0, 0\]"),
+        ("behind", r"scores=\[-?\d+, -?\d+\]"),
+        ("first round", "round_number=1"),
+    ],
+)
+def test_what_is_printed_shows_the_cause_and_fails_again(when, shown):
+    _, recipe = failure(Stuck(when))
+    assert re.search(shown, recipe)
+    assert ("rest='pile'" in recipe) == (when == "thin stock")
+    with pytest.raises(AssertionError, match="no dead end from stuck"):
+        check_state(pasted(recipe)["state"])
+
+
+@attrs.frozen
+class ForgetsThePad(Rule):
+    def score(self, end, side):
+        return len(attrs.astuple(end.last_move))
+
+
+def test_a_rule_is_asked_as_a_score_pad_asks_it():
+    message, recipe = failure(ForgetsThePad())
+    assert message.endswith("(A score pad asks so: with None for last_move and history.)")
+    with pytest.raises(QueensError, match="forgets_the_pad"):
+        pasted(recipe)

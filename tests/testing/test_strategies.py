@@ -141,6 +141,10 @@ def test_from_type_gives_every_public_type(cls):
     assert all(isinstance(value, cls) and str(value) for value in found)
 
 
+def test_from_type_gives_options_that_make_a_variant():
+    assert len({q.Variant(**options) for options in examples(st.from_type(q.Options), 5)}) > 1
+
+
 def pasted(error):
     [recipe] = [note for note in error.__notes__ if note.startswith("from queens")]
     names = {}

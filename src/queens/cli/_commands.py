@@ -1,9 +1,10 @@
-"""The four commands, their options, and how errors are reported."""
+"""The commands, their options, and how errors are reported."""
 
 import importlib.metadata
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -172,6 +173,34 @@ def rules(
     chosen = chosen_variant(variant, players, changes, classes)
     note_idle_rules(classes, chosen)
     print((formats.format_house_rules if toml else render.rules)(chosen).rstrip())
+
+
+@app.command()
+def check(
+    variant: Name = None,
+    players: Players = None,
+    changes: Changes = None,
+    rule_files: RuleFiles = None,
+) -> None:
+    """Play a variant in search of faults, and show how often each of its rules acts."""
+    from queens import testing  # It needs an extra of its own.
+
+    classes, screen = rule_classes(rule_files), Screen(None)
+    chosen = chosen_variant(variant, players, changes, classes)
+    note_idle_rules(classes, chosen)
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", testing.IdleRuleWarning)
+            testing.check_variant(chosen)
+    except AssertionError as fault:
+        screen.say("\n".join([f"Found a fault: {fault}", "", *getattr(fault, "__notes__", [])]))
+        raise typer.Exit(1) from None
+    screen.say("No fault was found.")
+    if chosen.rules:
+        screen.say(f"\n{testing.rule_usage(chosen)}")
+    for warning in caught:
+        # The rest of the warning is for those who write Python.
+        screen.say(f"\n{str(warning.message).partition(' If that is as')[0]}", "yellow")
 
 
 @app.command()

@@ -1,6 +1,7 @@
 """Every check, run over seeded rounds of one variant."""
 
 import random
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -18,11 +19,13 @@ from queens._play.inside import board_of, last_move_of, position_of
 from queens._play.positions import GameState, PlayerView, state_at
 from queens._variant.variant import Variant
 from queens.testing._autopilot import STYLES, Style, play_on
-from queens.testing._hunting import Hunt, Property, effort
+from queens.testing._hunting import Hunt, Property
 from queens.testing._invariants import check_state, check_transition, insist
 from queens.testing._moves import near_moves
+from queens.testing._outings import effort, usual_outings
 from queens.testing._recipe import Recipe
 from queens.testing._rules import classes_of, reloaded
+from queens.testing._usage import Tally
 
 _ROUNDS = 2
 _MOVES_PLAYED = 10_000  # Of each match, at most. One from a very long list counts as many.
@@ -45,6 +48,9 @@ def check_variant(variant: Variant, *properties: Property) -> None:
         variant: The rules.
         properties: Functions ``(before, move, after)`` that assert, run on every move played.
 
+    Warns:
+        IdleRuleWarning: A rule never acted, or gave way whenever it spoke. See `rule_usage`.
+
     >>> check_variant(Variant.partnership().replace(wild_ranks="A 2", hand_size=7))
     """
     instance("variant", variant, Variant, InvalidVariantError)
@@ -59,15 +65,19 @@ def check_variant(variant: Variant, *properties: Property) -> None:
     text = formats.format_house_rules(variant)
     written = formats.parse_house_rules(text, rules=classes_of(variant))
     insist(written == variant, "formats round-trip", "the house-rules file gives another variant")
-    match = rulebook_for(variant)
+    match, tally = rulebook_for(variant), Tally(variant)
     if match.changers or match.openers:
-        hunt.check_later_rounds()
+        hunt.check_later_starts()
     if variant.rules or properties:
-        hunt.run()
+        for outing in tally.outings():
+            hunt.follow(tally.counted(outing))
     elif match.restrictions:
-        hunt.run(_MOVES_AMONG_RESTRICTIONS)
+        for outing in usual_outings(variant, _MOVES_AMONG_RESTRICTIONS):
+            hunt.follow(outing)
     for seed, style in enumerate(STYLES):
         _check_match(hunt, style, seed)
+    for warning in tally.warnings():
+        warnings.warn(warning, stacklevel=2)
 
 
 def _check_match(hunt: Hunt, style: Style, seed: int) -> None:

@@ -1,7 +1,6 @@
 """Playing many rounds in search of a fault in users' rules, or of a property that fails."""
 
-from collections.abc import Callable, Iterator
-from itertools import count, islice
+from collections.abc import Callable
 from typing import NamedTuple, NoReturn, TypeAlias
 
 from queens._model.errors import RuleError
@@ -12,9 +11,9 @@ from queens._play.inside import board_of, last_move_of
 from queens._play.positions import GameState
 from queens._variant.rounds import RoundStart
 from queens._variant.variant import Variant
-from queens.testing._autopilot import STYLES, play_on
 from queens.testing._dead_ends import check_way_on
 from queens.testing._lines import is_delicate, lines
+from queens.testing._outings import Outing, effort
 from queens.testing._recipe import Recipe, position_recipe
 from queens.testing._rules import (
     Answer,
@@ -22,24 +21,22 @@ from queens.testing._rules import (
     answers_in,
     answers_on,
     check_alike,
+    check_on_a_pad,
     check_pure,
     scored_otherwise,
 )
 from queens.testing._shrinking import keywords_of, shrunk
-from queens.testing._starts import dealt, later_starts
+from queens.testing._starts import later_starts
 
 Property: TypeAlias = Callable[[GameState, Move, GameState], object]
 
-_EFFORT = 30_000  # In ordinary moves, shared among the styles.
-_MOST_ROUNDS = 20  # Of one match.
 _MOST_LINES = 150  # The effort for the other lines of one turn.
-_LATER_ROUNDS, _EFFORT_A_LATER_ROUND = 30, 150
 _TRIES = 20  # A rule that tosses a coin may pass a few times by luck.
-
-
-def effort(state: GameState) -> int:
-    """What it costs to check a move: more, where the list of moves is very long."""
-    return 1 + len(state.legal_moves()) // 50
+_ON_A_PAD = "A score pad asks so: with None for last_move and history."
+_PAD_RECIPE = """
+ScorePad(state.match_variant).add(
+    sets=state.sets, hands=state.hands, went_out=state.rounds[-1].went_out, dealer=state.dealer
+)"""
 
 
 class Hunt(NamedTuple):
@@ -47,37 +44,23 @@ class Hunt(NamedTuple):
     loaded: Variant  # The same, back from a file.
     properties: tuple[Property, ...]
 
-    def run(self, most: int = _EFFORT) -> None:
-        seeds = count(len(STYLES))
-        for style in STYLES:
-            left = most // len(STYLES)
-            while left > 0:
-                seed = next(seeds)
-                start = Game.new(self.variant, seed=seed)
-                left -= self._follow(start, play_on(start, style, seed), left)
-
-    def check_later_rounds(self) -> None:
-        """Ask about many starts of a round, and play some of those that differ."""
-        unlike: dict[object, RoundStart] = {}
+    def check_later_starts(self) -> None:
         for start in later_starts(self.variant):
+            asked = RoundStart(
+                variant=self.variant,
+                round_number=start.number,
+                dealer=start.dealer,
+                scores=start.scores,
+            )
             try:
-                answers = answers_at(start)
+                answers = answers_at(asked)
                 check_pure(answers[::-1])
                 check_alike(answers, self.loaded)
             except (RuleError, AssertionError) as error:
                 failure = error if isinstance(error, AssertionError) else _unanswered(error)
-                keywords = {
-                    "hands": [1] * self.variant.players,
-                    "round_number": start.round_number,
-                    "dealer": start.dealer,
-                    "scores": list(start.scores),
-                }
+                keywords = start.keywords() | {"hands": [1] * self.variant.players}
                 failure.add_note(position_recipe(self.variant, keywords, None))
                 raise failure from error.__cause__
-            unlike.setdefault(tuple(answer.given for answer in answers), start)
-        for seed, start in enumerate(islice(unlike.values(), _LATER_ROUNDS)):
-            game = Game(dealt(start, seed))
-            self._follow(game, play_on(game, STYLES[seed % 2], seed), _EFFORT_A_LATER_ROUND)
 
     def check_move(self, game: Game, move: Move | None) -> list[Answer]:
         """Check a legal move, or for None the position. A failure comes with a small position."""
@@ -86,32 +69,32 @@ class Hunt(NamedTuple):
         except AssertionError as error:
             self._report(error, game, move)
 
-    def _follow(self, game: Game, later: Iterator[Game], most: int) -> int:
-        """Check one match as it is played, and give the effort that it took."""
+    def follow(self, outing: Outing) -> None:
+        """Check a match as it is played."""
+        game, spent_on_lines = next(outing), 0
         asked: list[tuple[Game, Move | None, list[Answer]]] = []
-        spent = spent_on_lines = 0
-        last_round = game.state.round_number + _MOST_ROUNDS - 1
-        while spent < most and not game.state.is_over and game.state.round_number <= last_round:
-            # Before the autopilot asks: a rule that remembers may give an answer only once.
+        while True:
+            # Before the autopilot asks: an impure rule may give an answer only once.
             asked.append((game, None, self.check_move(game, None)))
             try:
-                if spent_on_lines <= spent // 3 and is_delicate(game):
+                if spent_on_lines <= game.move_count // 3 and is_delicate(game):
                     spent_on_lines += self._check_lines(game)
-                after = next(later)
+                after = next(outing, None)
             except (RuleError, IllegalMoveError) as error:
                 self._find_the_move(game, error)
+            if after is None:
+                break
             move = last_move_of(after)
             asked.append((game, move, self.check_move(game, move)))
             if change := scored_otherwise(game.state, move, after.state):
                 self._report(AssertionError(change), game, move)
-            spent, game = spent + effort(game.state), after
+            game = after
         # A rule that remembers what it was asked gives itself away when asked out of order.
         for game, made, answers in reversed(asked):
             try:
                 check_pure(answers)
             except AssertionError as error:
                 self._report(error, game, made)
-        return spent
 
     def _check_lines(self, game: Game) -> int:
         spent = 0
@@ -145,6 +128,11 @@ class Hunt(NamedTuple):
             broken = "rules are pure" if error.reason is Reason.HOUSE_RULE else "legality"
             raise AssertionError(f"{broken}: '{move}' was listed, and refused. {error}") from error
         if move is not None:
+            if self.variant.rules and not board_of(after).in_play:
+                try:
+                    check_on_a_pad(after)
+                except RuleError as error:
+                    raise AssertionError(f"{_unanswered(error)} ({_ON_A_PAD})") from error
             for holds in self.properties:
                 _check_property(holds, before, move, after)
         return answers
@@ -171,7 +159,7 @@ class Hunt(NamedTuple):
             elif not self._failure(state, move, error):  # It will not fail again on demand.
                 del keywords["stock"]
                 recipe = position_recipe(self.variant, keywords, move)
-        error.add_note(recipe)
+        error.add_note(recipe + _PAD_RECIPE * (_ON_A_PAD in str(error)))
         raise error from error.__cause__
 
 

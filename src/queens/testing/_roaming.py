@@ -31,7 +31,7 @@ _MEASURES: tuple[Measure, ...] = (*_SHAPE, lambda turn: len(turn.board.pile))
 def roam(start: Game, seed: int, most: int, phase: Phase | None) -> Game:
     """A rare moment within `most` moves, in `phase` if play comes to it."""
     rng = random.Random(seed)
-    style = keeping(_keepsakes(start.state.variant, rng), rng.choice([*STYLES, holding_back]))
+    style = keeping(keepsakes(start.state.variant, rng), rng.choice([*STYLES, holding_back]))
     pick = rng.choice([_at_an_extreme, _of_a_rare_shape])
     trail = list(islice(_first_rounds(start, style, rng), 1 + min(most, _MOST_MOVES)))
     moments = [game for game in trail if phase in (None, game.state.phase)] or trail[-1:]
@@ -50,7 +50,7 @@ def _first_rounds(start: Game, style: Style, rng: random.Random) -> Iterator[Gam
         start = Game.new(start.state.match_variant, seed=rng.getrandbits(32))
 
 
-def _keepsakes(variant: Variant, rng: random.Random) -> frozenset[Card]:
+def keepsakes(variant: Variant, rng: random.Random) -> frozenset[Card]:
     """Cards for the players to hold on to: the wilds, one rank or the dearest."""
     deck = variant.deck()
     rank, dearest = rng.choice(deck).rank, max(map(variant.value, deck))

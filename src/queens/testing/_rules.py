@@ -10,12 +10,13 @@ from queens import formats, render
 from queens._engine import asking
 from queens._engine.house import HouseTurn
 from queens._engine.rounds import rulebook_for, start_of
-from queens._engine.scoring import ending_of, round_end, winners, without_bonuses
+from queens._engine.scoring import ending_of, is_last_round, round_end, winners, without_bonuses
 from queens._model.errors import QueensError, shown
 from queens._model.moves import Deal, Move
 from queens._model.names import joined
 from queens._play.inside import board_of, position_of, turn_of
 from queens._play.positions import GameState
+from queens._play.score_pad import ScorePad
 from queens._variant.members import overriding, takes_the_arguments
 from queens._variant.rounds import RoundStart
 from queens._variant.rule import NEW_METHODS, Rule
@@ -42,6 +43,16 @@ class Answer(NamedTuple):
     def from_rule(self, rule: Rule) -> Any:
         """What a rule, or the same one later, says to the same question."""
         return _ASK[self.method](rule, *self.arguments)
+
+    def changes_something(self) -> bool:
+        """For an answer about a deal or a scoring: whether the rule made any difference."""
+        about, usual = self.arguments[0], self.arguments[-1]
+        if self.method == "score":
+            return bool(self.given)
+        if self.method == "round_options":
+            return bool(self.given != about.variant)
+        is_overruled = self.given == () and is_last_round(about.variant, about.round_number)
+        return bool(self.given != usual) and not is_overruled
 
 
 def answers_in(state: GameState) -> list[Answer]:
@@ -89,6 +100,15 @@ def answers_on(before: GameState, move: Move, after: GameState) -> list[Answer]:
         answers.append(_asked(rule, "next_dealer", complete, dealer))
         dealer = answers[-1].given
     return answers
+
+
+def check_on_a_pad(scored: GameState) -> None:
+    """A pad tells the rules less than a game does. It starts at round 1, under its options."""
+    match = board_of(scored).round.match
+    if scored.round_number == 1 or not match.changers:
+        went_out = scored.rounds[-1].went_out
+        pad = ScorePad(match.variant)
+        pad.add(sets=scored.sets, hands=scored.hands, went_out=went_out, dealer=scored.dealer)
 
 
 def scored_otherwise(before: GameState, move: Move, after: GameState) -> str | None:

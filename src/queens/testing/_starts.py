@@ -1,23 +1,53 @@
-"""Rounds that play from the first deal is slow to reach: late ones, and those with odd scores."""
+"""Rounds that play from the first deal is slow to reach: late ones, odd scores, rare hands."""
 
+import random
 from collections.abc import Iterator
 from itertools import product
+from typing import NamedTuple
 
-from queens._engine.dealing import deal_round
+import attrs
+
+from queens._engine import dealing
+from queens._engine.board import Round
 from queens._engine.rounds import new_round, rulebook_for
 from queens._model.chain import Chain
 from queens._play.positions import GameState, state_at
-from queens._variant.rounds import RoundStart
 from queens._variant.variant import Variant
 
 _ROUNDS = 30  # Each of these is asked about, and then a few more.
-_USUAL_TARGET = 2_000
+USUAL_TARGET = 2_000
 
 
-def later_starts(variant: Variant) -> Iterator[RoundStart]:
-    """By round. The dealer moves on from each to the next, and round 1 has no scores."""
+class Start(NamedTuple):
+    """How a round begins. The same start can be dealt under any variant of as many sides."""
+
+    number: int
+    dealer: int
+    scores: tuple[int, ...]
+    seed: int = 0
+    is_stacked: bool = False
+
+    def keywords(self) -> dict[str, object]:
+        """As `GameState.arrange` takes it."""
+        return {"round_number": self.number, "dealer": self.dealer, "scores": list(self.scores)}
+
+    def round(self, variant: Variant) -> Round:
+        return new_round(rulebook_for(variant), self.number, self.dealer, self.scores, Chain())
+
+    def dealt(self, variant: Variant, stacked_for: Variant | None = None) -> GameState:
+        round = self.round(variant)
+        round = attrs.evolve(round, cut=dealing.dealers_cut(round.rulebook, self.seed, self.number))
+        deck = dealing.shuffled_deck(round.rulebook, self.seed, self.number)
+        if self.is_stacked:
+            deck = _stacked(deck, self.round(stacked_for or variant), random.Random(self.seed))
+        position, _ = dealing.deal(round, deck, self.seed)
+        return state_at(position)
+
+
+def later_starts(variant: Variant) -> Iterator[Start]:
+    """By round, with high, low and negative scores. The dealer moves on from each to the next."""
     last, sides = variant.max_rounds or 100, range(variant.side_count)
-    top = variant.target or _USUAL_TARGET
+    top = variant.target or USUAL_TARGET
     levels = [0, -5, -top, top // 4, top // 2, top - 5, top, 2 * top, 50 * top, -50 * top]
     # All sides level, and the first or the last alone on that score.
     totals = [tuple(level for _ in sides) for level in levels]
@@ -26,12 +56,24 @@ def later_starts(variant: Variant) -> Iterator[RoundStart]:
     numbers = sorted({*range(2, min(last, _ROUNDS) + 1), last // 2, last} - {0, 1})
     first = [(1, totals[0])] * variant.players
     for count, (number, scores) in enumerate([*first, *product(numbers, totals)]):
-        dealer = (count + number) % variant.players
-        yield RoundStart(variant=variant, round_number=number, dealer=dealer, scores=scores)
+        yield Start(number, (count + number) % variant.players, scores, seed=count)
 
 
-def dealt(start: RoundStart, seed: int) -> GameState:
-    match = rulebook_for(start.variant)
-    round = new_round(match, start.round_number, start.dealer, start.scores, Chain())
-    position, _ = deal_round(round, seed)
-    return state_at(position)
+def _stacked(deck: bytes, round: Round, rng: random.Random) -> bytes:
+    """An order that deals each hand few ranks, so that large sets and quick ways out are common."""
+    rulebook, variant = round.rulebook, round.rulebook.variant
+    ranks, blur = rng.sample(range(14), 14), rng.choice([0.1, 0.3, 0.6, 1.5])
+    wilds_together = rng.random() < 0.5
+
+    def place(card: int) -> float:
+        if card in rulebook.wilds:
+            return rng.uniform(0, 2 if wilds_together else 14)
+        return ranks[card // 4] + rng.gauss(0, blur)
+
+    cards, size = sorted(deck, key=place), variant.hand_size
+    hands = [cards[seat * size : (seat + 1) * size] for seat in range(variant.players)]
+    rest = cards[variant.players * size :]
+    rng.shuffle(hands)
+    if rng.random() < 0.5:
+        rng.shuffle(rest)
+    return bytes([*(card for lap in zip(*hands, strict=True) for card in lap), *rest])

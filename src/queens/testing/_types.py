@@ -18,6 +18,7 @@ from queens._play.holding import Holding
 from queens._play.inside import board_of, position_of
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
+from queens._variant.options import Options, settings
 from queens._variant.rounds import RoundEnd, RoundStart
 from queens._variant.rule import Rule
 from queens._variant.values import CardValues
@@ -40,6 +41,7 @@ def register_types() -> None:
         CardSet: st.sampled_from(Rank).flatmap(_card_set),
         CardValues: variants().map(lambda variant: variant.values),
         Variant: variants(),
+        Options: variants().map(settings),
         GameState: states(),
         PlayerView: states().flatmap(_views),
         Game: games(),

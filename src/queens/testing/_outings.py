@@ -1,0 +1,193 @@
+"""The seeded play on which variants are checked, counted and compared."""
+
+import math
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
+from itertools import count
+from typing import NamedTuple, TypeAlias
+
+import attrs
+
+from queens._engine.rounds import rulebook_for
+from queens._engine.scoring import winners
+from queens._model.errors import InvalidStateError
+from queens._model.moves import Discard, Move, TakeTop
+from queens._play.game import Game
+from queens._play.inside import board_of
+from queens._play.positions import GameState
+from queens._variant.members import rule_fields
+from queens._variant.variant import Variant
+from queens.testing._autopilot import (
+    STYLES,
+    Style,
+    eager,
+    hoarding,
+    holding_back,
+    keeping,
+    play_on,
+    uniform,
+)
+from queens.testing._roaming import keepsakes
+from queens.testing._starts import USUAL_TARGET, Start, later_starts
+
+# A game at its start, and then after each move.
+Outing: TypeAlias = Iterator[Game]
+
+EFFORT = 30_000  # In ordinary moves.
+_MOST_ROUNDS = 20  # Of one match.
+_LATER_ROUNDS, _EFFORT_A_LATER_ROUND = 30, 150
+_EFFORT_AN_ODD_ROUND = 600
+_OTHER_SCORES = 4  # With how many the end of a round is tried again.
+
+
+def effort(state: GameState) -> int:
+    """What a move costs: more where the list of moves is very long, or has to be searched."""
+    searching = 3 if board_of(state).round.rulebook.lookers else 1
+    return searching + len(state.legal_moves()) * searching**2 // 50
+
+
+@attrs.define
+class Budget:
+    left: int
+
+    def outing(self, game: Game, style: Style, seed: int, rounds: int, most: int) -> Outing:
+        """It ends after so many rounds or so much effort, or with the budget."""
+        last_round, floor = game.state.round_number + rounds - 1, max(0, self.left - most)
+        yield game
+        for later in play_on(game, style, seed):
+            self.left -= effort(game.state)
+            yield (game := later)
+            is_last = not board_of(game.state).in_play and game.state.round_number == last_round
+            if is_last or self.left <= floor:
+                return
+
+
+def usual_outings(variant: Variant, most: int) -> Iterator[Outing]:
+    """Matches from the first deal, with the effort shared among the styles."""
+    seeds = count(len(STYLES))
+    for style in STYLES:
+        budget = Budget(most // len(STYLES))
+        while budget.left > 0:
+            seed = next(seeds)
+            yield budget.outing(Game.new(variant, seed=seed), style, seed, _MOST_ROUNDS, most)
+
+
+def later_outings(variant: Variant) -> Iterator[Outing]:
+    """A round for each of the ways in which rules change the deal."""
+    match, unlike = rulebook_for(variant), dict[object, Start]()
+    for start in later_starts(variant) if match.changers or match.openers else ():
+        round = start.round(variant)
+        unlike.setdefault((round.rulebook.variant, round.openings), start)
+    for place, start in enumerate([*unlike.values()][:_LATER_ROUNDS]):
+        game, most = Game(start.dealt(variant)), _EFFORT_A_LATER_ROUND
+        yield Budget(most).outing(game, STYLES[place % 2], place, 1, most)
+
+
+class Odd(NamedTuple):
+    """A round that could be played, but seldom is."""
+
+    start: Start
+    style: Style
+
+    def outing(self, variant: Variant, budget: Budget) -> Outing:
+        game, seed = Game(self.start.dealt(variant)), self.start.seed
+        return budget.outing(game, self.style, seed, 1, _EFFORT_AN_ODD_ROUND)
+
+
+class Landmarks:
+    """The numbers at which something may change in these variants."""
+
+    def __init__(self, variants: Sequence[Variant]) -> None:
+        self._variants, self._rng = variants, random.Random(0)
+        in_rules = {
+            number
+            for variant in variants
+            for rule in variant.rules
+            for field in rule_fields(type(rule)).values()
+            for number in _numbers_in(getattr(rule, field.attribute))
+        }
+        points = [
+            n for v in variants for n in (*rulebook_for(v).values, v.cut_bonus, v.going_out_bonus)
+        ]
+        self.step = reduce(math.gcd, points) or 1  # Scores are multiples of this.
+        self.targets = [variant.target for variant in variants if variant.target]
+        self.top = max(self.targets, default=USUAL_TARGET)
+        self.numbers = sorted({0, *self.targets, *in_rules})
+        self.last_round = min(variant.max_rounds or 100 for variant in variants)
+
+    def near(self, number: int, rng: random.Random) -> int:
+        """A possible score on a number, or just to either side of it."""
+        return (number // self.step + rng.choice([0, 0, 1, -1])) * self.step
+
+    def score(self, rng: random.Random) -> int:
+        in_sight_of_the_end = self.top - rng.randrange(0, 300, 50)
+        hundreds = rng.randrange(-200, self.top + 100, 100)
+        return self.near(rng.choice([rng.choice(self.numbers), in_sight_of_the_end, hundreds]), rng)
+
+    def close_finishes(self, before: GameState, after: GameState) -> Iterator[GameState]:
+        """The position before a round's last move, with scores that lead to a landmark."""
+        gains, rng = [side.total for side in after.rounds[-1].sides], self._rng
+        for _ in range(_OTHER_SCORES if before.round_number > 1 else 0):
+            best = self.near(rng.choice(self.targets or self.numbers), rng)
+            lead = self.near(rng.choice([*self.numbers, rng.randrange(0, 550, 50)]), rng)
+            leader = rng.randrange(len(gains))
+            scores = [best - gain - lead * (side != leader) for side, gain in enumerate(gains)]
+            if self.can_be_reached(before.round_number, scores) and (
+                other := with_scores(before, scores)
+            ):
+                yield other
+
+    def can_be_reached(self, number: int, scores: Sequence[int]) -> bool:
+        """Whether a round could begin so under each variant."""
+        if number == 1:
+            return not any(scores)
+        return not any(
+            winners(variant, scores, number - 1) and not rulebook_for(variant).deciders
+            for variant in self._variants
+        )
+
+
+def with_scores(state: GameState, scores: Sequence[int]) -> GameState | None:
+    """The same position with other scores, unless those would have made it another round."""
+    with suppress(InvalidStateError):
+        other = state.replace(scores=scores)
+        if (other.variant, other.to_open) == (state.variant, state.to_open):
+            return other
+    return None
+
+
+def odd_rounds(variant: Variant, landmarks: Landmarks) -> Iterator[Odd]:
+    """Without end: late rounds, scores near the landmarks, stacked decks and odd habits."""
+    rng, last = random.Random(0), landmarks.last_round
+    while True:
+        number = min(
+            last, rng.choice([1, 2, 2, rng.randint(2, 12), rng.choice(landmarks.numbers), last])
+        )
+        scores = tuple(landmarks.score(rng) * (number > 1) for _ in range(variant.side_count))
+        if number >= 1 and landmarks.can_be_reached(number, scores):
+            dealer, is_stacked = rng.randrange(variant.players), rng.random() < 0.5
+            style = rng.choice([*STYLES, eager, eager, uniform, holding_back, _late(rng)])
+            if rng.random() < 0.3:
+                style = keeping(keepsakes(variant, rng), style)
+            yield Odd(Start(number, dealer, scores, rng.getrandbits(32), is_stacked), style)
+
+
+def stalling(moves: tuple[Move, ...], rng: random.Random) -> Move:
+    """Leaves the stock alone if it can, so the round goes on to its limit."""
+    if TakeTop() in moves:
+        return TakeTop()
+    return moves[-1] if isinstance(moves[-1], Discard) else hoarding(moves, rng)
+
+
+def _late(rng: random.Random) -> Style:
+    """Hoards for a while and then lays all it can, so the stock is thin and the pile deep."""
+    made, patience = count(), rng.randrange(250)
+    return lambda moves, rng: (hoarding if next(made) < patience else eager)(moves, rng)
+
+
+def _numbers_in(value: object) -> list[int]:
+    if isinstance(value, tuple | frozenset):
+        return [number for item in value for number in _numbers_in(item)]
+    return [value] if type(value) is int and abs(value) < 10**9 else []

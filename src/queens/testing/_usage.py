@@ -1,0 +1,245 @@
+"""How often each rule acts."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import count, tee
+from typing import Any, NamedTuple, final
+
+import attrs
+
+from queens._engine.board import DRAW
+from queens._engine.house import HouseTurn
+from queens._engine.rounds import start_of
+from queens._model.arguments import instance
+from queens._model.errors import InvalidVariantError
+from queens._model.moves import Move
+from queens._model.names import harmless
+from queens._play.game import Game
+from queens._play.inside import board_of, last_move_of, turn_of
+from queens._play.positions import GameState
+from queens._variant.members import overriding
+from queens._variant.rule import NEW_METHODS, Rule
+from queens._variant.variant import Variant
+from queens.bots._bot import BotFactory, bot_seed
+from queens.bots._seating import by_seat
+from queens.testing._outings import (
+    EFFORT,
+    Budget,
+    Landmarks,
+    Outing,
+    later_outings,
+    odd_rounds,
+    usual_outings,
+)
+from queens.testing._rules import Answer, answers_at, answers_on
+from queens.testing._shrinking import keywords_of, shrunk
+
+_MOVES_OF_BOTS = 10_000
+_MOVES_OF_A_MATCH = 2_500
+
+
+class IdleRuleWarning(UserWarning):
+    """In all the play that `check_variant` tried, a rule never acted, or only ever gave way."""
+
+    __module__ = "queens.testing"
+
+
+@final
+@attrs.frozen(kw_only=True)
+class RuleUsage:
+    """What one rule did, from `rule_usage`."""
+
+    chances: int
+    """The decisions, deals and scorings at which it was asked."""
+    acted: int
+    """Those at which it took away a move, gave points, or changed the winners, the dealer, an
+    opening or an option."""
+    gave_way: int
+    """The decisions at which it refused every move that was left, and was skipped."""
+    example: GameState | None
+    """A small position at which it acted, just scored if that is when; None if it never did."""
+
+
+def rule_usage(
+    variant: Variant, bots: BotFactory | Sequence[BotFactory] | None = None
+) -> Mapping[str, RuleUsage]:
+    """By each rule's name, what it did in seeded play. Printing it gives a table.
+
+    Args:
+        variant: The rules.
+        bots: Who plays 10,000 moves, as for `~queens.simulation.simulate`. By default the play is
+            that of `check_variant`, which seeks out rare positions.
+
+    >>> from queens.bots import HeuristicBot
+    >>> from queens.rules import StopCards
+    >>> rule_usage(Variant(rules=[StopCards()]), HeuristicBot)["stop_cards"].example.pile
+    (Card.parse('3...'),)
+    """
+    tally = Tally(instance("variant", variant, Variant, InvalidVariantError))
+    if variant.rules:
+        for outing in tally.outings() if bots is None else _outings_of(variant, bots):
+            for _ in tally.counted(outing):
+                pass
+    return _Usages({rule.name: tally.usage(rule) for rule in variant.rules})
+
+
+class _Usages(dict[str, RuleUsage]):
+    def __str__(self) -> str:
+        rows = [["Rule", "Chances", "Acted", "Gave way"]]
+        for name, usage in self.items():
+            counts = usage.chances, usage.acted, usage.gave_way
+            rows.append([harmless(name), *(f"{count:,}" for count in counts)])
+        width = max(len(row[0]) for row in rows)
+        return "\n".join("{:{width}}{:>10}{:>10}{:>10}".format(*row, width=width) for row in rows)
+
+
+class _Moment(NamedTuple):
+    """A decision or, with `is_deal`, the deal before it; with a `move`, the scoring it leads to."""
+
+    state: GameState
+    move: Move | None = None
+    is_deal: bool = False
+
+    def acts(self) -> dict[str, bool]:
+        """The name of each rule that is asked, and whether it acts."""
+        state, turn = self.state, turn_of(self.state)
+        if self.is_deal:
+            return _acts_in(answers_at(start_of(turn.board)))
+        if self.move:
+            return _acts_in(answers_on(state, self.move, state.apply(self.move)))
+        refused = turn.ruling().refused.values() if isinstance(turn, HouseTurn) else ()
+        refusing = {objection.rule.name for objection in refused}
+        return {rule.name: rule.name in refusing for rule in turn.rulebook.refusers}
+
+
+class Tally:
+    def __init__(self, variant: Variant) -> None:
+        self.variant = variant
+        self.moves = self.rounds = 0
+        self.chances, self.acted, self.refused, self.gave_way = (Counter[str]() for _ in range(4))
+        self._first: dict[str, _Moment] = {}
+
+    def outings(self) -> Iterator[Outing]:
+        """The play of `check_variant`. It goes on to odd rounds while some rule is idle."""
+        yield from later_outings(self.variant)
+        yield from usual_outings(self.variant, EFFORT)
+        budget, landmarks = Budget(EFFORT), Landmarks([self.variant])
+        for odd in odd_rounds(self.variant, landmarks):
+            if budget.left <= 0 or not any(map(self._may_yet_act, self.variant.rules)):
+                return
+            outing, again = tee(odd.outing(self.variant, budget))
+            yield outing
+            *_, end = again
+            if not board_of(end.state).in_play:
+                move = last_move_of(end)
+                for state in landmarks.close_finishes(end.undo().state, end.state):
+                    if state.is_legal(move):
+                        yield _one_move(Game(state), move)
+
+    def counted(self, outing: Outing) -> Outing:
+        """The same outing. Each move is counted once the caller has had its look."""
+        yield (game := next(outing))
+        if (game.state.turn, game.state.phase) == (0, DRAW):
+            self._count(_Moment(game.state, is_deal=True))
+        for later in outing:
+            yield later
+            self._count_move(game.state, last_move_of(later), later.state)
+            game = later
+
+    def usage(self, rule: Rule) -> RuleUsage:
+        name = rule.name
+        return RuleUsage(
+            chances=self.chances[name],
+            acted=self.acted[name],
+            gave_way=self.gave_way[name],
+            example=self._example(name) if name in self._first else None,
+        )
+
+    def warnings(self) -> Iterator[IdleRuleWarning]:
+        for rule in filter(self._is_idle, self.variant.rules):
+            name = rule.name
+            if times := self.gave_way[name]:
+                what = f"gave way each of the {times:,} times that it refused a move"
+            else:
+                what = "never acted"
+            yield IdleRuleWarning(
+                f"The rule {name!r} {what}, in {self.moves:,} moves and {self.rounds:,} rounds of "
+                f"play.{_passed_over(rule)} If that is as you mean it, silence this with "
+                'warnings.simplefilter("ignore", queens.testing.IdleRuleWarning).'
+            )
+
+    def _is_idle(self, rule: Rule) -> bool:
+        name = rule.name
+        return not self.acted[name] or (self.gave_way[name] > 0 and not self.refused[name])
+
+    def _may_yet_act(self, rule: Rule) -> bool:
+        return self._is_idle(rule) and self.chances[rule.name] > 0
+
+    def _count_move(self, before: GameState, move: Move, after: GameState) -> None:
+        self.moves += 1
+        if not board_of(before).in_play:
+            self._count(_Moment(after, is_deal=True))
+            return
+        if isinstance(turn := turn_of(before), HouseTurn):
+            self.refused.update(self._count(_Moment(before)))
+            self.gave_way.update(one.rule.name for one in turn.ruling().gave_way if not one.ahead)
+        if not board_of(after).in_play:
+            self.rounds += 1
+            self._count(_Moment(before, move))
+
+    def _count(self, moment: _Moment) -> list[str]:
+        acts = moment.acts()
+        acting = [name for name, has_acted in acts.items() if has_acted]
+        self.chances.update(acts.keys())
+        self.acted.update(acting)
+        for name in acting:
+            self._first.setdefault(name, moment)
+        return acting
+
+    def _example(self, name: str) -> GameState:
+        moment = self._first[name]
+
+        def acts(state: GameState) -> bool:
+            is_legal = moment.move is None or state.is_legal(moment.move)
+            return is_legal and moment._replace(state=state).acts().get(name, False)
+
+        keywords = shrunk(self.variant, keywords_of(moment.state), acts)
+        small = GameState.arrange(self.variant, **keywords)
+        return small.apply(moment.move) if moment.move else small
+
+
+def _one_move(game: Game, move: Move) -> Outing:
+    yield game
+    yield game.apply(move)
+
+
+def _acts_in(answers: list[Answer]) -> dict[str, bool]:
+    acts: defaultdict[str, bool] = defaultdict(bool)
+    for answer in answers:
+        acts[answer.rule.name] |= answer.changes_something()
+    return acts
+
+
+def _passed_over(rule: Rule) -> str:
+    """A sentence on a member that was taken for the user's own, if the rule has one."""
+    for name in NEW_METHODS:
+        member: Any = getattr(type(rule), name, None)
+        if callable(member) and member is not getattr(Rule, name) and not overriding((rule,), name):
+            return f" Its {name} is never called, as it does not take the arguments of Rule.{name}."
+    return ""
+
+
+def _outings_of(variant: Variant, bots: object) -> Iterator[Outing]:
+    factories, budget = by_seat(variant, bots), Budget(_MOVES_OF_BOTS)
+
+    def outing(seed: int) -> Outing:
+        players = [make(bot_seed(seed, seat)) for seat, make in enumerate(factories)]
+        yield (game := Game.new(variant, seed=seed))
+        while not game.state.is_over and game.move_count < _MOVES_OF_A_MATCH and budget.left:
+            seat, budget.left = game.state.to_move, budget.left - 1
+            yield (game := game.apply(players[seat].choose(game.state.view(seat))))
+
+    for seed in count():
+        if not budget.left:
+            return
+        yield outing(seed)
