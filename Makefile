@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo records test web check coverage docs browser package soak mutants bench strength outlook reach differences
+.PHONY: demo records test web check coverage docs browser package soak shelf mutants bench strength outlook reach differences
 
 demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
@@ -42,6 +42,9 @@ package: $(VENV)/.dev
 
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.reference.compare
+
+shelf: $(VENV)/.test
+	$(BIN)/python -m tests.rules.test_soundness
 
 # A mutant may fill the memory before it is timed out.
 mutants: $(VENV)/.mutants

@@ -61,12 +61,14 @@ def read_history(rulebook: Rulebook, moves: Iterable[Played] | None) -> History 
     if moves is not None and not rulebook.remembers:
         raise no_history(InvalidStateError)
     given = listed("history", () if moves is None else moves, InvalidStateError)
+    checked = []
     for place, played in enumerate(given):
-        instance(f"history[{place}]", played, Played, InvalidStateError)
-        for name in ("turn", "seat"):
-            number = getattr(played, name)
-            whole_number(f"history[{place}].{name}", number, 0, None, InvalidStateError)
-    return History.of(given) if rulebook.remembers else None
+        where = f"history[{place}]"
+        instance(where, played, Played, InvalidStateError)
+        turn = whole_number(f"{where}.turn", played.turn, 0, None, InvalidStateError)
+        seat = whole_number(f"{where}.seat", played.seat, 0, None, InvalidStateError)
+        checked.append(Played(turn, seat, played.move, played.took))
+    return History.of(checked) if rulebook.remembers else None
 
 
 def read_sets(rulebook: Rulebook, sets: SetsLike) -> list[tuple[bytes, ...]]:

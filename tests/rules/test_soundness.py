@@ -1,0 +1,80 @@
+"""The shelf under the kit. As a program, it is `make shelf`, which plays all of it in full."""
+
+import warnings
+
+import pytest
+from hypothesis import HealthCheck, given, seed, settings
+from hypothesis import strategies as st
+
+from queens import GameState, rules
+from queens.testing import IdleRuleWarning, _battery, _usage, check_variant, variants
+from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO
+
+# Where a rule cannot be played, and where it has nothing to do.
+CLASHES = {"BooksToGoOut": [BANK], "OpeningByScore": [BANK], "UnlaidRanks": [BANK]}
+IDLE = {
+    "FrozenPile": [SOLO, BANK],
+    "MustUseTopCard": [BANK],
+    "WildsNeverOutnumber": [BANK],
+}
+
+
+def check_alone(name, preset):
+    rule = rules.ByRound([3, 5, 7], "3 4 5") if name == "ByRound" else getattr(rules, name)()
+    variant = preset.replace(rules=[rule])
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        if preset in CLASHES.get(name, []):
+            with pytest.raises(AssertionError, match=rule.name):
+                check_variant(variant)
+        else:
+            check_variant(variant)
+    assert len(caught) == (preset in IDLE.get(name, [])), (variant, caught)
+
+
+def check_mixes(count):
+    tables = st.sampled_from(PRESETS).flatmap(lambda preset: variants(preset, shelf=True))
+
+    @seed(0)
+    @settings(max_examples=count, deadline=None, database=None, suppress_health_check=HealthCheck)
+    @given(tables)
+    def check(variant):
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", IdleRuleWarning)
+            check_variant(variant)
+
+    check()
+
+
+@pytest.fixture
+def _briefly(monkeypatch):
+    monkeypatch.setattr(_usage, "EFFORT", 3_000)
+    monkeypatch.setattr(_battery, "_MOVES_PLAYED", 60)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("_briefly")
+@pytest.mark.parametrize("name", rules.__all__)
+def test_each_rule_is_sound_and_acts(name):
+    check_alone(name, MILLE if name == "WildsNeverOutnumber" else PARTNERSHIP)
+
+
+@pytest.mark.long
+@pytest.mark.usefixtures("_briefly")
+def test_mixes_are_sound():
+    check_mixes(6)
+
+
+@given(variants(), variants(shelf=True))
+def test_the_shelf_is_drawn_from_only_when_asked(plain, variant):
+    assert plain.rules == ()
+    assert GameState.new(variant, seed=0).legal_moves()
+
+
+if __name__ == "__main__":
+    for name in rules.__all__:
+        for preset in PRESETS:
+            check_alone(name, preset)
+        print(f"{name} is sound, and acts wherever it applies", flush=True)
+    check_mixes(30)
+    print("30 mixes are sound")
