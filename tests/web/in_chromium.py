@@ -22,6 +22,7 @@ from queens import (
     formats,
 )
 from queens.bots import HeuristicBot
+from queens.rules import ByRound
 from tests.helpers import MILLE, SOLO, laying, position
 from tests.web.proxy import Proxy
 from tests.web.test_server import post
@@ -185,6 +186,14 @@ def test_the_end_of_a_match_leads_on(sit_at):
     expect(page.locator("#card0")).to_be_focused()
     page.get_by_role("link", name="Lobby").click()
     expect(page.get_by_role("button", name="Open the table")).to_be_visible()
+
+
+def test_the_table_shows_this_rounds_opening_and_wilds(sit_at):
+    rounds = ByRound(opening_points=[50, 90], wild_rank=["2", "9"])
+    variant = SOLO.replace(opening_sets=2, rules=[rounds])
+    page = sit_at(laying(variant, "7C 7D 7H KC KD KH KS 9C 5D", round_number=2))
+    expect(page.get_by_text("To open: 90 points, 2 sets")).to_have_count(variant.players)
+    expect(page.locator("#hand .wild")).to_have_attribute("data-card", "9C")
 
 
 @pytest.mark.parametrize("token", ["", "#unknown", "#a/../b"])
