@@ -189,7 +189,10 @@ def test_rules_as_people_type_them(lines, rules):
         ("[rules.everything]", "'everything' needs count"),
         ("rules.everything = {count = 1, card = 5}", "card, .* a card, such as QS or none"),
         ("rules.everything = {count = 1, share = nan}", "share, .* a number"),
-        ("rules.everything = {count = 1, ranks = ['X']}", "ranks, .* a list of a rank"),
+        (
+            "rules.everything = {count = 1, ranks = ['X']}",
+            "ranks, .* a list in which each is a rank",
+        ),
         ("rules.everything = {count = 1, steps = [[1]]}", "steps, .* number and then a suit"),
         ("rules.everything = {count = 1, when = 'now'}", "when, .* 'early' or 'late' or 3"),
         ("rules.everything = {count = 1, mood = 5}", "mood, .* 1 or 2"),

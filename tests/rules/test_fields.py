@@ -103,3 +103,11 @@ def test_a_class_of_the_same_name_wins(name):
     variant = parse_house_rules("base = solo\n[rules.FROZEN-PILE]", rules=[own])
     assert variant.rules == (own(),)
     assert loads(dumps(variant), Variant, rules=[own]) == variant
+
+
+def test_a_saved_rule_of_a_users_own_is_not_taken_for_the_shelfs():
+    own = attrs.frozen(type("BookBonus", (Rule,), {}))
+    saved = dumps(Variant.mille().replace(rules=[own()]))
+    with pytest.raises(QueensError, match="'book_bonus' is not the shelf's, which has size, clean"):
+        loads(saved, Variant)
+    assert loads(saved, Variant, rules=[own]).rules == (own(),)

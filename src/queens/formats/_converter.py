@@ -26,7 +26,7 @@ from queens._variant.variant import Variant
 from queens.formats import _records as records
 from queens.formats._errors import prefixed
 from queens.formats._plain import PlacedError, converter, expect, read_word
-from queens.formats._rules import Classes, built, plain_fields
+from queens.formats._rules import Classes, built, check_saved_from_the_shelf, plain_fields
 
 EVENT_TYPES = {snake_case(kind.__name__): kind for kind in KINDS}
 _TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
@@ -100,6 +100,8 @@ def _read_variant(data: Any, _: Any) -> Variant:
         saved = converter.structure(options.get("rules", []), tuple[records.RuleRecord, ...])
     except (QueensError, PlacedError) as error:
         raise PlacedError(".rules", error) from None
+    for rule in saved:
+        check_saved_from_the_shelf(rule.name, rule.fields, _rule_classes.get())
     options["rules"] = built([(rule.name, rule.fields) for rule in saved], _rule_classes.get())
     return Variant(**options)
 

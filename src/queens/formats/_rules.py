@@ -85,6 +85,18 @@ def built(
     return [_rule(classes[name], fields, clean) for name, fields in wanted]
 
 
+def check_saved_from_the_shelf(name: str, data: dict[str, Any], classes: Classes) -> None:
+    """A rule is saved with all its fields, so one with others is a user's of the same name."""
+    if name in SHELF and classes[name] is SHELF[name]:
+        fields = rule_fields(SHELF[name])
+        if fields.keys() != data.keys():
+            raise InvalidVariantError(
+                f"The saved rule {name!r} is not the shelf's, which has "
+                f"{joined([*fields]) if fields else 'no fields'}. Pass its class as rules=[...], "
+                "or give the command --rules FILE.py."
+            )
+
+
 def _rule(kind: type[Rule], data: dict[str, Any], clean: Cleaner) -> Rule:
     fields, hints, given = rule_fields(kind), _hints(kind), {}
     for key, value in data.items():
@@ -141,8 +153,11 @@ def _expected(hint: Any) -> str:
     if choices(hint):
         return " or ".join(map(_expected, arguments))
     if is_list(hint):
-        items = " and then ".join(_expected(item) for item in arguments if item is not ...)
-        return f"a list of {items}" if items else "a list"
+        if ... in arguments or get_origin(hint) is frozenset:
+            return f"a list in which each is {_expected(arguments[0])}"
+        return (
+            f"a list of {' and then '.join(map(_expected, arguments))}" if arguments else "a list"
+        )
     if hint in (*_EXPECTED, Any, Never):
         return _EXPECTED.get(hint, "plain data")
     values = arguments or hint  # Of a literal, or of an enum.
