@@ -1,5 +1,7 @@
 """Each rule of the shelf does what its sentence says."""
 
+import warnings
+
 import pytest
 
 from queens import Deal, GameState, Rank, Reason, ScorePad, TakeTop
@@ -160,6 +162,21 @@ def test_concealed_bonus():
     early = ["draw", "meld KC KD KH", "discard 9C", "draw", "discard 9D", "draw", "layoff KS"]
     assert bonuses(play(state, *early, "discard 8C")) == [0, 0]
     assert bonuses(ScorePad(variant).add(sets=[KINGS, []], hands=["", "5"], went_out=0)) == [0, 0]
+    # The history of an arranged position need not say when its sets were laid.
+    assert bonuses(play(laying(variant, "5C", KINGS), "discard 5C")) == [0, 0]
+    state = position(with_rules(ConcealedBonus()), "KC KD 5C", pile="KS KH")
+    assert bonuses(play(state, "pile KC KD", "layoff KS", "discard 5C")) == [100, 0]
+
+
+@pytest.mark.parametrize("sets", [[], ["3 3 3 3"]])
+def test_a_pad_warns_when_it_guesses_a_suit_that_counts(sets):
+    pad = ScorePad(with_rules(HeldPenalty()))
+    with pytest.warns(UserWarning, match="scores threes by their suits") as caught:
+        pad.add(sets=[[*sets, *KINGS], []], hands=["", "5 3"], went_out=0)
+    assert [one.filename for one in caught] == [__file__]
+    with warnings.catch_warnings(action="error"):
+        pad = pad.add(sets=[[*sets, *KINGS], []], hands=["", "5 3H"], went_out=0)
+    assert bonuses(pad) == [0, -100]
 
 
 @pytest.mark.parametrize(("charged", "lost"), [(False, [0, -200]), (True, [-100, -200])])

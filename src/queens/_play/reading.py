@@ -1,8 +1,9 @@
 """From a caller's variant, hands, sets and scores to the engine's, checked."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 from queens._engine.board import Hands, Round
 from queens._engine.invariants import check_sets, require, spare_cards
@@ -27,6 +28,7 @@ from queens._model.history import History, Played, no_history
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet, SetsLike
 from queens._variant.kinds import MAX_NUMBER
+from queens._variant.variant import Variant
 
 # Low enough that no play can take a score past what a saved state can hold.
 _MAX_SCORE = 10**12
@@ -77,10 +79,19 @@ def read_sets(rulebook: Rulebook, sets: SetsLike) -> list[tuple[bytes, ...]]:
     return [_read_side(rulebook, side, given) for side, given in enumerate(sides)]
 
 
+class Reading(NamedTuple):
+    sets: tuple[tuple[bytes, ...], ...]
+    hands: Hands
+    resuited: Rank | None  # The rank that has other suits here than in the first reading.
+
+
 def read_as_called(
     rulebook: Rulebook, sets: SetsLike, hands: Iterable[CardsLike]
-) -> tuple[list[tuple[bytes, ...]], Hands]:
-    """Sets and hands as a table calls them out, with suits only for cards of a special value."""
+) -> Iterator[Reading]:
+    """Sets and hands as a table calls them out, with suits only for cards of a special value.
+
+    After the first reading come others, which give each bare rank each suit that it could have.
+    """
     variant = rulebook.variant
     sides = one_each("sets", sets, rulebook.side_count, "side", InvalidStateError)
     laid = [
@@ -92,28 +103,40 @@ def read_as_called(
         for hand in one_each("hands", hands, variant.players, "seat", InvalidStateError)
     ]
     groups = [*held, *(one for side in laid for one in side)]
-    named = [card for group in groups for card in _items(group) if isinstance(card, Card)]
-    plain: defaultdict[Rank, list[Card]] = defaultdict(list)
-    for card in reversed(decode(spare_cards(rulebook, encode(named)))):
-        if variant.value(card) == variant.values.ranks[card.rank]:
-            plain[card.rank].append(card)
+    items = [item for group in groups for item in _items(group)]
+    named = [item for item in items if isinstance(item, Card)]
+    spare = decode(spare_cards(rulebook, encode(named)))
+    plain = [card for card in spare if variant.value(card) == variant.values.ranks[card.rank]]
 
-    def suited(item: Card | Rank) -> Card:
-        if isinstance(item, Card):
-            return item
-        if plain[item]:
-            return plain[item].pop()
-        special = spell(card for card in variant.values.cards if card.rank is item)
-        hint = f" Write {special} in full, as the value differs." if special else ""
-        raise InvalidStateError(f"There are more {plural(item)} than the deck has.{hint}")
+    def reading(resuited: Rank | None = None, skipped: int = 0) -> Reading:
+        left = {rank: deque(card for card in plain if card.rank is rank) for rank in Rank}
+        if resuited:
+            left[resuited].rotate(-skipped)
+        suited = partial(_suited, variant, left)
+        full = [
+            [one if isinstance(one, CardSet) else list(map(suited, one)) for one in side]
+            for side in laid
+        ]
+        return Reading(
+            tuple(read_sets(rulebook, full)),
+            read_hands(rulebook, "hands", [map(suited, _items(hand)) for hand in held]),
+            resuited,
+        )
 
-    full = [
-        [one if isinstance(one, CardSet) else list(map(suited, one)) for one in side]
-        for side in laid
-    ]
-    return read_sets(rulebook, full), read_hands(
-        rulebook, "hands", [map(suited, _items(h)) for h in held]
-    )
+    yield reading()
+    for rank in dict.fromkeys(item for item in items if isinstance(item, Rank)):
+        for skipped in range(1, sum(card.rank is rank for card in plain)):
+            yield reading(rank, skipped)
+
+
+def _suited(variant: Variant, left: dict[Rank, deque[Card]], item: Card | Rank) -> Card:
+    if isinstance(item, Card):
+        return item
+    if left[item]:
+        return left[item].popleft()
+    special = spell(card for card in variant.values.cards if card.rank is item)
+    hint = f" Write {special} in full, as the value differs." if special else ""
+    raise InvalidStateError(f"There are more {plural(item)} than the deck has.{hint}")
 
 
 def _called(cards: Any) -> CardSet | list[Card | Rank]:

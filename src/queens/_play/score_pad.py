@@ -1,5 +1,6 @@
 """Scoring for a real table, with no `GameState`."""
 
+import warnings
 from collections.abc import Iterable
 from typing import NamedTuple, final
 
@@ -12,14 +13,14 @@ from queens._engine.rounds import new_round, rulebook_for, scores_at_the_deal
 from queens._engine.rulebook import Rulebook
 from queens._engine.scoring import Ending, next_dealer, scored_round, winners
 from queens._model.arguments import seat_number, whole_number
-from queens._model.cards import CardsLike
+from queens._model.cards import CardsLike, plural
 from queens._model.chain import Chain
 from queens._model.errors import QueensError
 from queens._model.names import counted
 from queens._model.printing import PrintsAsRepr
 from queens._model.results import RoundResult
 from queens._model.sets import SetsLike
-from queens._play.reading import read_as_called, read_scores
+from queens._play.reading import Reading, read_as_called, read_scores
 from queens._variant.variant import Variant
 
 
@@ -181,7 +182,8 @@ def _as_it_ended(
     cut_was_exact: bool,
 ) -> tuple[Round, Ending]:
     variant = round.rulebook.variant
-    laid, held = read_as_called(round.rulebook, sets, hands)
+    readings = read_as_called(round.rulebook, sets, hands)
+    laid, held, _ = next(readings)
     if went_out is not None:
         went_out = seat_number(went_out, variant.players)
         require(
@@ -189,4 +191,20 @@ def _as_it_ended(
         )
     if cut_was_exact and variant.cut_bonus:
         round = attrs.evolve(round, cut=cards_needed(variant))
-    return round, Ending(tuple(laid), held, went_out)
+    ending = Ending(laid, held, went_out)
+    if round.rulebook.scorers:
+        _warn_if_suits_count(round, ending, readings)
+    return round, ending
+
+
+def _warn_if_suits_count(round: Round, ending: Ending, others: Iterable[Reading]) -> None:
+    result = scored_round(round, ending).results.last()
+    for sets, hands, rank in others:
+        other = scored_round(round, ending._replace(sets=sets, hands=hands)).results.last()
+        if rank and other != result:
+            warnings.warn(
+                f"A rule of this table scores {plural(rank)} by their suits, and some were given "
+                "with none, so these were guessed. Write each with its suit.",
+                stacklevel=4,
+            )
+            return

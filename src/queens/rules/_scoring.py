@@ -2,7 +2,7 @@
 
 import attrs
 
-from queens import Card, LayOff, Meld, RoundEnd, Rule, TakePile
+from queens import Card, JokerRule, LayOff, Meld, Move, Rank, RoundEnd, Rule, TakePile
 from queens.rules._fields import as_text, card_set, number, within
 from queens.rules._words import in_points, listed, spelt
 
@@ -46,9 +46,11 @@ class ConcealedBonus(Rule):
     def score(self, end: RoundEnd, side: int) -> int:
         if not (end.history and _went_out(end, side)):
             return 0
-        lays = [one for one in end.history if isinstance(one.move, (Meld, LayOff, TakePile))]
-        turns = {one.turn for one in lays if end.variant.side_of(one.seat) == side}
-        return self.points if turns <= {end.history[-1].turn} else 0
+        last_turn = [one.move for one in end.history if one.turn == end.history[-1].turn]
+        cards = [card for one in end.sets[side] for card in one.cards]
+        if end.variant.jokers is JokerRule.BANKED:
+            cards = [card for card in cards if card.rank is not Rank.JOKER]
+        return self.points if cards and sum(map(_cards_laid, last_turn)) == len(cards) else 0
 
     def describe(self) -> str:
         return (
@@ -95,3 +97,9 @@ class WinBy(Rule):
 
 def _went_out(end: RoundEnd, side: int) -> bool:
     return end.went_out is not None and end.variant.side_of(end.went_out) == side
+
+
+def _cards_laid(move: Move) -> int:
+    if isinstance(move, TakePile):
+        return len(move.cards) + 1
+    return 3 if isinstance(move, Meld) else isinstance(move, LayOff)
