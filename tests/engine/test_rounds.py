@@ -310,6 +310,9 @@ def test_a_field_or_a_helper_with_the_name_of_a_method_plays_as_before(name):
     helpers = [50, property(lambda self: 50), lambda self: 50, staticmethod(lambda: 50)]
     helpers += [lambda self, view: 50, lambda self, view, side: 50, lambda self, view, side, x: 50]
     rules += [old(attrs.frozen, **{name: helper})() for helper in helpers]
+    mixin = type("Mixin", (), {name: 50})
+    rules.append(attrs.frozen(type("Old", (Rule, mixin), {"score": lambda *_: 0}))())
+    assert getattr(rules[-1], name) == 50
     for rule in rules:
         state = laying(with_rules(rule), "5C 5D 5H").apply(Meld("5C 5D 5H"))
         assert state.apply(Deal()).variant == state.match_variant

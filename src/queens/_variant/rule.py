@@ -117,7 +117,9 @@ class _Newcomer:
         if rule is None and kind is not Rule and self._name in kind.__annotations__:
             raise AttributeError(self._name)
         is_method = rule is not None and callable(self._member)
-        return MethodType(self._member, rule) if is_method else self._member
+        own = MethodType(self._member, rule) if is_method else self._member
+        # A base class that is listed after Rule may have one too.
+        return getattr(super(Rule, kind if rule is None else rule), self._name, own)
 
 
 NEW_METHODS = ("round_options", "points_to_open", "next_dealer")
