@@ -88,3 +88,12 @@ def test_what_cannot_be_replaced():
         STATE.replace(hand="5C")
     with pytest.raises(InvalidStateError, match="A scored round cannot be changed"):
         play(laying(MILLE, "5C"), "discard 5C").replace(scores=[0, 0])
+
+
+def test_a_history_that_no_longer_fits_is_refused_with_the_cure():
+    state = play(position(MILLE.replace(rules=[PileTax()]), "5C 6C"), "draw", "discard 5C")
+    with pytest.raises(InvalidStateError, match=r"Give history=\[\]"):
+        state.replace(pile="4C QD")
+    assert spelt(state.replace(pile="4C QD", history=[]).pile) == "4C QD"
+    with pytest.raises(InvalidStateError, match=r"^(?!.*history).*QD"):
+        state.replace(pile="QD QD QD")

@@ -144,8 +144,8 @@ class GameState(InSight):
         """This position with some of `arrange`'s keywords changed, or its `variant`.
 
         All else is kept, the finished rounds and the seed too. Cards that are newly named leave
-        the stock, and those that lose their place go under it. A card stays `known` or `taken`
-        while it is still there. The result is checked as `arrange` checks.
+        the stock, and those that lose their place go where `rest` says. A card stays `known` or
+        `taken` while it is still there. The result is checked as `arrange` checks.
 
         Raises:
             InvalidStateError: The position cannot exist, or this one's round has been scored.

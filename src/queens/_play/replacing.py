@@ -57,7 +57,14 @@ def replaced(position: Position, changes: Changes) -> Position:
     for name, fit in _FITTING.items():
         if name not in changes:
             keywords[name] = fit(match, keywords, old)
-    new, results = arranged(**keywords), old.round.results
+    try:
+        new, results = arranged(**keywords), old.round.results
+    except InvalidStateError as error:
+        if "history" in changes or not keywords["history"]:
+            raise
+        keywords["history"] = ()
+        arranged(**keywords)  # Raises if the history is not all that is wrong.
+        raise InvalidStateError(f"{error} Give history=[] to forget the moves so far.") from None
     require(
         not results or len(results.last().sides) == match.side_count,
         "variant has another number of sides than the finished rounds.",
