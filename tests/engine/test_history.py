@@ -1,6 +1,7 @@
 """The round so far, where a rule remembers."""
 
 import copy
+import inspect
 import pickle
 from itertools import islice
 
@@ -64,10 +65,11 @@ def test_it_reads_as_a_tuple_at_any_length():
         assert (history[-1], history[0], len(history)) == (plain[-1], plain[0], len(plain))
         assert (history[-40::3], *reversed(history)) == (plain[-40::3], *plain[::-1])
         assert history + plain[:1] == (*plain, plain[0])
+        assert plain[:1] + history == (plain[0], *plain)
     assert pickle.loads(pickle.dumps(game.state)) == copy.deepcopy(game.state) == game.state
     assert game.undo().state.history == plain[:-1]
     assert history != list(plain)
-    with pytest.raises(IndexError):
+    with pytest.raises(IndexError, match="history"):
         history[70]
 
 
@@ -103,6 +105,10 @@ def test_where_no_rule_remembers_reading_it_names_the_cure():
         state.apply(Discard("5C"))
     with pytest.raises(InvalidStateError, match="remembers = True"):
         position(MILLE, "5C", history=[])
+
+
+def test_every_attribute_of_a_state_with_none_can_still_be_inspected():
+    assert dict(inspect.getmembers(position(MILLE, "5C")))["round_number"] == 1
 
 
 def test_a_score_pad_has_none():

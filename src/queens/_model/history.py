@@ -70,7 +70,9 @@ class History(Sequence[Played], PrintsAsRepr):
     def __getitem__(self, place: Any) -> Any:
         if isinstance(place, slice):
             return tuple(map(self.__getitem__, range(len(self))[place]))
-        page, line = divmod(range(len(self))[place], _PAGE)
+        if not -len(self) <= place < len(self):
+            raise IndexError("history index out of range")
+        page, line = divmod(place % len(self), _PAGE)
         return (self._full_pages[page] if page < len(self._full_pages) else self._last_page)[line]
 
     def __iter__(self) -> Iterator[Played]:
@@ -83,6 +85,9 @@ class History(Sequence[Played], PrintsAsRepr):
     def __add__(self, more: tuple[Played, ...]) -> tuple[Played, ...]:
         return (*self, *more)
 
+    def __radd__(self, earlier: tuple[Played, ...]) -> tuple[Played, ...]:
+        return (*earlier, *self)
+
     def __eq__(self, other: object) -> bool:
         return tuple(self) == tuple(other) if isinstance(other, History | tuple) else NotImplemented
 
@@ -93,7 +98,11 @@ class History(Sequence[Played], PrintsAsRepr):
         return repr(tuple(self))
 
 
-def no_history(error: type[QueensError] = QueensError) -> QueensError:
+class NoHistoryError(QueensError, AttributeError):
+    """It is an `AttributeError` too, for tools that read every attribute of an object."""
+
+
+def no_history(error: type[QueensError] = NoHistoryError) -> QueensError:
     return error(
         "No history is kept, as no rule of this variant remembers. Write remembers = True, with "
         "no type, in the class of the Rule that needs one."
