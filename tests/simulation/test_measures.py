@@ -7,7 +7,7 @@ import pytest
 
 from queens import QueensError
 from queens.bots import HeuristicBot
-from queens.simulation import compare, records, simulate
+from queens.simulation import Estimate, compare, records, simulate
 from tests.helpers import MILLE, SOLO
 
 SHORT = MILLE.replace(max_rounds=1)
@@ -62,3 +62,8 @@ def test_a_name_stays_text_and_hides_no_other_row():
 def test_a_bad_measure_is_named(measures, message):
     with pytest.raises(QueensError, match=message):
         simulate(SHORT, HeuristicBot, 1, workers=1, measures=measures)
+
+
+def test_a_rare_thing_is_printed_with_enough_decimals():
+    assert str(Estimate(0.00123, 0.0011, 0.0014)) == "0.0012 (0.0011 to 0.0014)"
+    assert str(Estimate(0, 0, 0)) == "0.00 (0.00 to 0.00)"

@@ -38,6 +38,8 @@ def rounded(number: float, estimate: Estimate) -> str:
     """With as many decimals as the width of the estimate's interval warrants."""
     width = estimate.high - estimate.low
     digits = 0 if 50 <= width < math.inf else 1 if width >= 2 else 2
+    if 0 < (size := abs(estimate.value) + width) < 0.1:  # A rare thing still shows two figures.
+        digits = 1 - math.floor(math.log10(size))
     return f"{number:.{digits}f}"
 
 
