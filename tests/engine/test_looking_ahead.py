@@ -119,6 +119,13 @@ def test_a_rule_that_does_not_look_ahead_may_give_way_on_the_way():
     assert laying(variant, "KC KD KH 9C 9D").is_legal(Meld("KC KD KH"))
 
 
+def test_the_line_is_followed_past_a_lay_for_which_another_rule_gives_way():
+    rules = [Ban(("meld Q",)), BookToGoOut()]
+    variant = MILLE.replace(opening_sets=2, rules=rules)
+    assert "meld KC KD KH" in listed(laying(variant, f"{TWO_SETS} 8C"))
+    assert "meld KC KD KH" not in listed(laying(variant, TWO_SETS))
+
+
 def test_no_plan_leads_into_a_corner():
     view = laying(BOOK, TWO_SETS).view(0)
     for plan in (partial(view.plan_lay, "KC KD KH QC QD QH"), partial(view.parse, "m K K K Q Q Q")):
