@@ -127,6 +127,11 @@ def test_variants_that_play_alike_have_none(monkeypatch, first, second):
     assert difference(first, second) is None
 
 
+def test_other_sides_are_named():
+    found = difference(PARTNERSHIP, PARTNERSHIP.replace(teams=None))
+    assert "first:  4 seats play as 2 sides\n  second: 4 seats play as 4 sides" in str(found)
+
+
 def test_it_takes_two_variants():
     with pytest.raises(QueensError, match="second must be a Variant"):
         difference(Variant(), "solo")

@@ -89,9 +89,6 @@ def test_bots_may_be_given_by_side_and_a_variant_may_have_no_rules():
 
 @attrs.frozen
 class Mistaken(Tip):
-    def score(self, end, side):
-        return 0
-
     def points_to_open(self, start, side):
         return 50
 
@@ -101,7 +98,7 @@ class Mistaken(Tip):
     [
         (Never(), r"'never' never acted, in [\d,]+ moves and \d+ rounds of play\. .*simplefilter"),
         (AllOrNothing(), r"'all_or_nothing' gave way each of the \d+ times that it refused a move"),
-        (Mistaken(), "points_to_open is never called, as it does not take the arguments"),
+        (Mistaken(), r"never calls Mistaken\.points_to_open, as it does not take the arguments"),
         (calling("winners", lambda end, usual: usual), "'probe' never acted"),
     ],
 )

@@ -163,7 +163,8 @@ def _in_a_close_finish(
 
 
 def _later_deal(state: GameState, start: Start) -> str:
-    keywords = {"hands": [*map(len, state.hands)], "cut": state.cut} | start.keywords()
+    sizes = [*map(len, state.hands)]
+    keywords = {"hands": sizes, "cut": state.cut, **start.keywords(), "seed": start.seed}
     arguments = ", ".join(f"{name}={value!r}" for name, value in keywords.items())
     return f"GameState.arrange({state.match_variant!r}, {arguments})"
 

@@ -97,6 +97,7 @@ def _cards(state: GameState) -> str:
 _MOVES = "the legal moves"
 # What can differ, with how to put it into words. The first that differs is the one told.
 _PARTS: list[tuple[str, Callable[[GameState], str]]] = [
+    ("the sides", lambda state: f"{len(state.hands)} seats play as {len(state.scores)} sides"),
     ("the end of the round", _ending),
     ("where the cards lie", _sizes),
     ("where the cards lie", _cards),

@@ -39,7 +39,10 @@ _MOVES_OF_A_MATCH = 2_500
 
 
 class IdleRuleWarning(UserWarning):
-    """In all the play that `check_variant` tried, a rule never acted, or only ever gave way."""
+    """In all the play that `check_variant` tried, a rule never acted, or only ever gave way.
+
+    It is also given for a method whose arguments are not those of `~queens.Rule`'s own.
+    """
 
     __module__ = "queens.testing"
 
@@ -156,16 +159,20 @@ class Tally:
         )
 
     def warnings(self) -> Iterator[IdleRuleWarning]:
-        for rule in filter(self._is_idle, self.variant.rules):
-            name = rule.name
-            if times := self.gave_way[name]:
-                what = f"gave way each of the {times:,} times that it refused a move"
-            else:
-                what = "never acted"
-            yield IdleRuleWarning(
-                f"The rule {name!r} {what}, in {self.moves:,} moves and {self.rounds:,} rounds of "
-                f"play.{_passed_over(rule)} If that is as you mean it, silence this with "
-                'warnings.simplefilter("ignore", queens.testing.IdleRuleWarning).'
+        for rule in self.variant.rules:
+            if findings := [*self._idleness(rule), *_passed_over(rule)]:
+                yield IdleRuleWarning(
+                    f"{' '.join(findings)} If that is as you mean it, silence this with "
+                    'warnings.simplefilter("ignore", queens.testing.IdleRuleWarning).'
+                )
+
+    def _idleness(self, rule: Rule) -> Iterator[str]:
+        if self._is_idle(rule):
+            times = self.gave_way[rule.name]
+            what = f"gave way each of the {times:,} times that it refused a move"
+            yield (
+                f"The rule {rule.name!r} {what if times else 'never acted'}, in {self.moves:,} "
+                f"moves and {self.rounds:,} rounds of play."
             )
 
     def _is_idle(self, rule: Rule) -> bool:
@@ -220,13 +227,15 @@ def _acts_in(answers: list[Answer]) -> dict[str, bool]:
     return acts
 
 
-def _passed_over(rule: Rule) -> str:
-    """A sentence on a member that was taken for the user's own, if the rule has one."""
+def _passed_over(rule: Rule) -> Iterator[str]:
+    """A sentence on each method that was taken for a helper of the user's own."""
     for name in NEW_METHODS:
         member: Any = getattr(type(rule), name, None)
         if callable(member) and member is not getattr(Rule, name) and not overriding((rule,), name):
-            return f" Its {name} is never called, as it does not take the arguments of Rule.{name}."
-    return ""
+            yield (
+                f"The game never calls {type(rule).__name__}.{name}, as it does not take the "
+                f"arguments of Rule.{name}."
+            )
 
 
 def _outings_of(variant: Variant, bots: object) -> Iterator[Outing]:
