@@ -71,7 +71,9 @@ class Contest(NamedTuple):
 CONTESTS = {
     "random": Contest(HeuristicBot, RandomBot, dict.fromkeys(PRESETS, 100)),
     "greedy": Contest(HeuristicBot, GreedyBot, dict.fromkeys(PRESETS, 300)),
-    "gallery": Contest(HeuristicBot, GreedyBot, dict.fromkeys([*TABLES, "books"], 300)),
+    "gallery": Contest(
+        HeuristicBot, GreedyBot, dict.fromkeys([*TABLES, "books"], 300) | {"canasta_style": 100}
+    ),
     "search": Contest(
         SearchBot, HeuristicBot, {"solo": 12, "bank": 16, "partnership": 50, "mille": 100}
     ),
