@@ -14,7 +14,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PROGRAM = Path(__file__).with_name("user_program.py")
 PACKAGES = ["_engine", "_model", "_play", "_variant"]
-PACKAGES += ["bots", "cli", "formats", "render", "rl", "simulation", "testing"]
+PACKAGES += ["bots", "cli", "formats", "render", "rl", "rules", "simulation", "testing"]
 
 
 def run(*command, cwd, check=True):
