@@ -9,7 +9,7 @@ demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
 
 test: $(VENV)/.test
-	$(BIN)/pytest -q -n auto $(PYTEST_ARGS)
+	$(BIN)/pytest -q -n auto --dist worksteal $(PYTEST_ARGS)
 
 web: $(VENV)/.web
 	$(BIN)/python -m examples.web.server $(WEB_ARGS)

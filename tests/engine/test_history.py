@@ -177,6 +177,7 @@ class Grudge(Rule):
         return 1 // all(played.move != TakeTop() for played in end.history or ())
 
 
+@pytest.mark.long
 def test_a_failure_is_printed_with_just_the_history_that_it_needs():
     with pytest.raises(AssertionError, match="ZeroDivisionError") as caught:
         check_variant(PARTNERSHIP.replace(rules=[Grudge()]))

@@ -142,6 +142,7 @@ def test_the_mask_and_a_sample_obey():
 
 
 @pytest.mark.parametrize("make", [RandomBot, HeuristicBot, partial(SearchBot, playouts=12)])
+@pytest.mark.long
 def test_no_bot_goes_out_without_its_book(make):
     rules = [BookToGoOut(4), UseTheTop(), NoTakingBack()]
     variant, outs = PARTNERSHIP.replace(hand_size=5, rules=rules), 0

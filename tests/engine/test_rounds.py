@@ -85,6 +85,7 @@ class TestOptions:
         assert (view.match_variant, view.to_open[0]) == (MILLE, Opening(50, 1))
 
     @pytest.mark.parametrize("make", [RandomBot, HeuristicBot, partial(SearchBot, playouts=12)])
+    @pytest.mark.long
     def test_a_whole_match_with_its_events_saves_and_undo(self, make):
         for game in played_out(CHANGING, make(1)):
             state = game.state
