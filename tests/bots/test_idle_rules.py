@@ -92,6 +92,7 @@ def test_each_idle_rule_leaves_the_heuristic_as_it_is(rule):
 
 
 @pytest.mark.parametrize(("make", "most"), [(RandomBot, 200), (SEARCH, 20)])
+@pytest.mark.long
 def test_idle_rules_leave_the_other_bots_as_they_are(make, most):
     assert moves(MILLE.replace(rules=IDLE), make, 1, most) == moves(MILLE, make, 1, most)
 

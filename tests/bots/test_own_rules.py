@@ -15,6 +15,7 @@ from tests.helpers import MILLE, PARTNERSHIP, PRESETS
 BANS = [("draw",), ("discard",), ("meld",), ("layoff",), ("take", "pile"), ("C", "H"), ("2",)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("make", [RandomBot, HeuristicBot, partial(SearchBot, playouts=12)])
 @pytest.mark.parametrize("texts", BANS, ids=" ".join)
 def test_every_bot_plays_legally_whatever_is_refused(make, texts):

@@ -51,6 +51,7 @@ class TestBooks:
     def test_a_cheap_top_card_is_taken_only_for_the_book(self, variant, pile, move):
         assert draw("5S 9S JS", variant, sets=FIVE_SIXES, others=NO_SIXES, pile=pile) == move
 
+    @pytest.mark.long
     def test_most_rounds_end_with_someone_out(self):
         report = simulate(BOOKS.replace(max_rounds=2), HeuristicBot, 10, seed=1, workers=1)
         assert report.blocked_share.value <= 0.25

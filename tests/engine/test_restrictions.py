@@ -38,6 +38,7 @@ def test_the_list_and_the_refusals_agree(preset):
 
 @pytest.mark.parametrize("make", [RandomBot, HeuristicBot, partial(SearchBot, playouts=12)])
 @pytest.mark.parametrize("preset", PRESETS, ids=repr)
+@pytest.mark.long
 def test_the_bots_obey(preset, make):
     state, bot = GameState.new(preset.replace(target=SWITCH, turn_limit=40), seed=1), make(1)
     while not state.rounds:

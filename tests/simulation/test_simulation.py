@@ -151,6 +151,7 @@ def test_records_are_played_only_as_they_are_asked_for():
     assert next(endless).seed == 0
 
 
+@pytest.mark.long
 def test_a_match_is_bounded_by_moves_too(monkeypatch):
     monkeypatch.setattr(_match, "_MOVES_A_ROUND", 5)
     stuck = MILLE.replace(

@@ -188,6 +188,7 @@ class NamesOneWinner(Rule):
 
 
 @pytest.mark.parametrize("rule", [ForgetsBlockedRounds(), AssumesADiscard(), NamesOneWinner()])
+@pytest.mark.long
 def test_a_rule_that_fails_only_at_the_end_of_some_rounds(rule):
     message, recipe = failure(rule)
     assert message.startswith(f"rules answer: The rule '{rule.name}' ")
@@ -342,6 +343,7 @@ class Stuck(Rule):
         ("first round", "round_number=1"),
     ],
 )
+@pytest.mark.long
 def test_what_is_printed_shows_the_cause_and_fails_again(when, shown):
     _, recipe = failure(Stuck(when))
     assert re.search(shown, recipe)

@@ -102,6 +102,7 @@ class Mistaken(Tip):
         (calling("winners", lambda end, usual: usual), "'probe' never acted"),
     ],
 )
+@pytest.mark.long
 def test_an_idle_rule_is_warned_of(rule, message):
     with pytest.warns(IdleRuleWarning, match=message) as caught:
         assert check_variant(with_rules(rule, Tip(), turn_limit=20)) is None
