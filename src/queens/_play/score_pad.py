@@ -192,8 +192,8 @@ def _as_it_ended(
     if cut_was_exact and variant.cut_bonus:
         round = attrs.evolve(round, cut=cards_needed(variant))
     ending = Ending(laid, held, went_out)
-    if round.rulebook.scorers:
-        _warn_if_suits_count(round, ending, readings)
+    if round.rulebook.scorers and (others := list(readings)):
+        _warn_if_suits_count(round, ending, others)
     return round, ending
 
 
