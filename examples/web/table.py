@@ -79,3 +79,7 @@ class Table:
             # In a thread, so that other tables play on while this bot thinks.
             move = await asyncio.to_thread(bot.choose, state.view(state.to_move))
             self._show(self.game.apply(move))
+
+
+def sides(variant: Variant) -> list[int]:
+    return [variant.side_of(seat) for seat in range(variant.players)]

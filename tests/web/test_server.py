@@ -7,7 +7,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from examples.web import server, table
+from examples.web import lobby, table
 from queens import GameState
 from queens.bots import RandomBot
 from tests.helpers import MILLE, laying, play
@@ -64,10 +64,10 @@ def test_a_bad_request_for_a_table_is_refused(address, body, why):
 
 
 def test_tables_are_capped_and_an_idle_one_gives_way(address, monkeypatch):
-    monkeypatch.setattr(server, "MAX_TABLES", 2)
+    monkeypatch.setattr(lobby, "MAX_TABLES", 2)
     first, _ = post(address, TWO_PEOPLE), post(address, TWO_PEOPLE)
     assert "Every table is in use" in post(address, TWO_PEOPLE)["why"]
-    monkeypatch.setattr(server, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(lobby, "IDLE_SECONDS", 0)
     assert "tokens" in post(address, TWO_PEOPLE)
     with sit(address, first["tokens"][0]) as socket, pytest.raises(ConnectionClosed, match="4404"):
         socket.recv(timeout=30)

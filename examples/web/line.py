@@ -1,0 +1,83 @@
+"""A seat's socket: presses come in, and news goes out."""
+
+import asyncio
+import contextlib
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from examples.web.buttons import hints
+from examples.web.lobby import Lobby
+from examples.web.messages import read_object, strings
+from examples.web.table import Table, sides
+from queens import QueensError, render
+
+# Codes that tell the page not to connect again.
+UNKNOWN_LINK, OPENED_ELSEWHERE = 4404, 4409
+
+
+class Lines:
+    def __init__(self, lobby: Lobby) -> None:
+        self.lobby = lobby
+        self.sockets: dict[str, WebSocket] = {}
+
+    async def sit(self, socket: WebSocket) -> None:
+        await socket.accept()
+        token = socket.path_params["token"]
+        if token not in self.lobby.links:
+            return await socket.close(UNKNOWN_LINK)
+        table, seat = self.lobby.links[token]
+        earlier, self.sockets[token] = self.sockets.get(token), socket
+        table.seat_changed(seat, is_present=True)
+        # The earlier socket may have gone silent, so nothing waits for it to close.
+        tasks = [*map(asyncio.create_task, [send_news(socket, table, seat), dismiss(earlier)])]
+        try:
+            while (message := await socket.receive())["type"] == "websocket.receive":
+                if token not in self.lobby.links:
+                    return await socket.close(UNKNOWN_LINK)
+                if reply := answer(table, seat, message.get("text") or ""):
+                    await socket.send_json(reply)
+        except WebSocketDisconnect:
+            pass
+        finally:
+            for task in tasks:
+                task.cancel()
+            if self.sockets.get(token) is socket:
+                del self.sockets[token]
+                table.seat_changed(seat, is_present=False)
+
+
+async def dismiss(socket: WebSocket | None) -> None:
+    if socket:
+        with contextlib.suppress(RuntimeError, WebSocketDisconnect):
+            await socket.close(OPENED_ELSEWHERE)
+
+
+async def send_news(socket: WebSocket, table: Table, seat: int) -> None:
+    """Each socket has a task of its own for this, so that a slow one holds nobody up."""
+    variant = table.game.state.match_variant
+    welcome = {"names": table.names, "sides": sides(variant), "rules": render.rules(variant)}
+    with contextlib.suppress(RuntimeError, WebSocketDisconnect):
+        start, told = None, -1
+        while True:
+            changed, messages = table.changed, []
+            if start is not table.game.start:  # It is the first message, or a new match.
+                start, told, messages = table.game.start, -1, [{"type": "welcome", **welcome}]
+            messages.append(table.news(seat, after=told))
+            told = table.game.move_count
+            for message in messages:
+                await socket.send_json(message)
+            await changed.wait()
+
+
+def answer(table: Table, seat: int, text: str) -> dict[str, Any] | None:
+    """A message has the selected `cards`, and either a `press` or a wish for hints."""
+    try:
+        message = read_object(text)
+        cards = strings(message, "cards")
+        if "press" not in message:
+            return {"type": "hints", "hints": hints(table.game.state.view(seat), cards)}
+        table.press(seat, message.get("at"), str(message["press"]), cards)
+    except QueensError as error:
+        return {"type": "refused", "why": str(error)}
+    return None

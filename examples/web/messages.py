@@ -1,0 +1,33 @@
+"""JSON on its way in and out, in a request or on a socket."""
+
+import contextlib
+import json
+from typing import Any
+
+from starlette.requests import Request
+
+from queens import QueensError
+
+MAX_MESSAGE = 8_192  # Bytes.
+
+
+async def read_body(request: Request) -> dict[str, Any]:
+    body = b""
+    async for chunk in request.stream():
+        if len(body := body + chunk) > MAX_MESSAGE:
+            raise QueensError("That request is too long.")
+    return read_object(body)
+
+
+def read_object(text: str | bytes) -> dict[str, Any]:
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(message := json.loads(text), dict):
+            return message
+    raise QueensError("A message must be a JSON object.")
+
+
+def strings(message: dict[str, Any], key: str) -> list[str]:
+    items = message.get(key)
+    if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+        raise QueensError(f"{key} must be a list of strings.")
+    return items
