@@ -1,5 +1,6 @@
 """`python -m queens`, and the `queens` command."""
 
+import os
 import sys
 
 
@@ -8,7 +9,13 @@ def main() -> None:
         from queens import cli
     except ModuleNotFoundError as error:
         sys.exit(f"queens: {error}")
-    sys.exit(cli.main())
+    try:
+        status = cli.main()
+    except SystemExit as error:
+        sys.exit(error.code or "queens: A bot or a rule called sys.exit().")
+    if "--json" in sys.argv:
+        os.dup2(2, 1)  # What a bot prints as Python exits must not follow the JSON.
+    sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from queens import cli, formats
+from queens.__main__ import main
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RULES = ["--rules", "our rules.py"]
@@ -73,6 +74,7 @@ def test_a_file_may_share_its_name_with_a_module(run):
         ("missing.py", None, "missing.py: No such file"),
         ("ours.toml", None, "takes a Python file"),
         ("bad.py", "x = 1\ny = x / 0", "bad.py, line 2: ZeroDivisionError"),
+        ("bad.py", "import sys\nsys.exit(0)", "bad.py, line 2: SystemExit"),
         ("bad.py", "def", "SyntaxError"),
         ("none.py", "from queens import Rule\nclass Plain(Rule): pass", "has no rule"),
     ],
@@ -81,6 +83,18 @@ def test_a_bad_file(run, name, source, message):
     if source:
         Path(name).write_text(source)
     assert message in run("rules", "--rules", name, status=1)
+
+
+def test_a_rule_that_exits_fails_the_command(monkeypatch):
+    Path("our rules.py").write_text(
+        "import attrs, queens, sys\n"
+        "@attrs.frozen\n"
+        "class Leaves(queens.Rule):\n"
+        "    def describe(self): sys.exit(0)"
+    )
+    monkeypatch.setattr(sys, "argv", ["queens", "rules", *RULES, "--set", "rules=leaves"])
+    with pytest.raises(SystemExit, match="a rule called sys"):
+        main()
 
 
 def test_the_shelf_needs_no_file(run):

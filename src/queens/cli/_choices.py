@@ -75,7 +75,7 @@ def _imported_bot(name: str) -> Callable[[int], Bot]:
         sys.path.append(here)
     try:
         found: Callable[[int], Bot] = pkgutil.resolve_name(name)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise QueensError(
             f"--bots cannot import {name} as package.module:Class. {type(error).__name__}: {error}"
         ) from None

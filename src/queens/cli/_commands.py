@@ -6,6 +6,7 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -135,17 +136,20 @@ def simulate(
     rule_files: RuleFiles = None,
 ) -> None:
     """Have bots play many matches, and report what the rules do."""
-    classes = rule_classes(rule_files)
-    variants = [chosen_variant(variant, players, changes, classes)]
-    against = [other for other in against or [] if other]
-    for other in against:
-        if "=" in other and not Path(other).exists():
-            variants.append(chosen_variant(variant, players, [*(changes or []), other], classes))
-        else:
-            variants.append(chosen_variant(other, players, changes, classes))
-    note_idle_rules(classes, *variants)
-    _lab.check_files(plot, csv_file)
-    sweep = _lab.run(variants, bots, matches, seed, round_limit, workers, csv_file)
+    with _lab.stdout_to_stderr() if as_json else nullcontext():
+        classes = rule_classes(rule_files)
+        variants = [chosen_variant(variant, players, changes, classes)]
+        against = [other for other in against or [] if other]
+        for other in against:
+            if "=" in other and not Path(other).exists():
+                variants.append(
+                    chosen_variant(variant, players, [*(changes or []), other], classes)
+                )
+            else:
+                variants.append(chosen_variant(other, players, changes, classes))
+        note_idle_rules(classes, *variants)
+        _lab.check_files(plot, csv_file)
+        sweep = _lab.run(variants, bots, matches, seed, round_limit, workers, csv_file)
     if as_json:
         print(_findings.as_json(*sweep))
     else:

@@ -3,8 +3,10 @@ CSV file all come from one playing of each match."""
 
 import csv
 import importlib.util
+import os
+import sys
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout
 from dataclasses import asdict
 from pathlib import Path
 
@@ -41,6 +43,21 @@ def run(
         if csv_file:
             heats = stack.enter_context(closing(_written(csv_file, variants, heats)))
         return sweep_of(variants, heats)
+
+
+@contextmanager
+def stdout_to_stderr() -> Iterator[None]:
+    """Keep what bots and rules print out of the JSON, even if it comes from C or a worker."""
+    stdout, descriptor = sys.stdout, os.dup(1)
+    stdout.flush()
+    os.dup2(2, 1)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        stdout.flush()
+        os.dup2(descriptor, 1)
+        os.close(descriptor)
 
 
 def check_files(plot: Path | None, csv_file: Path | None) -> None:
