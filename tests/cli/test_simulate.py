@@ -1,8 +1,11 @@
 import csv
 import json
 import re
+import subprocess
 import sys
 from pathlib import Path
+
+import pytest
 
 from queens import Variant, formats
 from queens.bots import HeuristicBot, RandomBot
@@ -58,3 +61,50 @@ def test_anybodys_bot_is_imported_from_the_current_folder(run, monkeypatch):
     data = json.loads(run(*WORDS, "--bots", "Our_bots:Ours, Heuristic", "--json"))
     report = simulate(SHORT, [RandomBot, HeuristicBot], 4, workers=1)
     assert data["scores"][0]["value"] == report.scores[0].value
+
+
+NOISY = """
+import atexit, os, sys, attrs
+from queens import Rule
+from queens.bots import RandomBot
+print("at import")
+atexit.register(print, "at exit")
+
+@attrs.frozen
+class Noisy(Rule):
+    def score(self, end, side):
+        print("from a rule")
+        return 0
+
+def bot(seed):
+    print("from a bot")
+    print("past the redirection", file=sys.__stdout__, flush=True)
+    os.write(1, b"from C")
+    return RandomBot(seed)
+"""
+
+
+@pytest.mark.parametrize(("method", "workers"), [("fork", "1"), ("fork", "2"), ("spawn", "2")])
+def test_what_bots_and_rules_print_stays_out_of_the_json(method, workers, tmp_path):
+    (tmp_path / "noisy.py").write_text(NOISY)
+    code = f"import multiprocessing as m, queens.__main__ as q; m.set_start_method({method!r}); "
+    words = [*WORDS, "--json", "--workers", workers, "--bots", "noisy:bot"]
+    words += ["--rules", "noisy.py", "--set", "rules=noisy"]
+    command = [sys.executable, "-c", f"{code}q.main()", *words]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert json.loads(done.stdout)["matches"] == 4
+    assert all(words in done.stderr for words in ("at import", "from a rule", "at exit"))
+    assert [done.stderr.count(words) for words in ("a bot", "redirection", "from C")] == [8] * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "message"),
+    [
+        ("leaves_in_play", "from sys import exit as bot", "called sys.exit("),
+        ("leaves_at_once", "raise SystemExit", "cannot import leaves_at_once:bot"),
+    ],
+)
+def test_a_bot_that_exits_fails_the_command(run, monkeypatch, name, source, message):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    Path(f"{name}.py").write_text(source)
+    assert message in run(*WORDS, "--bots", f"{name}:bot", status=1)

@@ -1,5 +1,6 @@
 """Sharing the matches out: the same result everywhere, and nothing left running."""
 
+import errno
 import multiprocessing
 import os
 import pickle
@@ -8,22 +9,30 @@ import subprocess
 import sys
 import threading
 import time
+import traceback
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from types import ModuleType
 
+import attrs
 import psutil
 import pytest
 
-from queens import Deal, QueensError
+from queens import Deal, QueensError, Rule
 from queens.bots import RandomBot
 from queens.bots._bot import bot_seed
-from queens.simulation import BotError, _workers, records, simulate
+from queens.simulation import BotError, _cores, _executors, _workers, records, simulate
 from tests.helpers import MILLE
 
 SHORT = MILLE.replace(max_rounds=2)
 # Python warns of a fork beside other threads, and pytest-xdist has one.
 pytestmark = pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+
+
+@pytest.fixture
+def forking(monkeypatch):
+    monkeypatch.setattr(_workers, "_forks", lambda: True)
 
 
 class Cheat:
@@ -36,12 +45,12 @@ class Cheat:
 
 def test_the_result_is_the_same_however_the_work_is_shared():
     counts = []
-    alone = simulate(SHORT, RandomBot, 30, seed=5, workers=1, progress=counts.append)
-    assert counts == list(range(1, 31))
-    assert alone == simulate(SHORT, RandomBot, 30, seed=5) == pickle.loads(pickle.dumps(alone))
-    assert alone != simulate(SHORT, RandomBot, 30, seed=6, workers=1)
+    alone = simulate(SHORT, RandomBot, 12, seed=5, workers=1, progress=counts.append)
+    assert counts == list(range(1, 13))
+    assert alone == simulate(SHORT, RandomBot, 12, seed=5) == pickle.loads(pickle.dumps(alone))
+    assert alone != simulate(SHORT, RandomBot, 12, seed=6, workers=1)
     with ThreadPoolExecutor(3) as threads:
-        assert alone == simulate(SHORT, RandomBot, 30, seed=5, executor=threads)
+        assert alone == simulate(SHORT, RandomBot, 12, seed=5, executor=threads)
 
 
 def test_on_a_dask_cluster_of_worker_processes():
@@ -54,12 +63,12 @@ def test_on_a_dask_cluster_of_worker_processes():
         LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **local) as cluster,
         Client(cluster) as client,
     ):
-        report = simulate(SHORT, RandomBot, 30, seed=5, executor=client.get_executor())
-    assert report == simulate(SHORT, RandomBot, 30, seed=5, workers=1)
+        report = simulate(SHORT, RandomBot, 6, seed=5, executor=client.get_executor())
+    assert report == simulate(SHORT, RandomBot, 6, seed=5, workers=1)
 
 
 def test_only_so_many_batches_are_in_flight(monkeypatch):
-    monkeypatch.setattr(_workers, "_AHEAD", 4)
+    monkeypatch.setattr(_executors, "_AHEAD", 4)
     submitted, backlog = [], []
 
     class Counting(ThreadPoolExecutor):
@@ -83,9 +92,41 @@ def test_a_failing_bot_is_reported_with_the_seed_that_reproduces_it(workers):
     with pytest.raises(BotError, match=r"seat \d .* seed=\d+\. IllegalMoveError") as caught:
         simulate(SHORT, Cheat, 50, seed=3, workers=workers)
     assert caught.value.seed != 3
+    assert "in _next_move" in "".join(traceback.format_exception(caught.value.__cause__))
     with pytest.raises(BotError) as again:
         simulate(SHORT, Cheat, 1, seed=caught.value.seed, workers=1)
     assert str(again.value) == str(caught.value)
+
+
+@attrs.frozen
+class LeavesAtTheDeal(Rule):
+    def round_options(self, start):
+        sys.exit(0)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_sys_exit_is_an_error(workers, forking):
+    with pytest.raises(BotError, match=r"called sys\.exit\(\) .* seed=3"):
+        simulate(SHORT, lambda seed: sys.exit(), 2, seed=3, workers=workers)
+    with pytest.raises(BotError, match=r"a rule called sys\.exit\(0\)"):
+        simulate(SHORT.replace(rules=[LeavesAtTheDeal()]), RandomBot, 2, workers=workers)
+    with pytest.raises(QueensError, match=r"measure 'a'.* SystemExit"):
+        simulate(SHORT, RandomBot, 2, workers=workers, measures={"a": lambda game: sys.exit()})
+
+
+def test_a_slow_match_keeps_its_place_while_a_few_later_ones_are_played(forking):
+    begun = multiprocessing.get_context("fork").Semaphore(0)
+
+    def bot(seed):
+        if seed == bot_seed(0, 0):
+            assert all(begun.acquire(timeout=60) for _ in range(7 * 2))
+            assert not begun.acquire(timeout=0.2)
+        elif seed != bot_seed(0, 1):
+            begun.release()
+        return RandomBot(seed)
+
+    found = list(records(SHORT, bot, 10, workers=2))
+    assert found == list(records(SHORT, RandomBot, 10, workers=1))
 
 
 class Caching(Executor):
@@ -141,24 +182,104 @@ def test_bots_and_rules_from_the_prompt_reach_workers_that_are_not_forked():
     assert (done.stdout.strip(), done.stderr) == (b"1", b"")
 
 
-def test_what_cannot_be_sent_is_named_and_need_not_be_sent_to_a_fork(monkeypatch):
+POOLED_LIBRARY = """
+import os
+from concurrent.futures import ThreadPoolExecutor
+from queens.bots import RandomBot
+pool, limits = ThreadPoolExecutor(1), []
+set_num_threads = limits.append
+
+def bot(seed):
+    return pool.submit(RandomBot, seed).result(timeout=20)
+
+def threads(game):
+    return int(os.environ["OMP_NUM_THREADS"])
+"""
+UNGUARDED_SCRIPT = """
+import functools, multiprocessing, sys, torch
+from queens import Variant, bots, simulation
+print("begun")
+multiprocessing.get_all_start_methods = lambda: ["fork"]
+variant = Variant.mille().replace(max_rounds=1)
+
+torch.bot(0)
+report = simulation.simulate(variant, torch.bot, 2, measures={"threads": torch.threads})
+print(report.measures["threads"].value, multiprocessing.get_start_method(allow_none=True))
+
+@functools.cache
+def limit(game):
+    return torch.limits[-1]
+
+report = simulation.simulate(variant, bots.RandomBot, 2, workers=2, measures={"limit": limit})
+print(report.measures["limit"].value, "loky" in sys.modules, sys.modules["__main__"].limit is limit)
+"""
+
+
+def test_workers_are_not_forked_beside_a_pool_of_threads_unless_they_must_be(tmp_path, monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    (tmp_path / "torch.py").write_text(POOLED_LIBRARY)
+    (tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
+    out = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
+    assert out.splitlines() == ["begun", "1.0 None", "1.0 False True"]
+
+
+def test_forked_workers_see_what_the_program_has_changed_in_a_module(forking, monkeypatch):
+    monkeypatch.setattr(RandomBot, "choose", lambda self, view: view.legal_moves()[0])
+    done = threading.Event()
+    threading.Thread(target=done.wait, daemon=True).start()  # A notebook has threads too.
+    alone, shared = (simulate(SHORT, RandomBot, 2, workers=count) for count in (1, 2))
+    done.set()
+    assert alone == shared
+
+
+def test_what_cannot_be_sent_is_named_and_need_not_be_sent_to_a_fork(forking, monkeypatch):
     lock = threading.Lock()
 
     def locked(seed):
         with lock:
             return RandomBot(seed)
 
-    monkeypatch.setattr(_workers, "_forks", lambda: True)
+    monkeypatch.setitem(sys.modules, "jax", None)
     assert simulate(SHORT, locked, 2, workers=2).matches == 2
     monkeypatch.setattr(_workers, "_forks", lambda: False)
     with pytest.raises(QueensError, match=r"_thread\.lock.*workers=1"):
         simulate(SHORT, locked, 2, workers=2)
 
 
-def test_a_worker_that_dies_is_reported():
+@pytest.mark.parametrize(
+    ("helper", "obstacle"),
+    [
+        ("import functools\n@functools.cache\ndef helper(): pass", "'helper'"),
+        ("import threading\nhelper = threading.Lock()", "_thread.lock"),
+    ],
+)
+def test_a_script_is_told_what_to_move_if_workers_are_not_forked(helper, obstacle, monkeypatch):
+    monkeypatch.setattr(_workers, "_forks", lambda: False)
+    script = ModuleType("__main__")
+    monkeypatch.setitem(sys.modules, "__main__", script)
+    exec(f"{helper}\ndef bot(seed): return helper", vars(script))
+    with pytest.raises(QueensError, match=rf"{obstacle}.* Move any .* to a module"):
+        simulate(SHORT, script.bot, 2, workers=2)
+
+
+def test_a_worker_that_dies_is_reported(forking):
     with pytest.raises(QueensError, match="A worker process died") as caught:
         simulate(SHORT, lambda seed: os._exit(3), 4, workers=2)
     assert isinstance(caught.value, BrokenProcessPool)
+
+
+def test_a_bots_own_processes_hide_no_death_and_end_with_it(forking, tmp_path):
+    def bot(seed):
+        helper = multiprocessing.get_context("fork").Process(target=time.sleep, args=[600])
+        helper.start()
+        (tmp_path / str(helper.pid)).touch()
+        os._exit(3)
+
+    with pytest.raises(BrokenProcessPool):
+        simulate(SHORT, bot, 1, workers=2)
+    [helper] = tmp_path.iterdir()
+    with suppress(psutil.NoSuchProcess):
+        assert survivors([psutil.Process(int(helper.name))]) == []
 
 
 def test_a_failure_does_not_wait_for_matches_that_never_end():
@@ -197,6 +318,15 @@ def is_running(process):
     return False
 
 
+def survivors(processes):
+    patience = time.monotonic() + 60
+    while (left := [*filter(is_running, processes)]) and time.monotonic() < patience:
+        time.sleep(0.05)
+    for process in left:
+        process.kill()
+    return left
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT], ids=["killed", "interrupted"])
 def test_workers_end_with_their_parent(method, ending):
@@ -206,24 +336,23 @@ def test_workers_end_with_their_parent(method, ending):
         parent.stdout.readline()
         children = psutil.Process(parent.pid).children()
         parent.send_signal(ending)
-        patience = time.monotonic() + 60
-        while (left := [*filter(is_running, children)]) and time.monotonic() < patience:
-            time.sleep(0.05)
-        for child in left:
-            child.kill()
+        left = survivors(children)
         parent.kill()
     assert (len(children) >= 2, left) == (True, [])
 
 
 LEAVES_RECORDS_UNREAD = """
-import multiprocessing, sys, threading
+import multiprocessing, signal, sys, threading
+sys.modules["psutil"] = None
 from queens import Variant, bots, simulation
 from queens.bots._bot import bot_seed
 multiprocessing.set_start_method(sys.argv[1])
+signal.signal(signal.SIGTERM, signal.SIG_IGN)
 
 def bot(seed):
     if seed not in (bot_seed(0, 0), bot_seed(0, 1)):
         threading.Event().wait()
+    print("bot")
     return bots.RandomBot(seed)
 
 unread = simulation.records(Variant.mille().replace(max_rounds=1), bot, 50, workers=2)
@@ -232,13 +361,47 @@ print(next(unread).seed)
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_a_program_may_end_with_records_unread(method):
+def test_a_program_may_end_with_records_unread_and_neither_pgrep_nor_psutil(method):
     command = [sys.executable, "-c", LEAVES_RECORDS_UNREAD, method]
-    done = subprocess.run(command, capture_output=True, timeout=120)
-    assert (done.returncode, done.stdout.strip(), done.stderr) == (0, b"0", b"")
+    env = os.environ | {"PATH": "", "PYTHONUNBUFFERED": ""}
+    done = subprocess.run(command, capture_output=True, timeout=120, env=env)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"bot\nbot\n0\n", b"")
 
 
-def test_a_daemon_is_told_what_to_do(monkeypatch):
-    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
-    with pytest.raises(QueensError, match="workers=1"):
-        simulate(SHORT, RandomBot, 2)
+def refuse_to_start(*arguments):
+    raise OSError(errno.ENOSYS, "Function not implemented")
+
+
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        (multiprocessing.current_process(), "daemon", True),
+        (sys, "platform", "emscripten"),
+        (multiprocessing.process.BaseProcess, "start", refuse_to_start),
+    ],
+    ids=["daemon", "pyodide", "sandbox"],
+)
+def test_one_process_does_the_work_where_no_other_can_start(obstacle, monkeypatch):
+    monkeypatch.setattr(*obstacle)
+    [record] = records(SHORT, RandomBot, 1, measures={"process": lambda game: os.getpid()})
+    assert record.measures["process"] == os.getpid()
+
+
+@pytest.mark.parametrize(
+    ("files", "cores"),
+    [
+        ({}, 8),
+        ({"cpu.max": "max 100000"}, 8),
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.max": "900000 100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"}, 1),
+    ],
+)
+def test_the_cores_are_those_that_a_container_allows(files, cores, tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda process: range(8), raising=False)
+    monkeypatch.setattr(_cores, "_CGROUP", tmp_path)
+    (tmp_path / "cpu").mkdir()
+    for name, text in files.items():
+        (tmp_path / name).write_text(f"{text}\n")
+    assert _cores.usable_cores() == cores

@@ -72,6 +72,13 @@ class Lineup:
     measures: Measures
 
     def play(self, seed: int) -> Record:
+        try:
+            return self._played(seed)
+        except SystemExit as error:
+            message = f"A bot or a rule called sys.exit({error}) in the match with seed={seed}."
+            raise BotError(message, seed) from error
+
+    def _played(self, seed: int) -> Record:
         game = Game.new(self.variant, seed=seed)
         state = game.state
         move_limit = _MOVES_A_ROUND * max(self.round_limit, ROUND_LIMIT)

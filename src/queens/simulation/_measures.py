@@ -31,7 +31,7 @@ def measured(measures: Measures, game: Game, seed: int) -> dict[str, float]:
         where = f"The measure {name!r}, in the match with seed={seed},"
         try:
             answer = measure(game)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise QueensError(f"{where} failed. {type(error).__name__}: {error}") from error
         if (figure := _as_number(answer)) is None:
             raise QueensError(f"{where} gave {shown(answer)}, which is no finite number.")

@@ -13,7 +13,9 @@ from queens._model.errors import QueensError
 T = TypeVar("T")
 Job: TypeAlias = Callable[[range], T]
 
-_UNPICKLABLE = (pickle.PicklingError, AttributeError, TypeError)
+
+class UnsendableError(QueensError):
+    """A job cannot be packed here, or unpacked there."""
 
 
 class Parcel:
@@ -27,27 +29,32 @@ class Parcel:
 
     @cached_property
     def packed(self) -> "partial[Any]":
-        return partial(_run_packed, _pickled(self._job))
+        try:
+            return partial(_run_packed, cloudpickle.dumps(self._job), None)
+        except Exception as error:
+            # A script's class may use a lock or an open file. A worker may yet find it by its name.
+            with suppress(Exception):
+                return partial(_run_packed, pickle.dumps(self._job), str(error))
+            raise _unsendable(error) from None
 
     def __reduce__(self) -> tuple[object, ...]:
         return partial, (self.packed,)
 
 
-def _pickled(job: Job[Any]) -> bytes:
+def _run_packed(job: bytes, first_obstacle: str | None, batch: range) -> Any:
     try:
-        return bytes(cloudpickle.dumps(job))
-    except _UNPICKLABLE as error:
-        # A script's class may use a lock or an open file. A worker may yet find it by its name.
-        with suppress(*_UNPICKLABLE):
-            return pickle.dumps(job)
-        raise QueensError(
-            f"The bots or the rules cannot be sent to other processes: {error}. Make what they "
-            "need inside the bot, or pass workers=1."
-        ) from None
-
-
-def _run_packed(job: bytes, batch: range) -> Any:
-    return _unpacked(job)(batch)
+        unpacked = _unpacked(job)
+    except Exception as error:
+        raise _unsendable(first_obstacle or error) from error
+    return unpacked(batch)
 
 
 _unpacked = lru_cache(maxsize=1)(pickle.loads)
+
+
+def _unsendable(obstacle: object) -> UnsendableError:
+    return UnsendableError(
+        f"The bots, rules or measures cannot be sent to other processes: {obstacle}. Move any "
+        "lock, open file or functools.cache function that they use to a module that can be "
+        "imported, or make it inside the bot. Or pass workers=1."
+    )

@@ -1,5 +1,6 @@
 """A series of matches: every lineup plays on each of a run of seeds."""
 
+import sys
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
@@ -16,6 +17,7 @@ Heat: TypeAlias = tuple[Record, ...]
 Progress: TypeAlias = Callable[[int], object]
 
 _LARGEST_BATCH = 20
+_WITHOUT_PROCESSES = ("emscripten", "wasi", "ios", "android")  # The first is Pyodide.
 
 
 def heats(
@@ -40,13 +42,16 @@ def heats(
     job = partial(_play, tuple(lineups), to_seed(seed))
     size = max(1, min(_LARGEST_BATCH, count // 100))
     batches = (range(at, min(at + size, count)) for at in range(0, count, size))
-    if workers == 1:
-        return _unbatched((job(batch) for batch in batches), progress)
-    from queens.simulation import _workers  # Its libraries are slow to load.
+    # These modules are slow to load, so each waits until it is needed.
+    if executor is not None:
+        from queens.simulation._executors import on_executor
 
-    if executor is None:
-        return _unbatched(_workers.in_processes(job, batches, workers), progress)
-    return _unbatched(_workers.on_executor(job, batches, executor), progress)
+        return _unbatched(on_executor(job, batches, executor), progress)
+    if workers == 1 or sys.platform in _WITHOUT_PROCESSES:
+        return _unbatched((job(batch) for batch in batches), progress)
+    from queens.simulation._workers import in_processes
+
+    return _unbatched(in_processes(job, batches, workers), progress)
 
 
 def _unbatched(

@@ -1,104 +1,54 @@
-"""Doing a job on many batches, in other processes or on the caller's executor."""
+"""Doing a job on many batches, in processes of our own."""
 
 import multiprocessing
-import os
-import signal
-import threading
-import time
-from collections import deque
-from collections.abc import Generator, Iterable
-from concurrent.futures import Executor, Future
-from concurrent.futures.process import BrokenProcessPool
-from functools import cache
+import sys
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
-import loky
-
-from queens._model.errors import QueensError
-from queens.simulation._parcel import Job, Parcel
+from queens.simulation._cores import usable_cores
+from queens.simulation._parcel import Job, Parcel, UnsendableError
+from queens.simulation._process import Worker
+from queens.simulation._serving import SECONDS_BETWEEN_LOOKS, Answer
 
 T = TypeVar("T")
 
-# How many batches are submitted ahead: for each process of our own, and to an unknown executor.
-_AHEAD_FOR_A_WORKER = 4
-_AHEAD = 256
-_SECONDS_BETWEEN_LOOKS = 0.2
+_AHEAD_FOR_A_WORKER = 4  # batches
+_MOST_ON_WINDOWS = 61  # It can wait on no more pipes at once.
 
-_pools: dict[Any, int] = {}  # Those at work, each with the id of the process that started it.
-
-
-class WorkerError(QueensError, BrokenProcessPool):
-    """A worker process died."""
+# These keep pools of threads. A fork copies the pool but not the threads, and then waits for them.
+_SPOILT_BY_A_FORK = {
+    *("torch", "jax", "tensorflow", "onnxruntime", "mlx"),
+    *("sklearn", "xgboost", "lightgbm", "faiss", "numba", "polars"),
+}
 
 
 def in_processes(
-    job: Job[T], batches: Iterable[range], workers: int | None
+    job: Job[T], batches: Iterator[range], wanted: int | None
 ) -> Generator[T, None, None]:
     """The results in order. However this ends, no process is left running."""
+    with ExitStack() as stack:
+        workers = _hired(job, wanted or usable_cores(), stack)
+        yield from _shared_out(batches, workers) if workers else map(job, batches)
+        for worker in workers:
+            worker.send(None)
+        for worker in workers:
+            worker.let_finish()
+
+
+def _hired(job: Job[Any], count: int, stack: ExitStack) -> list[Worker]:
+    """Workers that have the job. There are none if this process can start no others."""
     if multiprocessing.current_process().daemon:
-        raise QueensError("This process is a daemon, which may start no others. Pass workers=1.")
-    workers = workers or loky.cpu_count()
-    context = multiprocessing.get_context("fork") if _forks() else None
-    # A forked worker inherits the job, so there nothing need be pickled.
-    given = job if context else Parcel(job).packed
-    pool = loky.ProcessPoolExecutor(
-        workers, context=context, initializer=_start_work, initargs=(given, os.getpid())
-    )
-    _pools[pool], finished = os.getpid(), False
-    try:
-        for result in _gathered(pool, _do_the_job, batches, _AHEAD_FOR_A_WORKER * workers, deque()):
-            _stop_pools_at_exit()
-            yield result
-        finished = True
-    finally:
-        # No future is cancelled first: that makes some releases of loky leave their workers.
-        pool.shutdown(kill_workers=not finished)
-        del _pools[pool]
-
-
-@cache
-def _stop_pools_at_exit() -> None:
-    """Otherwise a program that leaves records unread would wait, at its end, for those queued.
-
-    `atexit` is too late for this. The last hook runs first, so this must come after loky's own.
-    """
-
-    def stop() -> None:
-        for pool, owner in [*_pools.items()]:
-            if owner == os.getpid():
-                pool.shutdown(kill_workers=True)
-
-    threading._register_atexit(stop)  # type: ignore[attr-defined]  # noqa: SLF001
-
-
-def on_executor(
-    job: Job[T], batches: Iterable[range], executor: Executor
-) -> Generator[T, None, None]:
-    """The results in order. The executor is left open."""
-    waiting: deque[Future[T]] = deque()
-    try:
-        yield from _gathered(executor, Parcel(job), batches, _AHEAD, waiting)
-    finally:
-        for future in waiting:
-            future.cancel()
-
-
-def _gathered(
-    executor: Executor, job: Job[T], batches: Iterable[range], ahead: int, waiting: deque[Future[T]]
-) -> Generator[T, None, None]:
-    """As `executor.map`, which would submit every batch at once."""
-    try:
-        for batch in batches:
-            waiting.append(executor.submit(job, batch))
-            if len(waiting) == ahead:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    except BrokenProcessPool as error:
-        raise WorkerError(
-            "A worker process died. It may have been killed or run out of memory, or a bot may "
-            "have crashed it. With workers=1 the matches are played in this process."
-        ) from error
+        return []
+    if not _forks() or _SPOILT_BY_A_FORK & sys.modules.keys():
+        try:
+            return _spawned(job, count, stack)
+        except UnsendableError:
+            if not _forks():
+                raise
+            stack.close()
+    return _started(job, count, stack)
 
 
 def _forks() -> bool:
@@ -107,25 +57,49 @@ def _forks() -> bool:
     return (method or multiprocessing.get_all_start_methods()[0]) == "fork"
 
 
-_job: Job[Any]  # In a worker: it is given once, as a bot may carry a large model.
+def _spawned(job: Job[Any], count: int, stack: ExitStack) -> list[Worker]:
+    packed = Parcel(job).packed
+    workers = _started(None, count, stack)
+    for worker in workers:
+        worker.send(packed)
+        worker.send(range(0))  # An empty batch shows whether it can unpack the job.
+    for worker in workers:
+        worker.receive().result()
+    return workers
 
 
-def _start_work(job: Job[Any], parent: int) -> None:
-    global _job
-    _job = job
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us.
-    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+def _started(inherited: Job[Any] | None, count: int, stack: ExitStack) -> list[Worker]:
+    workers: list[Worker] = []
+    threads = max(1, usable_cores() // count)
+    with suppress(OSError):  # Make do with as many as the system allows.
+        for _ in range(min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count):
+            workers.append(Worker(inherited, threads))
+            stack.callback(workers[-1].kill)
+    return workers
 
 
-def _do_the_job(batch: range) -> Any:
-    return _job(batch)
+def _shared_out(batches: Iterator[range], workers: Sequence[Worker]) -> Iterator[Any]:
+    """Each batch goes to whichever worker is free. An early answer waits for its turn."""
+    idle, ahead = list(workers), _AHEAD_FOR_A_WORKER * len(workers)
+    busy: dict[Worker, int] = {}
+    answers: dict[int, Answer] = {}
+    sent = given = 0
+    while True:
+        while idle and sent < given + ahead and (batch := next(batches, None)):
+            worker = idle.pop()
+            worker.send(batch)
+            busy[worker], sent = sent, sent + 1
+        if given in answers:
+            yield answers.pop(given).result()
+            given += 1
+        elif busy:
+            for worker in _ready(list(busy)):
+                answers[busy.pop(worker)] = worker.receive()
+                idle.append(worker)
+        else:
+            return
 
 
-def _end_with(parent: int) -> None:
-    """A parent that is killed cannot stop its workers, so each keeps watch."""
-    if os.name == "nt" and (process := multiprocessing.parent_process()):
-        process.join()  # There, an orphan keeps its parent's id.
-    else:
-        while os.getppid() == parent:
-            time.sleep(_SECONDS_BETWEEN_LOOKS)
-    os._exit(1)
+def _ready(workers: list[Worker]) -> list[Worker]:
+    pipes = wait([worker.pipe for worker in workers], SECONDS_BETWEEN_LOOKS)
+    return [worker for worker in workers if worker.pipe in pipes or not worker.is_alive()]
