@@ -203,7 +203,7 @@ multiprocessing.get_all_start_methods = lambda: ["fork"]
 variant = Variant.mille().replace(max_rounds=1)
 
 torch.bot(0)
-report = simulation.simulate(variant, torch.bot, 2, measures={"threads": torch.threads})
+report = simulation.simulate(variant, torch.bot, 2, workers=2, measures={"threads": torch.threads})
 print(report.measures["threads"].value, multiprocessing.get_start_method(allow_none=True))
 
 @functools.cache
@@ -220,7 +220,8 @@ def test_workers_are_not_forked_beside_a_pool_of_threads_unless_they_must_be(tmp
     (tmp_path / "torch.py").write_text(POOLED_LIBRARY)
     (tmp_path / "script.py").write_text(UNGUARDED_SCRIPT)
     out = subprocess.check_output([sys.executable, tmp_path / "script.py"], text=True)
-    assert out.splitlines() == ["begun", "1.0 None", "1.0 False True"]
+    share = max(1, _cores.usable_cores() // 2)
+    assert out.splitlines() == ["begun", f"{share}.0 None", "1.0 False True"]
 
 
 def test_forked_workers_see_what_the_program_has_changed_in_a_module(forking, monkeypatch):
@@ -280,6 +281,23 @@ def test_a_bots_own_processes_hide_no_death_and_end_with_it(forking, tmp_path):
     [helper] = tmp_path.iterdir()
     with suppress(psutil.NoSuchProcess):
         assert survivors([psutil.Process(int(helper.name))]) == []
+
+
+def test_no_more_workers_start_than_there_are_matches(forking):
+    before = len(multiprocessing.active_children())
+    for _ in records(SHORT, RandomBot, 1, workers=3):
+        assert len(multiprocessing.active_children()) == before + 1
+
+
+def test_workers_that_have_done_their_work_end_in_their_own_time(forking, tmp_path):
+    def bot(seed):
+        writer = threading.Timer(0.2, (tmp_path / "log").touch)
+        writer.daemon = False
+        writer.start()
+        return RandomBot(seed)
+
+    simulate(SHORT, bot, 1, workers=2)
+    assert (tmp_path / "log").exists()
 
 
 def test_a_failure_does_not_wait_for_matches_that_never_end():

@@ -22,7 +22,7 @@ _MOVES_A_ROUND = 500
 
 
 class BotError(QueensError):
-    """A bot raised an exception or chose an illegal move."""
+    """A bot raised an exception, called `sys.exit` or chose an illegal move."""
 
     seed: int
     """The match's seed: the same call with this seed, for one match or deal, fails again."""

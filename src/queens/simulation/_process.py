@@ -14,7 +14,6 @@ from queens._model.errors import QueensError
 from queens.simulation._parcel import Job
 from queens.simulation._serving import SECONDS_BETWEEN_LOOKS, Answer, kill_group, serve
 
-_SECONDS_TO_FINISH = 5
 _spawning = threading.Lock()
 
 
@@ -63,9 +62,8 @@ class Worker:
                 return answer
         raise death()
 
-    def let_finish(self) -> None:
-        """Give it a moment to close its bots' files."""
-        self._process.join(_SECONDS_TO_FINISH)
+    def join(self, seconds: float) -> None:
+        self._process.join(seconds)
 
     def kill(self) -> None:
         if os.getpid() == self._parent:  # A forked copy of the parent has no say.

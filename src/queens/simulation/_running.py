@@ -45,7 +45,7 @@ def simulate(
             cut off is given as far as it went. The report has the mean of each.
 
     Raises:
-        BotError: A bot raised an exception or chose an illegal move.
+        BotError: A bot raised an exception, called `sys.exit` or chose an illegal move.
     """
     lineups = [lineup(variant, bots, round_limit, measures)]
     with closing(heats(lineups, matches, seed, workers, executor, progress)) as played:

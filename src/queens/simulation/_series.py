@@ -10,6 +10,7 @@ from typing import TypeAlias
 from queens._model.arguments import whole_number
 from queens._model.chance import derived_seed, to_seed
 from queens._model.errors import QueensError, shown
+from queens.simulation._cores import usable_cores
 from queens.simulation._match import Lineup, Record
 
 # The matches on one seed, by lineup.
@@ -51,7 +52,8 @@ def heats(
         return _unbatched((job(batch) for batch in batches), progress)
     from queens.simulation._workers import in_processes
 
-    return _unbatched(in_processes(job, batches, workers), progress)
+    processes = min(workers or usable_cores(), count)
+    return _unbatched(in_processes(job, batches, processes), progress)
 
 
 def _unbatched(

@@ -2,7 +2,8 @@
 
 import multiprocessing
 import sys
-from collections.abc import Generator, Iterator, Sequence
+import time
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack, suppress
 from multiprocessing.connection import wait
 from typing import Any, TypeVar
@@ -15,6 +16,7 @@ from queens.simulation._serving import SECONDS_BETWEEN_LOOKS, Answer
 T = TypeVar("T")
 
 _AHEAD_FOR_A_WORKER = 4  # batches
+_SECONDS_TO_FINISH = 5
 _MOST_ON_WINDOWS = 61  # It can wait on no more pipes at once.
 
 # These keep pools of threads. A fork copies the pool but not the threads, and then waits for them.
@@ -24,17 +26,12 @@ _SPOILT_BY_A_FORK = {
 }
 
 
-def in_processes(
-    job: Job[T], batches: Iterator[range], wanted: int | None
-) -> Generator[T, None, None]:
+def in_processes(job: Job[T], batches: Iterator[range], count: int) -> Generator[T, None, None]:
     """The results in order. However this ends, no process is left running."""
     with ExitStack() as stack:
-        workers = _hired(job, wanted or usable_cores(), stack)
+        workers = _hired(job, count, stack)
         yield from _shared_out(batches, workers) if workers else map(job, batches)
-        for worker in workers:
-            worker.send(None)
-        for worker in workers:
-            worker.let_finish()
+        _let_finish(workers)
 
 
 def _hired(job: Job[Any], count: int, stack: ExitStack) -> list[Worker]:
@@ -78,7 +75,7 @@ def _started(inherited: Job[Any] | None, count: int, stack: ExitStack) -> list[W
     return workers
 
 
-def _shared_out(batches: Iterator[range], workers: Sequence[Worker]) -> Iterator[Any]:
+def _shared_out(batches: Iterator[range], workers: list[Worker]) -> Iterator[Any]:
     """Each batch goes to whichever worker is free. An early answer waits for its turn."""
     idle, ahead = list(workers), _AHEAD_FOR_A_WORKER * len(workers)
     busy: dict[Worker, int] = {}
@@ -103,3 +100,12 @@ def _shared_out(batches: Iterator[range], workers: Sequence[Worker]) -> Iterator
 def _ready(workers: list[Worker]) -> list[Worker]:
     pipes = wait([worker.pipe for worker in workers], SECONDS_BETWEEN_LOOKS)
     return [worker for worker in workers if worker.pipe in pipes or not worker.is_alive()]
+
+
+def _let_finish(workers: list[Worker]) -> None:
+    """A worker that ends by itself closes its bots' files, which killing it would not."""
+    for worker in workers:
+        worker.send(None)
+    deadline = time.monotonic() + _SECONDS_TO_FINISH
+    for worker in workers:
+        worker.join(max(0, deadline - time.monotonic()))
