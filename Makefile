@@ -1,9 +1,10 @@
 PYTHON ?= python3
 VENV ?= .venv
+LOWEST ?= .venv-lowest
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo records test web check coverage docs browser package soak shelf mutants bench strength outlook reach differences
+.PHONY: demo records test web check coverage docs browser package lowest soak shelf mutants bench strength outlook reach differences
 
 demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
@@ -39,6 +40,16 @@ browser: $(VENV)/.dev
 
 package: $(VENV)/.dev
 	$(BIN)/pytest -q tests/package/installed.py
+
+# The tests, on the oldest releases that pyproject.toml allows and that have a wheel for $(PYTHON).
+lowest: export VIRTUAL_ENV := $(LOWEST)
+lowest:
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST)/bin/uv pip compile --quiet pyproject.toml --all-extras --group web --no-deps \
+		--resolution lowest-direct --only-binary :all: -o $(LOWEST)/bounds.txt
+	$(LOWEST)/bin/uv pip install --quiet --editable . --group test -r $(LOWEST)/bounds.txt
+	$(LOWEST)/bin/pytest -q -n auto --dist worksteal $(PYTEST_ARGS)
 
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.reference.compare
