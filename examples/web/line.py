@@ -6,7 +6,6 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from examples.web.buttons import hints
 from examples.web.lobby import Lobby
 from examples.web.messages import read_object, strings
 from examples.web.table import Table, sides
@@ -35,7 +34,7 @@ class Lines:
             while (message := await socket.receive())["type"] == "websocket.receive":
                 if token not in self.lobby.links:
                     return await socket.close(UNKNOWN_LINK)
-                if reply := answer(table, seat, message.get("text") or ""):
+                if reply := await answer(table, seat, message.get("text") or ""):
                     await socket.send_json(reply)
         except WebSocketDisconnect:
             pass
@@ -70,14 +69,14 @@ async def send_news(socket: WebSocket, table: Table, seat: int) -> None:
             await changed.wait()
 
 
-def answer(table: Table, seat: int, text: str) -> dict[str, Any] | None:
+async def answer(table: Table, seat: int, text: str) -> dict[str, Any] | None:
     """A message has the selected `cards`, and either a `press` or a wish for hints."""
     try:
         message = read_object(text)
         cards = strings(message, "cards")
         if "press" not in message:
-            return {"type": "hints", "hints": hints(table.game.state.view(seat), cards)}
-        table.press(seat, message.get("at"), str(message["press"]), cards)
+            return {"type": "hints", "hints": await table.hints(seat, cards)}
+        await table.press(seat, message.get("at"), str(message["press"]), cards)
     except QueensError as error:
         return {"type": "refused", "why": str(error)}
     return None

@@ -10,6 +10,7 @@ from starlette.responses import JSONResponse
 from examples.web.messages import read_body, strings
 from examples.web.table import BOTS, Table, sides
 from examples.web.ways import GALLERY, PRESETS, chosen_variant
+from examples.web.workers import Workers
 from queens import QueensError, Variant
 
 MAX_TABLES = 100
@@ -18,7 +19,8 @@ IDLE_SECONDS = 3_600  # After this, a table gives up its place if one is needed.
 
 
 class Lobby:
-    def __init__(self, pace: float) -> None:
+    def __init__(self, pace: float, workers: Workers) -> None:
+        self.workers = workers
         self.pace = pace
         self.links: dict[str, tuple[Table, int]] = {}
 
@@ -40,7 +42,7 @@ class Lobby:
         if len({" ".join(name.casefold().split()) for name in names}) < len(names):
             raise QueensError("Two seats have the same name. Give each its own.")
         self.make_room()
-        table = Table(variant, names, kinds, self.pace)
+        table = Table(variant, names, kinds, self.pace, self.workers)
         tokens = [secrets.token_urlsafe(16) if kind == "person" else None for kind in kinds]
         self.links |= {token: (table, seat) for seat, token in enumerate(tokens) if token}
         return JSONResponse({"tokens": tokens})

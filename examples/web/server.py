@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from examples.web.line import Lines
 from examples.web.lobby import Lobby
 from examples.web.messages import MAX_MESSAGE
+from examples.web.workers import Workers
 from queens import QueensError
 
 
@@ -21,7 +22,8 @@ def make_server(host: str = "127.0.0.1", port: int = 8000, pace: float = 0.6) ->
     # Otherwise these come from the registry on Windows, which may call a script plain text.
     for ending, kind in {".js": "javascript", ".css": "css", ".html": "html"}.items():
         mimetypes.add_type(f"text/{kind}", ending)
-    lobby = Lobby(pace)
+    workers = Workers()
+    lobby = Lobby(pace, workers)
     app = Starlette(
         routes=[
             Route("/ways", lobby.list_ways),
@@ -31,6 +33,7 @@ def make_server(host: str = "127.0.0.1", port: int = 8000, pace: float = 0.6) ->
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ],
         exception_handlers={QueensError: lambda _, error: JSONResponse({"why": str(error)}, 400)},
+        lifespan=workers.lifespan,
     )
     # Only warnings are logged: the access log would show everybody's link.
     config = uvicorn.Config(

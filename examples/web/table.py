@@ -5,19 +5,23 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from examples.web.buttons import moves_for
-from queens import Deal, Game, Phase, QueensError, Variant, formats
+from examples.web.buttons import hints, moves_for
+from examples.web.workers import Workers
+from queens import Deal, Game, Move, Phase, PlayerView, QueensError, Variant, formats
 from queens.bots import Bot, HeuristicBot, RandomBot, SearchBot
 
 BOTS: dict[str, Callable[[], Bot]] = {"easy": RandomBot, "club": HeuristicBot, "strong": SearchBot}
 
 
 class Table:
-    def __init__(self, variant: Variant, names: list[str], kinds: list[str], pace: float) -> None:
+    def __init__(
+        self, variant: Variant, names: list[str], kinds: list[str], pace: float, workers: Workers
+    ) -> None:
         self.game = Game.new(variant)
         self.names = names
         self.bots = {seat: BOTS[kind]() for seat, kind in enumerate(kinds) if kind in BOTS}
         self.pace = pace
+        self.workers = workers
         self.present: set[int] = set()  # The people who are connected,
         self.ready: set[int] = set()  # and those who have seen enough of a scored round.
         self.last_used = time.monotonic()
@@ -37,14 +41,17 @@ class Table:
             "waiting": sorted(self.present - self.ready),
         }
 
-    def press(self, seat: int, at: object, button: str, cards: list[str]) -> None:
-        game = self.game
+    async def hints(self, seat: int, cards: list[str]) -> dict[str, str | None]:
+        return await self.workers.run(hints, self.game.state.view(seat), cards)
+
+    async def press(self, seat: int, at: object, button: str, cards: list[str]) -> None:
+        game = game_then = self.game
         if button == "deal" and self._is_scored():
             self.ready.add(seat)
             return self._go_on_if_ready()
-        for move in moves_for(game.state.view(seat), button, cards):
+        for move in await self.workers.run(moves_for, game.state.view(seat), button, cards):
             game = game.apply(move, seat=seat)
-        if at != self.game.move_count:
+        if at != game_then.move_count or self.game is not game_then:
             raise QueensError("The table has changed since you pressed that. Try again.")
         return self._show(game)
 
@@ -76,9 +83,14 @@ class Table:
                 await self.changed.wait()
                 continue
             await asyncio.sleep(self.pace)  # People need a moment to see a move.
-            # In a thread, so that other tables play on while this bot thinks.
-            move = await asyncio.to_thread(bot.choose, state.view(state.to_move))
+            seat = state.to_move
+            move, self.bots[seat] = await self.workers.run(think, bot, state.view(seat))
             self._show(self.game.apply(move))
+
+
+def think(bot: Bot, view: PlayerView) -> tuple[Move, Bot]:
+    """The bot comes back from the worker too, with its dice and its plan for the turn."""
+    return bot.choose(view), bot
 
 
 def sides(variant: Variant) -> list[int]:

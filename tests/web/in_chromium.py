@@ -25,7 +25,7 @@ from queens.bots import HeuristicBot
 from queens.rules import ByRound
 from tests.helpers import MILLE, SOLO, laying, position
 from tests.web.proxy import Proxy
-from tests.web.test_server import post
+from tests.web.serving import post
 
 NAMES = ["<img src=x>", "South"]
 BLANKS = ["{0}", "{1}"]

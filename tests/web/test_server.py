@@ -1,16 +1,16 @@
+import contextlib
 import http.client
-import json
 import mimetypes
-import threading
+from socket import create_server
 
 import pytest
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
 
 from examples.web import lobby, table
 from queens import GameState
-from queens.bots import RandomBot
 from tests.helpers import MILLE, laying, play
+from tests.web.jobs import SlowBot
+from tests.web.serving import ask, post, receive, serving, sit
 
 TWO_PEOPLE = {"rules": "base = mille", "names": ["North", "South"], "kinds": ["person", "person"]}
 
@@ -18,29 +18,6 @@ TWO_PEOPLE = {"rules": "base = mille", "names": ["North", "South"], "kinds": ["p
 @pytest.fixture(autouse=True)
 def _seat_0_starts(monkeypatch):
     monkeypatch.setattr(table.Game, "new", lambda v: table.Game(GameState.new(v, dealer=1, seed=1)))
-
-
-def post(address, body, path="/tables"):
-    connection = http.client.HTTPConnection(address, timeout=30)
-    connection.request("POST", path, body if isinstance(body, str) else json.dumps(body))
-    reply = json.load(connection.getresponse())
-    connection.close()
-    return reply
-
-
-def sit(address, token):
-    return connect(f"ws://{address}/play/{token}", proxy=None)
-
-
-def receive(socket, kind):
-    while (message := json.loads(socket.recv(timeout=30)))["type"] != kind:
-        pass
-    return message
-
-
-def ask(socket, kind, **message):
-    socket.send(json.dumps({"at": 0, "cards": [], **message}))
-    return receive(socket, kind)
 
 
 @pytest.mark.parametrize(
@@ -63,14 +40,18 @@ def test_a_bad_request_for_a_table_is_refused(address, body, why):
     assert why in post(address, body)["why"]
 
 
-def test_tables_are_capped_and_an_idle_one_gives_way(address, monkeypatch):
-    monkeypatch.setattr(lobby, "MAX_TABLES", 2)
-    first, _ = post(address, TWO_PEOPLE), post(address, TWO_PEOPLE)
-    assert "Every table is in use" in post(address, TWO_PEOPLE)["why"]
-    monkeypatch.setattr(lobby, "IDLE_SECONDS", 0)
-    assert "tokens" in post(address, TWO_PEOPLE)
-    with sit(address, first["tokens"][0]) as socket, pytest.raises(ConnectionClosed, match="4404"):
-        socket.recv(timeout=30)
+def test_tables_are_capped_and_an_idle_one_gives_way(monkeypatch):
+    with serving() as address:
+        monkeypatch.setattr(lobby, "MAX_TABLES", 2)
+        first, _ = post(address, TWO_PEOPLE), post(address, TWO_PEOPLE)
+        assert "Every table is in use" in post(address, TWO_PEOPLE)["why"]
+        monkeypatch.setattr(lobby, "IDLE_SECONDS", 0)
+        assert "tokens" in post(address, TWO_PEOPLE)
+        with (
+            sit(address, first["tokens"][0]) as socket,
+            pytest.raises(ConnectionClosed, match="4404"),
+        ):
+            socket.recv(timeout=30)
 
 
 def test_bad_stale_and_out_of_turn_messages_are_refused_and_the_game_goes_on(address):
@@ -104,26 +85,22 @@ def test_an_oversized_message_closes_only_its_socket_and_the_link_resumes(addres
             receive(again, "never")
 
 
-def test_a_thinking_bot_does_not_stall_other_tables(address, monkeypatch):
-    thinking, may_finish = threading.Event(), threading.Event()
-
-    class SlowBot:
-        def choose(self, view):
-            thinking.set()
-            may_finish.wait(60)
-            return RandomBot(0).choose(view)
-
-    monkeypatch.setitem(table.BOTS, "strong", SlowBot)
-    waiting = post(address, TWO_PEOPLE | {"kinds": ["strong", "person"]})["tokens"][1]
-    assert thinking.wait(30)
-    with (
-        sit(address, post(address, TWO_PEOPLE)["tokens"][0]) as other,
-        sit(address, waiting) as own,
-    ):
-        assert receive(other, "table")["at"] == receive(own, "table")["at"] == 0
-        assert ask(other, "table", press="draw")["at"] == 1
-        may_finish.set()
-        assert receive(own, "table")["at"] > 0
+def test_thinking_bots_stall_no_other_table(address, monkeypatch):
+    with create_server(("127.0.0.1", 0)) as gate, contextlib.ExitStack() as thinking:
+        gate.settimeout(30)
+        monkeypatch.setitem(table.BOTS, "strong", lambda: SlowBot(gate.getsockname()))
+        for _ in range(8):
+            slow = post(address, TWO_PEOPLE | {"kinds": ["strong", "person"]})["tokens"][1]
+            thinking.enter_context(gate.accept()[0])
+        quick = post(address, TWO_PEOPLE | {"kinds": ["club", "person"]})["tokens"][1]
+        with sit(address, quick) as other, sit(address, slow) as own:
+            while receive(other, "table")["view"]["to_move"] == 0:
+                pass
+            assert ask(other, "hints")["hints"]["draw"] is None
+            assert receive(own, "table")["at"] == 0
+            gate.close()
+            thinking.close()
+            assert receive(own, "table")["at"] > 0
 
 
 @pytest.mark.parametrize(
@@ -141,12 +118,13 @@ def test_typed_rules_change_the_way_of_playing_and_a_whole_file_replaces_it(
     assert post(address, {"way": way, "rules": rules}, "/seats") == {"sides": sides}
 
 
-def test_scripts_are_served_as_scripts_whatever_the_system_says(request):
+def test_scripts_are_served_as_scripts_whatever_the_system_says():
     mimetypes.add_type("text/plain", ".js")
-    connection = http.client.HTTPConnection(request.getfixturevalue("address"), timeout=30)
-    connection.request("GET", "/table.js")
-    assert connection.getresponse().headers.get_content_type() == "text/javascript"
-    connection.close()
+    with serving() as address:
+        connection = http.client.HTTPConnection(address, timeout=30)
+        connection.request("GET", "/table.js")
+        assert connection.getresponse().headers.get_content_type() == "text/javascript"
+        connection.close()
 
 
 @pytest.mark.parametrize("dealer", [0, 1])
