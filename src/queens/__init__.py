@@ -13,7 +13,13 @@ import typing
 
 from queens._engine.board import Phase
 from queens._model.cards import Card, CardsLike, Rank, Suit, parse_cards
-from queens._model.errors import InvalidStateError, InvalidVariantError, ParseError, QueensError
+from queens._model.errors import (
+    InvalidStateError,
+    InvalidVariantError,
+    ParseError,
+    QueensError,
+    RuleError,
+)
 from queens._model.history import Played
 from queens._model.moves import (
     Deal,
@@ -119,6 +125,7 @@ __all__ = [
     "RoundScored",
     "RoundStart",
     "Rule",
+    "RuleError",
     "ScorePad",
     "SideScore",
     "Suit",

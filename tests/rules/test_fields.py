@@ -42,10 +42,10 @@ def test_fields_are_converted():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: StopCards("3X"), "cards: '3X' is not a card"),
-        (lambda: StopCards(None), "cards: "),
-        (lambda: UnlaidRanks("3C"), "ranks: '3C' is a card, not a rank"),
-        (lambda: ByRound(wild_rank=[1]), "wild_rank: 1 is not a rank"),
+        (lambda: StopCards("3X"), "cards, in the rule 'stop_cards', .* '3X' is not a card"),
+        (lambda: StopCards(None), "cards, in the rule 'stop_cards', cannot be read"),
+        (lambda: UnlaidRanks("3C"), "ranks, in the rule .* '3C' is a card, not a rank"),
+        (lambda: ByRound(wild_rank=[1]), "wild_rank, in the rule .* 1 is not a rank"),
         (lambda: ByRound(hand_size=[3, 1]), "hand_size, in the rule 'by_round', .* from 2 to 50"),
         (lambda: ByRound(hand_size="3 4"), "must be a list of whole numbers"),
         (lambda: BooksToGoOut(count=0), "count, in the rule 'books_to_go_out', .* not 0"),

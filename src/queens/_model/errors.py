@@ -2,7 +2,8 @@
 
 import reprlib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import NoReturn
 
@@ -15,13 +16,26 @@ class QueensError(ValueError):
 
 class InvalidVariantError(QueensError):
     """An option is unknown, of the wrong type, out of range or at odds with another, or a
-    `Rule` is faulty."""
+    `Rule` is faulty.
+
+    Attributes:
+        option: The option at fault, or ``rules.name.field``; None if it is no single one.
+    """
 
     __module__ = "queens"
 
+    def __init__(self, *args: object, option: str | None = None) -> None:
+        super().__init__(*args)
+        self.option = option
+
 
 class RuleError(InvalidVariantError):
-    """A user's rule raised an exception, or gave an answer of the wrong type."""
+    """A `Rule` raised an exception, or gave an answer that cannot be played.
+
+    The fault is in the rule's code, and not in the move or the file that led to it.
+    """
+
+    __module__ = "queens"
 
 
 class InvalidStateError(QueensError):
@@ -34,6 +48,16 @@ class ParseError(QueensError):
     """Text or data does not spell the card, move or document that was asked for."""
 
     __module__ = "queens"
+
+
+@contextmanager
+def blaming(option: str) -> Iterator[None]:
+    """Name the option at fault, in an error that names none yet."""
+    try:
+        yield
+    except InvalidVariantError as error:
+        error.option = error.option or option
+        raise
 
 
 class _Brief(reprlib.Repr):

@@ -5,7 +5,7 @@ from enum import auto
 from types import MappingProxyType
 from typing import Any
 
-from queens._model.cards import plural, spell
+from queens._model.cards import Card, Rank, plural, spell
 from queens._model.errors import QueensError, Word
 from queens._model.names import counted, harmless, joined
 
@@ -33,7 +33,8 @@ class Reason(Word):
     """A turn has only one draw."""
     NOT_IN_HAND = auto()
     """The hand does not hold the cards. Details: the ``cards`` that it lacks, and ``some_held`` if
-    it holds too few of one."""
+    it holds too few of one. If a typed line named just a rank, there is also that ``rank``, and
+    ``cards`` is the rank in every suit."""
     FIRST_TURN_FROM_STOCK = auto()
     """A seat's first draw of the round must come from the stock."""
     TAKE_TOP_NOT_ALLOWED = auto()
@@ -103,6 +104,18 @@ class Reason(Word):
     it, there is also ``ahead``, which is True."""
 
 
+# The type of each detail, whichever reason it belongs to.
+DETAILS: dict[str, Any] = {
+    "card": Card | None,
+    "cards": tuple[Card, ...],
+    "rank": Rank | None,
+    "given": str | None,
+    **dict.fromkeys(["pair", "rule", "sentence"], str),
+    **dict.fromkeys(["limit", "count", "points", "sets", "best_points", "best_sets"], int),
+    **dict.fromkeys(["some_held", "or_set", "fits_elsewhere", "by_move", "ahead"], bool),
+}
+
+
 class IllegalMoveError(QueensError):
     """The rules refuse a move. The message is a sentence to show to the player.
 
@@ -139,16 +152,18 @@ class Fault:
         self.reason = reason
         self.details = details
 
-    def error(self, move: object) -> IllegalMoveError:
-        return IllegalMoveError(
-            _sentence(self.reason, self.details), self.reason, move, self.details
-        )
+    def error(
+        self, move: object, kind: type[IllegalMoveError] = IllegalMoveError
+    ) -> IllegalMoveError:
+        return kind(_sentence(self.reason, self.details), self.reason, move, self.details)
 
 
 def _sentence(reason: Reason, details: dict[str, Any]) -> str:
     match reason, details:
         case Reason.NOT_YOUR_TURN, {"given": str(given)}:
             return f"{given} is not a seat. Seats are whole numbers."
+        case Reason.NOT_IN_HAND, {"rank": rank, "some_held": some_held}:
+            return f"You do not hold {'enough' if some_held else 'any'} {plural(rank)}."
         case Reason.NOT_IN_HAND, {"cards": cards, "some_held": some_held}:
             return f"You do not hold {'enough of ' if some_held else ''}{spell(cards)}."
         case Reason.PILE_NEEDS_PAIR, {"card": top, "pair": pair}:

@@ -10,7 +10,7 @@ from queens._engine.drawing import no_pair_fault
 from queens._engine.mover import Lay, placing
 from queens._engine.planning import plan_lay
 from queens._engine.turn import Turn
-from queens._model.cards import Card, Rank, plural, set_named, spell, to_rank_or_card
+from queens._model.cards import CARDS, Card, Rank, set_named, spell, to_rank_or_card
 from queens._model.codes import decode, encode, without
 from queens._model.errors import ParseError, QueensError
 from queens._model.moves import (
@@ -26,12 +26,16 @@ from queens._model.moves import (
     move_words,
     not_a_move,
 )
-from queens._model.refusals import IllegalMoveError, Reason
+from queens._model.refusals import Fault, IllegalMoveError, Reason
 
 Moves = tuple[Move, ...]
 
 # A user's rule may care about suits that the values do not, so this many choices are tried.
 _MOST_CHOICES = 24
+
+
+class RankNotHeldError(IllegalMoveError, ParseError):
+    """A refusal like any other, and also a line that spells no move: programs catch either."""
 
 
 def reading_of(text: str) -> Callable[[Turn], Moves]:
@@ -107,7 +111,9 @@ def _choices(turn: Turn, named: list[Card | Rank]) -> Iterator[list[Card]]:
     for rank, wanted in Counter(item for item in named if isinstance(item, Rank)).items():
         held = [card for card in left if card.rank is rank]
         if len(held) < wanted:
-            raise ParseError(f"You do not hold {'enough' if held else 'any'} {plural(rank)}.")
+            every = tuple(card for card in CARDS if card.rank is rank)
+            fault = Fault(Reason.NOT_IN_HAND, cards=every, some_held=bool(held), rank=rank)
+            raise fault.error(None, RankNotHeldError)
         if len(held) > wanted and len(set(map(turn.rulebook.variant.value, held))) > 1:
             raise ParseError(f"Name the suits, as these are not worth the same: {spell(held)}.")
         ways.append(dict.fromkeys(islice(combinations(held, wanted), 10 * _MOST_CHOICES)))

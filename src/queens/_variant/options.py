@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypedDict, TypeVar
 import attrs
 
 from queens._model.cards import Rank
-from queens._model.errors import InvalidVariantError, Word, shown, suggestion
+from queens._model.errors import InvalidVariantError, Word, blaming, shown, suggestion
 from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Rules, Values
 from queens._variant.rule import Rule
 from queens._variant.values import DEFAULT_VALUES, CardValues
@@ -278,8 +278,9 @@ def no_such_option(typed: str, name: str, *others: str) -> str:
 def checked(name: str, value: object) -> object:
     """An option's value in its stored form."""
     if name not in OPTIONS:
-        raise InvalidVariantError(no_such_option(name, name))
-    return OPTIONS[name].kind.checked(name, value)
+        raise InvalidVariantError(no_such_option(name, name), option=name)
+    with blaming(name):
+        return OPTIONS[name].kind.checked(name, value)
 
 
 def settings(variant: Declared) -> dict[str, Any]:

@@ -63,7 +63,9 @@ PRESETS: dict[str, Options] = {
 def preset_options(name: object, players: int | None) -> Options:
     """A preset's options, not yet checked against each other."""
     if not isinstance(name, str) or name not in PRESETS:
-        raise InvalidVariantError(f"There is no preset {shown(name)}. {suggestion(name, PRESETS)}")
+        raise InvalidVariantError(
+            f"There is no preset {shown(name)}. {suggestion(name, PRESETS)}", option="base"
+        )
     options = PRESETS[name].copy()
     if players is not None:
         options["players"] = players

@@ -8,7 +8,7 @@ import attrs
 
 from queens._model.arguments import whole_number
 from queens._model.cards import Card, Rank, to_rank_or_card
-from queens._model.errors import InvalidVariantError, ParseError, shown
+from queens._model.errors import InvalidVariantError, ParseError, blaming, shown
 from queens._model.printing import PrintsAsRepr
 
 MAX_VALUE = 10_000
@@ -32,7 +32,9 @@ class CardValues(PrintsAsRepr):
     def __init__(self, values: Mapping[Any, int | None]) -> None:
         entries = _entries(values)
         if missing := [str(rank) for rank in Rank if rank not in entries]:
-            raise InvalidVariantError(f"values needs every rank: add {', '.join(missing)}.")
+            raise InvalidVariantError(
+                f"values needs every rank: add {', '.join(missing)}.", option="values"
+            )
         ranks = tuple(entries.pop(rank) for rank in Rank)
         cards = sorted(entry for entry in entries.items() if entry[1] is not None)
         self.__attrs_init__(ranks, tuple(cards))  # type: ignore[arg-type]
@@ -68,6 +70,7 @@ def differences(base: CardValues, values: CardValues) -> dict[str, int | None]:
     return {key: new.get(key) for key in new | old if old.get(key) != new.get(key)}
 
 
+@blaming("values")
 def _entries(values: object) -> dict[Rank | Card, int | None]:
     if not isinstance(values, Mapping):
         raise InvalidVariantError(

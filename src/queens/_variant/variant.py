@@ -44,7 +44,8 @@ class Variant(Declared, PrintsAsRepr):
         if self.teams == self.players:
             object.__setattr__(self, "teams", None)
         for clash in clashes(settings(self)):
-            raise InvalidVariantError(clash.message)
+            first, *others = clash.ways_out
+            raise InvalidVariantError(clash.message, option=None if others else first)
 
     @staticmethod
     def preset(name: str, players: int | None = None) -> Variant:

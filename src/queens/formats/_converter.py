@@ -15,6 +15,7 @@ from queens._model.chance import to_seed
 from queens._model.errors import ParseError, QueensError, shown, suggestion
 from queens._model.moves import Move, parse_move
 from queens._model.names import snake_case
+from queens._model.refusals import DETAILS, IllegalMoveError, Reason
 from queens._model.results import SideScore
 from queens._play.events import KINDS, Event, RoundScored
 from queens._play.game import Game
@@ -133,6 +134,21 @@ def _read_bonus(data: Any, _: Any) -> tuple[str, int]:
     return expect(data[0], str), converter.structure(data[1], int)
 
 
+def _read_details(data: Any, _: Any) -> dict[str, Any]:
+    details = expect(data, dict).items()
+    return {name: converter.structure(value, DETAILS.get(name, Any)) for name, value in details}
+
+
+def _write_details(details: dict[str, Any]) -> dict[str, Any]:
+    data = {name: converter.unstructure(value) for name, value in details.items()}
+    _read_details(data, None)  # A program's own error may hold what JSON cannot.
+    return data
+
+
+def _read_move(data: Any, cls: Any) -> Move | None:
+    return None if data is None and cls != Move else parse_move(expect(data, str))
+
+
 def _read_event(data: Any, _: Any) -> Any:
     fields = dict(expect(data, dict))
     try:
@@ -177,7 +193,10 @@ def _register_record(cls: type, layout: type, record: Step, restore: Step) -> No
 
 converter.register_structure_hook_factory(attrs.has, _object_reader)
 converter.register_structure_hook(Phase, read_word)
-_register(Move, str, lambda data, _: parse_move(expect(data, str)))
+converter.register_structure_hook(Reason, read_word)
+_register(Move, str, _read_move)
+_register(Move | None, lambda move: move and str(move), _read_move)
+_register(records.Details, _write_details, _read_details)
 _register(records.Fields, dict, lambda data, _: expect(data, dict))
 _register(records.Bonus, list, _read_bonus)
 _register(records.Seed, str, _read_seed)
@@ -188,3 +207,4 @@ _register_record(GameState, records.StateRecord, records.record_state, records.r
 _register_record(PlayerView, records.ViewRecord, records.record_view, records.restore_view)
 _register_record(Game, records.GameRecord, records.record_game, records.restore_game)
 _register_record(ScorePad, records.ScorePadRecord, records.record_pad, records.restore_pad)
+_register_record(IllegalMoveError, records.ErrorRecord, records.record_error, records.restore_error)

@@ -10,6 +10,7 @@ import attrs
 from queens._model.arguments import whole_number
 from queens._model.errors import ParseError, QueensError, shown
 from queens._model.moves import Move
+from queens._model.refusals import IllegalMoveError
 from queens._play.events import Event
 from queens._play.game import Game
 from queens._play.positions import GameState, PlayerView
@@ -26,7 +27,17 @@ VERSION = 1
 
 T = TypeVar("T")
 RuleClasses = Iterable[type[Rule]]
-Saveable = Variant | GameState | PlayerView | Game | ScorePad | Move | Event | Sequence[Event]
+Saveable = (
+    Variant
+    | GameState
+    | PlayerView
+    | Game
+    | ScorePad
+    | Move
+    | Event
+    | Sequence[Event]
+    | IllegalMoveError
+)
 
 
 @attrs.frozen
@@ -48,11 +59,12 @@ LAYOUTS: dict[str, type] = {
     "event": Event,
     "move": _OneMove,
     "events": _Events,
+    "error": IllegalMoveError,
 }
 
 
 def to_dict(obj: Saveable) -> dict[str, Any]:
-    """A variant, state, view, game, score pad, move, event or list of events as plain JSON data.
+    """A variant, state, view, game, pad, move, event, list of events or refusal as JSON data.
 
     >>> from queens import Discard
     >>> to_dict(Discard("QS"))
@@ -83,8 +95,8 @@ def from_dict(
 
     Args:
         data: The plain data.
-        cls: `Variant`, `GameState`, `PlayerView`, `Game`, `ScorePad`, `Move`, `Event` or
-            ``list[Event]``.
+        cls: `Variant`, `GameState`, `PlayerView`, `Game`, `ScorePad`, `Move`, `Event`,
+            ``list[Event]`` or `IllegalMoveError`.
         rules: The classes of `Rule` that may be built. Data never makes code be imported.
         max_moves: A longer game is refused before any of it is played. A server can bound its
             work by setting this below the format's own limit.
@@ -165,6 +177,6 @@ def kind_of(cls: Any) -> str:
             return kind
     raise QueensError(
         f"There is no format for {shown(cls)}. "
-        "There is one for Variant, GameState, PlayerView, Game, ScorePad, Move, Event and "
-        "list[Event]."
+        "There is one for Variant, GameState, PlayerView, Game, ScorePad, Move, Event, "
+        "list[Event] and IllegalMoveError."
     )

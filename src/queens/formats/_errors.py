@@ -1,6 +1,6 @@
 """Saying where in a document an error arose."""
 
-from queens._model.errors import QueensError
+from queens._model.errors import InvalidVariantError, QueensError
 from queens._model.refusals import IllegalMoveError
 
 
@@ -8,4 +8,6 @@ def prefixed(place: str, error: BaseException) -> BaseException:
     """The same error, with the place where it arose at the front of its message."""
     if isinstance(error, IllegalMoveError):
         return IllegalMoveError(f"{place}: {error}", error.reason, error.move, error.details)
+    if isinstance(error, InvalidVariantError):
+        return type(error)(f"{place}: {error}", option=error.option)
     return type(error)(f"{place}: {error}") if isinstance(error, QueensError) else error

@@ -59,7 +59,8 @@ def parse_house_rules(text: str | bytes, *changes: str, rules: RuleClasses = ())
     if "base" not in options:
         raise InvalidVariantError(
             f'base is missing. Start with a line like base = "partnership", naming one of '
-            f"{', '.join(PRESETS)}."
+            f"{', '.join(PRESETS)}.",
+            option="base",
         )
     preset = preset_options(options.pop("base"), options.get("players"))
     options["values"] = Variant().values

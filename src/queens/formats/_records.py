@@ -19,7 +19,7 @@ from queens._model.codes import code_of, decode, encode
 from queens._model.errors import InvalidStateError, ParseError, QueensError
 from queens._model.history import Played
 from queens._model.moves import Move
-from queens._model.refusals import IllegalMoveError
+from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet, Opening
 from queens._play.game import Game
@@ -38,6 +38,7 @@ Cards = tuple[Card, ...]
 Seed = NewType("Seed", int)  # Written as a string, as JavaScript would round the number.
 Bonus = NewType("Bonus", tuple[str, int])
 Fields = NewType("Fields", dict[str, Any])
+Details = NewType("Details", dict[str, Any])
 
 
 @attrs.frozen
@@ -140,6 +141,14 @@ class ScorePadRecord:
     rounds: tuple[EntryRecord, ...]
 
 
+@attrs.frozen
+class ErrorRecord:
+    reason: Reason
+    move: Move | None
+    sentence: str
+    details: Details
+
+
 def copied(source: object, into: Callable[..., T], **others: object) -> T:
     """An attrs object whose fields, but for `others`, are the like-named ones of `source`."""
     names = attrs.fields_dict(into).keys() - others.keys()  # type: ignore[arg-type]
@@ -203,6 +212,15 @@ def record_pad(pad: ScorePad) -> ScorePadRecord:
         for entry in entries_of(pad)
     ]
     return ScorePadRecord(pad.variant, tuple(rounds))
+
+
+def record_error(error: IllegalMoveError) -> ErrorRecord:
+    move = error.move if isinstance(error.move, Move) else None
+    return ErrorRecord(error.reason, move, str(error), Details(dict(error.details)))
+
+
+def restore_error(record: ErrorRecord) -> IllegalMoveError:
+    return IllegalMoveError(record.sentence, record.reason, record.move, record.details)
 
 
 def check_length(moves: int, limit: int) -> None:

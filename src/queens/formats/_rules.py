@@ -1,5 +1,6 @@
 """Users' rules as a name and plain fields, and back. Nothing here ever imports code."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
@@ -11,7 +12,7 @@ from typing import Any, Final, Literal, Never, NewType, get_args, get_origin, ge
 from queens import rules as shelf
 from queens._model.arguments import listed
 from queens._model.cards import Card, Rank, Suit
-from queens._model.errors import InvalidVariantError, QueensError, shown, suggestion
+from queens._model.errors import InvalidVariantError, QueensError, blaming, shown, suggestion
 from queens._model.names import joined
 from queens._variant.members import is_decorated, rule_fields
 from queens._variant.rule import Rule
@@ -55,22 +56,39 @@ def _as_written(data: Any, hint: Any) -> Any:
 
 def plain_fields(rule: Rule, clean: Cleaner = _as_written) -> dict[str, Any]:
     """A rule's fields as JSON data. It refuses to write what would not read back."""
-    kind, fields = type(rule), {}
-    for key, field in rule_fields(kind).items():
-        value, hint = getattr(rule, field.attribute), _hints(kind).get(field.attribute, Any)
-        comes_back = False
-        with suppress(Exception):  # The field may hold any object at all.
-            fields[key] = converter.unstructure(value)
-            comes_back = converter.structure(clean(fields[key], hint), hint) == value
-        if not comes_back:
+    kind = type(rule)
+    fields = {key: getattr(rule, field.attribute) for key, field in rule_fields(kind).items()}
+    for key, hint in field_types(kind).items():
+        if not _comes_back(value := fields[key], hint, clean):
             raise InvalidVariantError(
                 f"The rule {rule.name!r} cannot be saved: its field {key} holds {shown(value)}. "
                 "A field must hold the type that it declares, in a form that reads back as that: "
-                "numbers, text, cards, ranks, suits, enums and None, or tuples and frozensets."
+                "numbers, text, cards, ranks, suits, enums and None, or tuples and frozensets.",
+                option=f"rules.{rule.name}.{key}",
             )
-    return fields
+    return {key: converter.unstructure(value) for key, value in fields.items()}
 
 
+def usual_fields(kind: type[Rule]) -> dict[str, Any]:
+    """The defaults of a class's fields, as JSON data."""
+    with suppress(Exception):
+        return plain_fields(kind())
+    # It has a field with no default, so there is no rule to read the others from.
+    usual = {key: field.default for key, field in inspect.signature(kind).parameters.items()}
+    return {
+        key: converter.unstructure(usual[key])
+        for key, hint in field_types(kind).items()
+        if _comes_back(usual[key], hint, _as_written)
+    }
+
+
+def _comes_back(value: object, hint: Any, clean: Cleaner) -> bool:
+    with suppress(Exception):  # The field may hold any object at all.
+        return bool(converter.structure(clean(converter.unstructure(value), hint), hint) == value)
+    return False
+
+
+@blaming("rules")
 def built(
     wanted: list[tuple[str, dict[str, Any]]], classes: Classes, clean: Cleaner = _as_written
 ) -> list[Rule]:
@@ -85,6 +103,7 @@ def built(
     return [_rule(classes[name], fields, clean) for name, fields in wanted]
 
 
+@blaming("rules")
 def check_saved_from_the_shelf(name: str, data: dict[str, Any], classes: Classes) -> None:
     """A rule is saved with all its fields, so one with others is a user's of the same name."""
     if name in SHELF and classes[name] is SHELF[name]:
@@ -98,37 +117,52 @@ def check_saved_from_the_shelf(name: str, data: dict[str, Any], classes: Classes
 
 
 def _rule(kind: type[Rule], data: dict[str, Any], clean: Cleaner) -> Rule:
-    fields, hints, given = rule_fields(kind), _hints(kind), {}
+    types, given = field_types(kind), {}
     for key, value in data.items():
-        if key not in fields:
-            hint = suggestion(key, fields) if fields else "It has none."
-            raise InvalidVariantError(f"The rule {kind.name!r} has no field {shown(key)}. {hint}")
-        declared = hints.get(fields[key].attribute, Any)
-        try:
-            given[key] = converter.structure(clean(value, declared), declared)
-        except ValueError:
-            raise InvalidVariantError(
-                f"{key}, in the rule {kind.name!r}, must be {_expected(declared)}, "
-                f"not {shown(value)}."
-            ) from None
-    if missing := [key for key, field in fields.items() if field.required and key not in given]:
-        raise InvalidVariantError(f"The rule {kind.name!r} needs {joined(missing)}.")
+        with blaming(f"rules.{kind.name}.{key}"):
+            given[key] = _field(kind.name, types, key, value, clean)
+    required = [key for key, field in rule_fields(kind).items() if field.required]
+    if missing := [key for key in required if key not in given]:
+        raise InvalidVariantError(
+            f"The rule {kind.name!r} needs {joined(missing)}.",
+            option=None if missing[1:] else f"rules.{kind.name}.{missing[0]}",
+        )
     try:
         return kind(**given)
     except Exception as error:  # From the class's own validators.
         if kind in SHELF.values():  # They name the rule and the field themselves.
             raise
         cause = error.args[0] if error.args else type(error).__name__
-        raise InvalidVariantError(f"The rule {kind.name!r} refuses its fields: {cause}") from error
+        # The validators of attrs start their message with the field's name.
+        at_fault = [key for key in types if str(cause).startswith(f"'{key}'") or len(types) == 1]
+        raise InvalidVariantError(
+            f"The rule {kind.name!r} refuses its fields: {cause}",
+            option=f"rules.{kind.name}.{at_fault[0]}" if at_fault else None,
+        ) from error
 
 
-def _hints(kind: type[Rule]) -> dict[str, Any]:
+def _field(rule: str, types: dict[str, Any], key: str, value: object, clean: Cleaner) -> Any:
+    if key not in types:
+        hint = suggestion(key, types) if types else "It has none."
+        raise InvalidVariantError(f"The rule {rule!r} has no field {shown(key)}. {hint}")
     try:
-        return {name: _simplified(hint) for name, hint in get_type_hints(kind).items()}
+        return converter.structure(clean(value, types[key]), types[key])
+    except ValueError:
+        raise InvalidVariantError(
+            f"{key}, in the rule {rule!r}, must be {_expected(types[key])}, not {shown(value)}."
+        ) from None
+
+
+def field_types(kind: type[Rule]) -> dict[str, Any]:
+    """The type of each field, by its keyword."""
+    try:
+        hints = get_type_hints(kind)
     except (NameError, AttributeError, SyntaxError, TypeError) as error:
         raise InvalidVariantError(
             f"The types of the fields of the rule {kind.name!r} cannot be read: {error}."
         ) from None
+    fields = rule_fields(kind).items()
+    return {key: _simplified(hints.get(field.attribute, Any)) for key, field in fields}
 
 
 def _simplified(hint: Any) -> Any:
@@ -155,9 +189,8 @@ def _expected(hint: Any) -> str:
     if is_list(hint):
         if ... in arguments or get_origin(hint) is frozenset:
             return f"a list in which each is {_expected(arguments[0])}"
-        return (
-            f"a list of {' and then '.join(map(_expected, arguments))}" if arguments else "a list"
-        )
+        items = " and then ".join(map(_expected, arguments))
+        return f"a list that holds just {items}" if arguments else "a list"
     if hint in (*_EXPECTED, Any, Never):
         return _EXPECTED.get(hint, "plain data")
     values = arguments or hint  # Of a literal, or of an enum.

@@ -1,25 +1,32 @@
 """JSON Schemas, derived from the layouts that the converter reads."""
 
-from types import NoneType, UnionType
-from typing import Any, get_args, get_origin
+from enum import EnumType
+from types import NoneType
+from typing import Any, Never, get_args, get_origin
 
 import attrs
 
 from queens._engine.board import Phase
 from queens._model.cards import Card, Rank
 from queens._model.moves import Move
+from queens._model.refusals import DETAILS, IllegalMoveError
 from queens._model.results import SideScore
 from queens._play.events import Event
 from queens._play.game import Game
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
 from queens._variant.kinds import Choice, Flag, Kind, Number, Ranks, Rules, Values
-from queens._variant.options import OPTIONS
+from queens._variant.members import rule_fields
+from queens._variant.options import OPTIONS, Option
+from queens._variant.rule import Rule
 from queens._variant.values import MAX_VALUE
 from queens._variant.variant import Variant
 from queens.formats import _records as records
 from queens.formats._converter import EVENT_TYPES, required_keys
-from queens.formats._documents import LAYOUTS, VERSION, kind_of
+from queens.formats._documents import LAYOUTS, VERSION, RuleClasses, kind_of
+from queens.formats._plain import choices, converter, is_list, is_literal, item_types
+from queens.formats._rules import SHELF, Classes, by_name, field_types, usual_fields
+from queens.rules._fields import Within
 
 Schema = dict[str, Any]
 
@@ -29,8 +36,18 @@ _RECORDS: dict[type, type] = {
     Game: records.GameRecord,
     ScorePad: records.ScorePadRecord,
     SideScore: records.SideScoreRecord,
+    IllegalMoveError: records.ErrorRecord,
 }
-_SIMPLE = {int: "integer", bool: "boolean", str: "string", records.Fields: "object"}
+_PLAIN: dict[object, Schema] = {
+    NoneType: {"type": "null"},
+    bool: {"type": "boolean"},
+    int: {"type": "integer"},
+    float: {"type": "number"},
+    str: {"type": "string"},
+    records.Fields: {"type": "object"},
+    Any: {},
+    Never: {"not": {}},
+}
 _RANK = "([2-9JQKA]|10)"
 _CARD = f"({_RANK}[CDHS]|JK)"
 _MOVE = (
@@ -39,14 +56,23 @@ _MOVE = (
 )
 
 
-def json_schema(cls: object) -> dict[str, Any]:
+def json_schema(cls: object, *, rules: RuleClasses | None = None) -> dict[str, Any]:
     """The JSON Schema (draft 2020-12) of what `to_dict` gives for a class that it can save.
+
+    Args:
+        cls: As for `from_dict`.
+        rules: The classes of `Rule` that a variant may have, besides the shelf's. The schema then
+            has all that a form needs: what each option means, and each rule's fields.
+            Without it, any rule passes.
 
     >>> json_schema(Variant)["properties"]["decks"]
     {'type': 'integer', 'minimum': 1, 'maximum': 8}
+    >>> win_by = json_schema(Variant, rules=[])["properties"]["rules"]["items"]["anyOf"][-1]
+    >>> win_by["properties"]["fields"]["properties"]
+    {'margin': {'type': 'integer', 'minimum': 1, 'maximum': 1000000, 'default': 100}}
     """
-    kind, definitions = kind_of(cls), dict[str, Schema]()
-    body = _shape(LAYOUTS[kind], definitions)
+    kind, writer = kind_of(cls), _Writer(None if rules is None else by_name(rules))
+    body = writer.shape(LAYOUTS[kind])
     for choice in body.get("oneOf", [body]):
         header = {"kind": {"const": kind}, "version": {"const": VERSION}}
         properties = header | choice["properties"] | {"meta": {"type": "object"}}
@@ -55,76 +81,113 @@ def json_schema(cls: object) -> dict[str, Any]:
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": f"queens {kind}, format version {VERSION}",
         **body,
-        "$defs": definitions,
+        "$defs": writer.definitions,
     }
 
 
-def _reference(cls: Any, definitions: dict[str, Schema]) -> Schema:
-    """The schema of a field, with each named type defined only once."""
-    if cls in _SIMPLE:
-        return {"type": _SIMPLE[cls]}
-    if get_origin(cls) is tuple:
-        return {"type": "array", "items": _reference(get_args(cls)[0], definitions)}
-    if isinstance(cls, UnionType) and NoneType in get_args(cls):
-        return _or_null(_reference(get_args(cls)[0], definitions))
-    name = "Move" if cls == Move else cls.__name__.removesuffix("Record")
-    if name not in definitions:
-        definitions[name] = _shape(cls, definitions)
-    return {"$ref": f"#/$defs/{name}"}
+class _Writer:
+    """Writes one schema, in which each named type is defined only once."""
 
+    def __init__(self, rules: Classes | None) -> None:
+        self.rules = rules
+        self.definitions: dict[str, Schema] = {}
 
-def _shape(cls: Any, definitions: dict[str, Schema]) -> Schema:
-    if cls == Move:
-        return {"type": "string", "pattern": _MOVE}
-    if cls is Card:
-        return {"type": "string", "pattern": f"^{_CARD}$"}
-    if cls is records.Seed:
-        return {"type": "string", "pattern": "^-?[0-9]+$"}
-    if cls is records.Bonus:
-        pair = [{"type": "string"}, {"type": "integer"}]
-        return {"type": "array", "prefixItems": pair, "minItems": 2, "maxItems": 2}
-    if cls in (Rank, Phase):
-        return {"enum": list(map(str, cls))}
-    if cls is Variant:
-        options = {name: _option(option.kind, definitions) for name, option in OPTIONS.items()}
-        return _object(options, required_keys(Variant))
-    if cls is Event:
-        return {"oneOf": [_event(name, kind, definitions) for name, kind in EVENT_TYPES.items()]}
-    layout = _RECORDS.get(cls, cls)
-    return _object(_fields(layout, definitions), required_keys(layout))
+    def field(self, cls: Any) -> Schema:
+        if cls in _PLAIN:
+            return dict(_PLAIN[cls])
+        if is_list(cls):
+            return self.array(cls)
+        if is_literal(cls):
+            return {"const": converter.unstructure(*get_args(cls))}
+        if cls == Move or cls == Move | None:
+            move = self.named("Move", {"type": "string", "pattern": _MOVE})
+            return move if cls == Move else _or_null(move)
+        if choices(cls):
+            return {"anyOf": list(map(self.field, choices(cls)))}
+        if isinstance(cls, EnumType) and cls not in (Rank, Phase):
+            return self.shape(cls)  # Unnamed, as a user's enum could have the name of one of ours.
+        return self.named(cls.__name__.removesuffix("Record"), self.shape(cls))
 
+    def named(self, name: str, shape: Schema) -> Schema:
+        self.definitions[name] = shape
+        return {"$ref": f"#/$defs/{name}"}
 
-def _fields(cls: type, definitions: dict[str, Schema]) -> dict[str, Schema]:
-    return {field.name: _reference(field.type, definitions) for field in attrs.fields(cls)}
+    def array(self, cls: Any) -> Schema:
+        items = [self.field(kind) for kind in item_types(cls)]
+        if get_origin(cls) is tuple and ... not in get_args(cls):
+            size = len(get_args(cls))
+            return {"type": "array", "prefixItems": items, "minItems": size, "maxItems": size}
+        return {"type": "array", "items": items[0]}
 
+    def shape(self, cls: Any) -> Schema:
+        if cls is Card:
+            return {"type": "string", "pattern": f"^{_CARD}$"}
+        if cls is records.Seed:
+            return {"type": "string", "pattern": "^-?[0-9]+$"}
+        if cls is records.Bonus:
+            return self.array(tuple[str, int])
+        if cls is records.Details:
+            known = {name: self.field(kind) for name, kind in DETAILS.items()}
+            return {"type": "object", "properties": known}
+        if isinstance(cls, EnumType):
+            return {"enum": converter.unstructure([*cls])}
+        if cls is Variant:
+            options = {name: self.option(option) for name, option in OPTIONS.items()}
+            return _object(options, required_keys(Variant))
+        if cls is Event:
+            return {"oneOf": [self.event(name, kind) for name, kind in EVENT_TYPES.items()]}
+        layout = _RECORDS.get(cls, cls)
+        return _object(self.fields(layout), required_keys(layout))
 
-def _event(name: str, kind: type, definitions: dict[str, Schema]) -> Schema:
-    fields = {"type": {"const": name}, **_fields(kind, definitions), "text": {"type": "string"}}
-    return _object(fields, ["type", *required_keys(kind), "text"])
+    def fields(self, cls: type) -> dict[str, Schema]:
+        return {field.name: self.field(field.type) for field in attrs.fields(cls)}
 
+    def event(self, name: str, kind: type) -> Schema:
+        fields = {"type": {"const": name}, **self.fields(kind), "text": {"type": "string"}}
+        return _object(fields, ["type", *required_keys(kind), "text"])
 
-def _option(kind: Kind, definitions: dict[str, Schema]) -> Schema:
-    match kind:
-        case Flag():
-            return {"type": "boolean"}
-        case Choice():
-            return {"enum": list(kind.choices)}
-        case Number():
-            number = _integer(kind.low, kind.high)
-            return _or_null(number) if kind.or_none else number
-        case Ranks():
-            return _reference(tuple[Rank, ...], definitions)
-        case Rules():
-            return _reference(tuple[records.RuleRecord, ...], definitions)
-        case Values():
-            return {
-                "type": "object",
-                "propertyNames": {"pattern": f"^({_RANK}|{_CARD})$"},
-                "properties": {str(rank): _integer(0, MAX_VALUE) for rank in Rank},
-                "additionalProperties": _integer(0, MAX_VALUE),
-                "required": list(map(str, Rank)),
-            }
-    raise NotImplementedError(kind)
+    def option(self, option: Option) -> Schema:
+        described = {} if self.rules is None else {"description": option.meaning}
+        return self.values_of(option.kind) | described
+
+    def values_of(self, kind: Kind) -> Schema:
+        match kind:
+            case Flag():
+                return {"type": "boolean"}
+            case Choice():
+                return {"enum": [*kind.choices]}
+            case Number():
+                number = _integer(kind.low, kind.high)
+                return _or_null(number) if kind.or_none else number
+            case Ranks():
+                return self.array(tuple[Rank, ...])
+            case Rules() if self.rules:
+                return {"type": "array", "items": {"anyOf": [*map(self.rule, self.rules.values())]}}
+            case Rules():
+                return self.array(tuple[records.RuleRecord, ...])
+            case Values():
+                return {
+                    "type": "object",
+                    "propertyNames": {"pattern": f"^({_RANK}|{_CARD})$"},
+                    "properties": {str(rank): _integer(0, MAX_VALUE) for rank in Rank},
+                    "additionalProperties": _integer(0, MAX_VALUE),
+                    "required": [*map(str, Rank)],
+                }
+        raise NotImplementedError(kind)
+
+    def rule(self, kind: type[Rule]) -> Schema:
+        fields = {key: self.field(hint) for key, hint in field_types(kind).items()}
+        required = [key for key, field in rule_fields(kind).items() if field.required]
+        if kind in SHELF.values():
+            required = [*fields]  # With fewer it is taken for a user's rule of that name.
+            for field in attrs.fields(kind):  # type: ignore[arg-type]
+                if isinstance(within := field.validator, Within):
+                    number = fields[field.name].get("items", fields[field.name])
+                    number |= _integer(within.low, within.high)
+        for key, value in usual_fields(kind).items():
+            fields[key]["default"] = value
+        parts = {"name": {"const": kind.name}, "fields": _object(fields, required)}
+        return {"description": Rule.describe(object.__new__(kind)), **_object(parts, [*parts])}
 
 
 def _object(properties: dict[str, Any], required: list[str]) -> Schema:

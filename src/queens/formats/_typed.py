@@ -8,8 +8,8 @@ from types import NoneType
 from typing import Any, get_args
 
 from queens._model.cards import Card, Rank, card_words, words
-from queens._model.errors import InvalidVariantError, shown
-from queens._variant.kinds import Flag, Number, Ranks, Rules, Values
+from queens._model.errors import InvalidVariantError, blaming, shown
+from queens._variant.kinds import Flag, Number, Ranks, Values
 from queens._variant.members import rule_fields
 from queens._variant.options import OPTIONS, JokerRule, no_such_option
 from queens.formats._converter import MAYBE_NEWER
@@ -26,12 +26,12 @@ def typed_options(data: dict[str, Any], classes: Classes) -> dict[str, Any]:
     options: dict[str, Any] = {}
     for key, value in data.items():
         name = _word(key)
-        if name not in (*OPTIONS, "base"):
-            raise InvalidVariantError(f"{no_such_option(key, name, 'base')} {MAYBE_NEWER}")
-        if name in options:
-            raise InvalidVariantError(f"{name} is set twice. Keep one of them.")
-        is_rules = name in OPTIONS and isinstance(OPTIONS[name].kind, Rules)
-        options[name] = _rules(value, classes) if is_rules else _value(name, value)
+        with blaming(name):
+            if name not in (*OPTIONS, "base"):
+                raise InvalidVariantError(f"{no_such_option(key, name, 'base')} {MAYBE_NEWER}")
+            if name in options:
+                raise InvalidVariantError(f"{name} is set twice. Keep one of them.")
+            options[name] = _rules(value, classes) if name == "rules" else _value(name, value)
     return options
 
 
@@ -103,10 +103,15 @@ def _fields(name: str, table: dict[str, Any], classes: Classes) -> dict[str, Any
     known, fields = rule_fields(classes[name]), {}
     for typed, value in table.items():
         key = _among(typed, known)
-        if key not in known and _word(key) in (*OPTIONS, "base"):
-            raise InvalidVariantError(f"{_word(key)} is under [rules.{name}]. Move it above that.")
-        if key in fields:
-            raise InvalidVariantError(f"{key} is set twice in [rules.{name}]. Keep one of them.")
+        with blaming(f"rules.{name}.{key}"):
+            if key not in known and _word(key) in (*OPTIONS, "base"):
+                raise InvalidVariantError(
+                    f"{_word(key)} is under [rules.{name}]. Move it above that."
+                )
+            if key in fields:
+                raise InvalidVariantError(
+                    f"{key} is set twice in [rules.{name}]. Keep one of them."
+                )
         fields[key] = value
     return fields
 

@@ -6,10 +6,10 @@ from typing import Any
 import attrs
 
 from queens import Options, Rank, RoundEnd, RoundStart, Rule
-from queens.rules._fields import number_list, rank_list, within, wrong
+from queens.rules._fields import Within, number_list, rank_list, readable, wrong
 from queens.rules._words import in_points, listed, plural
 
-_POINTS = within(0, 10_000, each=True)
+_POINTS = Within(0, 10_000, each=True)
 
 
 @attrs.frozen
@@ -17,7 +17,7 @@ class OpeningByScore(Rule):
     """The higher a side's score, the more points it needs to open."""
 
     scores: tuple[int, ...] = attrs.field(
-        default=(0, 1500, 3000), converter=number_list, validator=within(-(10**6), 10**6, each=True)
+        default=(0, 1500, 3000), converter=number_list, validator=Within(-(10**6), 10**6, each=True)
     )
     """The scores at which the opening changes, from the lowest up."""
     points: tuple[int, ...] = attrs.field(
@@ -27,10 +27,10 @@ class OpeningByScore(Rule):
 
     def __attrs_post_init__(self) -> None:
         if list(self.scores) != sorted(set(self.scores)):
-            raise wrong(self, "scores", f"in rising order, not {list(self.scores)}")
+            raise wrong(self, "scores", f"must be in rising order, not {list(self.scores)}.")
         if len(self.points) != len(self.scores) + 1:
             count = f"{len(self.scores) + 1} numbers, not {len(self.points)}"
-            raise wrong(self, "points", f"one longer than scores: {count}")
+            raise wrong(self, "points", f"must be one longer than scores: {count}.")
 
     def points_to_open(self, start: RoundStart, side: int, usual: int) -> int:
         return self.points[bisect_right(self.scores, start.scores[side])]
@@ -51,17 +51,17 @@ class ByRound(Rule):
     """
 
     hand_size: tuple[int, ...] = attrs.field(
-        default=(), converter=number_list, validator=within(2, 50, each=True)
+        default=(), converter=number_list, validator=Within(2, 50, each=True)
     )
     """How many cards each seat is dealt."""
-    wild_rank: tuple[Rank, ...] = attrs.field(default=(), converter=rank_list)
+    wild_rank: tuple[Rank, ...] = attrs.field(default=(), converter=rank_list, validator=readable)
     """The rank that takes the place of every wild rank but the joker."""
     opening_points: tuple[int, ...] = attrs.field(
         default=(), converter=number_list, validator=_POINTS
     )
     """How many points a side needs to open."""
     opening_sets: tuple[int, ...] = attrs.field(
-        default=(), converter=number_list, validator=within(1, 5, each=True)
+        default=(), converter=number_list, validator=Within(1, 5, each=True)
     )
     """How many sets a side needs to open."""
 

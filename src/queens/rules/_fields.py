@@ -1,36 +1,34 @@
 """Converting and checking the fields of the shelf's rules."""
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import attrs
 
 from queens import Card, CardsLike, InvalidVariantError, ParseError, Rank, Rule, parse_cards
 
-T = TypeVar("T")
 Ranks = Rank | str | int | Iterable[Rank | str | int]
-Check = Callable[[Rule, "attrs.Attribute[Any]", Any], None]
 
 
 def card_set(cards: CardsLike) -> frozenset[Card]:
     def read(item: Any) -> tuple[Card, ...]:
         return (item,) if isinstance(item, Card) else parse_cards(item)
 
-    return frozenset(card for some in _each("cards", _items(cards), read) for card in some)
+    return frozenset(_read(card for item in _items(cards) for card in read(item)))
 
 
 def rank_set(ranks: Ranks) -> frozenset[Rank]:
-    return frozenset(_each("ranks", _words(ranks), Rank))
+    return frozenset(rank_list(ranks))
 
 
 def rank_list(ranks: Ranks) -> tuple[Rank, ...]:
-    return _each("wild_rank", _words(ranks), Rank)
+    return _read(map(Rank, _words(ranks)))
 
 
 def number(value: int) -> int:
-    """NumPy's whole numbers become Python's. Anything else is left for `within` to refuse."""
+    """NumPy's whole numbers become Python's. Anything else is left for `Within` to refuse."""
     with suppress(TypeError):
         return value if isinstance(value, bool) else operator.index(value)
     return value
@@ -40,20 +38,31 @@ def number_list(values: int | Iterable[int]) -> tuple[int, ...]:
     return tuple(map(number, _items(values)))
 
 
-def within(low: int, high: int, *, each: bool = False) -> Check:
+@attrs.frozen
+class Within:
     """A check of a whole number, or of `each` in a list."""
 
-    def check(rule: Rule, field: "attrs.Attribute[Any]", value: Any) -> None:
-        for item in value if each else [value]:
-            if type(item) is not int or not low <= item <= high:
-                what = "a list of whole numbers" if each else "a whole number"
-                raise wrong(rule, field.name, f"{what} from {low:,} to {high:,}, not {item!r:.40}")
+    low: int
+    high: int
+    each: bool = False
 
-    return check
+    def __call__(self, rule: Rule, field: "attrs.Attribute[Any]", value: Any) -> None:
+        what = "a list of whole numbers" if self.each else "a whole number"
+        for item in value if self.each else [value]:
+            if type(item) is not int or not self.low <= item <= self.high:
+                span = f"from {self.low:,} to {self.high:,}"
+                raise wrong(rule, field.name, f"must be {what} {span}, not {item!r:.40}.")
 
 
-def wrong(rule: Rule, field: str, expected: str) -> InvalidVariantError:
-    return InvalidVariantError(f"{field}, in the rule {rule.name!r}, must be {expected}.")
+def readable(rule: Rule, field: "attrs.Attribute[Any]", items: Iterable[object]) -> None:
+    for item in items:
+        if isinstance(item, ParseError):
+            raise wrong(rule, field.name, f"cannot be read. {item}")
+
+
+def wrong(rule: Rule, field: str, complaint: str) -> InvalidVariantError:
+    message = f"{field}, in the rule {rule.name!r}, {complaint}"
+    return InvalidVariantError(message, option=f"rules.{rule.name}.{field}")
 
 
 def as_text(items: Iterable[Card] | Iterable[Rank]) -> str:
@@ -69,8 +78,8 @@ def _words(value: Any) -> list[Any]:
     return value.replace(",", " ").split() if isinstance(value, str) else _items(value)
 
 
-def _each(field: str, items: list[Any], read: Callable[[Any], T]) -> tuple[T, ...]:
+def _read(items: Iterable[Any]) -> tuple[Any, ...]:
     try:
-        return tuple(map(read, items))
+        return tuple(items)
     except ParseError as error:
-        raise InvalidVariantError(f"{field}: {error}") from None
+        return (error,)  # A converter is not told its rule, so `readable` does the refusing.

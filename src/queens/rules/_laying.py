@@ -4,7 +4,7 @@ import attrs
 
 from queens import Discard, Move, PlayerView, Rank, Rule, TakePile
 from queens.rules._cards import from_the_hand
-from queens.rules._fields import as_text, number, rank_set, within
+from queens.rules._fields import Within, as_text, number, rank_set, readable
 from queens.rules._words import listed, plural, spelt
 
 
@@ -12,7 +12,9 @@ from queens.rules._words import listed, plural, spelt
 class UnlaidRanks(Rule):
     """Cards of these ranks never reach the table."""
 
-    ranks: frozenset[Rank] = attrs.field(default="3", converter=rank_set, repr=as_text)
+    ranks: frozenset[Rank] = attrs.field(
+        default="3", converter=rank_set, validator=readable, repr=as_text
+    )
     """The ranks that are never laid."""
     looks_ahead = True
 
@@ -62,9 +64,9 @@ class NoWildDiscards(Rule):
 class BooksToGoOut(Rule):
     """A side goes out only with so many books: sets of at least some size."""
 
-    count: int = attrs.field(default=1, converter=number, validator=within(1, 15))
+    count: int = attrs.field(default=1, converter=number, validator=Within(1, 15))
     """How many books it needs."""
-    size: int = attrs.field(default=7, converter=number, validator=within(3, 100))
+    size: int = attrs.field(default=7, converter=number, validator=Within(3, 100))
     """How many cards make a book."""
     looks_ahead = True
 

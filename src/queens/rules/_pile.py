@@ -6,7 +6,7 @@ import attrs
 
 from queens import Card, Discard, Move, PlayerView, Rank, Rule, TakePile, TakeTop
 from queens.rules._cards import from_the_hand
-from queens.rules._fields import as_text, card_set
+from queens.rules._fields import as_text, card_set, readable
 from queens.rules._words import listed
 
 
@@ -14,7 +14,9 @@ from queens.rules._words import listed
 class StopCards(Rule):
     """Nothing is taken from the pile while one of these cards is on top."""
 
-    cards: frozenset[Card] = attrs.field(default="3C 3S", converter=card_set, repr=as_text)
+    cards: frozenset[Card] = attrs.field(
+        default="3C 3S", converter=card_set, validator=readable, repr=as_text
+    )
     """The cards that stop the pile."""
 
     def refuse(self, view: PlayerView, move: Move) -> str | None:

@@ -3,17 +3,17 @@
 import attrs
 
 from queens import Card, JokerRule, LayOff, Meld, Move, Rank, RoundEnd, Rule, TakePile
-from queens.rules._fields import as_text, card_set, number, within
+from queens.rules._fields import Within, as_text, card_set, number, readable
 from queens.rules._words import in_points, listed, spelt
 
-_POINTS = within(0, 10_000)
+_POINTS = Within(0, 10_000)
 
 
 @attrs.frozen
 class BookBonus(Rule):
     """Points for each book: a set of at least some size."""
 
-    size: int = attrs.field(default=7, converter=number, validator=within(3, 100))
+    size: int = attrs.field(default=7, converter=number, validator=Within(3, 100))
     """How many cards make a book."""
     clean: int = attrs.field(default=500, converter=number, validator=_POINTS)
     """The points for a book of naturals alone, or of wilds alone."""
@@ -63,7 +63,9 @@ class ConcealedBonus(Rule):
 class HeldPenalty(Rule):
     """A side that is charged for its hands loses more for each of these cards in them."""
 
-    cards: frozenset[Card] = attrs.field(default="3D 3H", converter=card_set, repr=as_text)
+    cards: frozenset[Card] = attrs.field(
+        default="3D 3H", converter=card_set, validator=readable, repr=as_text
+    )
     """The cards that cost more."""
     points: int = attrs.field(default=100, converter=number, validator=_POINTS)
     """How much more each costs."""
@@ -83,7 +85,7 @@ class HeldPenalty(Rule):
 class WinBy(Rule):
     """Reaching the target wins only with a clear lead."""
 
-    margin: int = attrs.field(default=100, converter=number, validator=within(1, 10**6))
+    margin: int = attrs.field(default=100, converter=number, validator=Within(1, 10**6))
     """The least lead that wins."""
 
     def winners(self, end: RoundEnd, usual: tuple[int, ...]) -> tuple[int, ...]:
