@@ -9,7 +9,8 @@ EIGHT_SEVENS = "7C 7C 7D 7D 7H 7H 7S 7S"
 
 def sets_score(variant, *sets, went_out=0):
     hands = ["" if went_out == seat else "3C" for seat in range(2)]
-    return score_round(variant, sets=[sets, []], hands=hands, went_out=went_out).sides[0].sets
+    laid = [sets, ["4 4 4"]]
+    return score_round(variant, sets=laid, hands=hands, went_out=went_out).sides[0].sets
 
 
 @pytest.mark.parametrize(

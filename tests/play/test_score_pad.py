@@ -1,19 +1,22 @@
 import json
 import pickle
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
 
 from examples.own_rules import HOUSE
-from queens import QueensError, Rank, ScorePad, formats, render, score_round
+from queens import InvalidStateError, QueensError, Rank, ScorePad, formats, render, score_round
+from queens.rules import LoserDeals, OpeningByScore, WinBy
 from queens.testing import games
-from tests.formats.test_documents import FROZEN
+from tests.formats.test_documents import FROZEN, VALIDATORS
 from tests.gallery import TABLES
-from tests.helpers import MILLE, PARTNERSHIP, SOLO
+from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO
 
 EMPTY = ScorePad(MILLE.replace(target=300))
 ONE = EMPTY.add(sets=[["7 7 7"], ["Q Q QS"]], hands=["5 JD", ""], went_out=1)
 WON = ONE.add(sets=[[], ["K K K K 2"]], hands=["J", ""], went_out=1)
+SEVENS = {"sets": [["7 7 7"], []], "hands": ["", "3"], "went_out": 0}
 
 
 def test_it_keeps_a_running_score():
@@ -77,6 +80,12 @@ def test_a_bare_rank_is_a_card_with_no_value_of_its_own(cards, points):
         ),
         (lambda: WON.add(sets=[[], []], hands=["", "3"], went_out=0), "match is over"),
         (lambda: EMPTY.add(sets=[[], []], hands=["", "3"], went_out=None), "did not go out"),
+        (lambda: EMPTY.add(**SEVENS, extra=[5]), "extra needs one entry for each of the 2 sides"),
+        (lambda: EMPTY.add(**SEVENS, extra=[5, "5"]), "extra: a score must be a whole number"),
+        (lambda: ScorePad(MILLE, scores=[5]), "scores needs one entry"),
+        (lambda: EMPTY.correct(1, **SEVENS), "no round to correct"),
+        (lambda: WON.correct(0, **SEVENS), "round_number must be .* from 1 to 2"),
+        (lambda: WON.correct(1, **SEVENS, extra=[300, 0]), "won in round 1. Undo"),
         (EMPTY.undo, "no round to undo"),
         (lambda: ScorePad("mille"), "must be a Variant"),
     ],
@@ -87,10 +96,10 @@ def test_mistakes(call, message):
 
 
 def test_the_deal_passes_left_of_whoever_cut_exactly():
-    cards = {"sets": [[], [], []], "hands": ["", "3", "3"], "went_out": 0}
+    cards = {"sets": [["4 4 4"], [], []], "hands": ["", "3", "3"], "went_out": 0}
     pad = ScorePad(SOLO).add(**cards).add(**cards, exact_cut=2).add(**cards)
     assert [round["dealer"] for round in formats.to_dict(pad)["rounds"]] == [0, 2, 0]
-    assert pad.scores == (0, -15, 85)
+    assert pad.scores == (45, -15, 85)
 
 
 def test_users_rules_score_and_name_the_winners():
@@ -118,3 +127,83 @@ def test_a_saved_pad_is_checked():
     data["rounds"][1]["went_out"] = 0
     with pytest.raises(QueensError, match=r"^rounds\[1\]: Seat 0 went out"):
         formats.from_dict(data, ScorePad)
+
+
+def reloaded(pad):
+    VALIDATORS["score_pad"].validate(formats.to_dict(pad))
+    return formats.loads(formats.dumps(pad), ScorePad)
+
+
+def test_it_starts_from_totals_carried_over():
+    start = ScorePad(EMPTY.variant, scores=[290, -20])
+    pad = start.add(**SEVENS)
+    assert (pad.scores, pad.winners, pad.undo()) == ((320, -25), (0,), start)
+    assert (reloaded(start), reloaded(pad)) == (start, pad)
+    assert render.score_sheet(pad).splitlines()[1].split() == ["Seat", "0", "290"]
+    assert ScorePad(EMPTY.variant, scores=[0, 0]) == EMPTY
+
+
+def test_points_are_written_in_by_side():
+    pad = EMPTY.add(**SEVENS, extra=[0, -50])
+    assert (pad.scores, pad.rounds[0].sides[1].bonuses) == ((30, -55), (("written in", -50),))
+    assert "written in -50" in render.score_sheet(pad)
+    assert reloaded(pad) == pad
+    assert EMPTY.add(**SEVENS, extra=[0, 0]) == EMPTY.add(**SEVENS)
+
+
+def test_points_written_in_count_towards_the_win():
+    pad = ScorePad(EMPTY.variant.replace(rules=[WinBy(100)]))
+    assert pad.add(**SEVENS, extra=[270, 0]).winners == (0,)
+    assert pad.add(**SEVENS, extra=[270, 250]).winners == ()
+
+
+def test_a_corrected_pad_is_the_pad_that_had_no_mistake():
+    start = ScorePad(MILLE.replace(rules=[LoserDeals()]), scores=[10, 20])
+    wrong = {"sets": [[], ["7 7 7"]], "hands": ["3", ""], "went_out": 1}
+    pad = start.add(**wrong).add(**SEVENS, extra=[1, 2]).add(**SEVENS, exact_cut=0)
+    right = start.add(**SEVENS).add(**SEVENS, extra=[1, 2]).add(**SEVENS, exact_cut=0)
+    assert pad.correct(1, **SEVENS) == reloaded(pad).correct(1, **SEVENS) == right
+    assert [entry["dealer"] for entry in formats.to_dict(right)["rounds"]] == [0, 1, 0]
+
+
+def test_a_correction_can_take_back_a_win():
+    pad = WON.correct(1, **SEVENS)
+    assert (pad.scores, pad.winners) == ((20, 55), ())
+
+
+def test_a_correction_leaves_a_later_opening_as_it_was_played():
+    pad = ScorePad(MILLE.replace(rules=[OpeningByScore([100], [15, 90])]))
+    pad = pad.add(**SEVENS).add(**SEVENS).correct(1, **SEVENS, extra=[100, 0])
+    assert pad.scores == reloaded(pad).scores == (160, -10)
+
+
+@pytest.mark.parametrize(
+    ("options", "sets", "message"),
+    [
+        ({}, [[], ["K K K"]], r"Seat 0 went out, but sets\[0\] is empty"),
+        ({"opening_points": 50}, [["A A A A"], ["K K K"]], r"sets\[1\] is 20 points short"),
+        ({"opening_sets": 2}, [["K K K"], []], r"sets\[0\] is 1 set short"),
+    ],
+)
+def test_a_round_that_could_not_end_so_is_refused_but_still_opens(options, sets, message):
+    variant, cards = MILLE.replace(**options), {"sets": sets, "hands": ["", "3"], "went_out": 0}
+    for score in (ScorePad(variant).add, partial(score_round, variant)):
+        with pytest.raises(InvalidStateError, match=message):
+            score(**cards)
+    data = formats.to_dict(ScorePad(MILLE).add(sets=sets, hands=["3", "3"], went_out=None))
+    data["variant"] |= options
+    data["rounds"][0] |= {"went_out": 0, "hands": [[], ["3C"]]}
+    assert formats.to_dict(formats.from_dict(data, ScorePad)) == data
+
+
+def test_a_side_may_be_out_with_only_banked_jokers():
+    result = score_round(BANK.replace(players=2), sets=[["JK"], []], hands=["", "3"], went_out=0)
+    assert result.sides[0].sets == BANK.value("JK")
+
+
+def test_one_round_alone_is_not_held_to_an_opening_that_goes_by_the_score():
+    variant = MILLE.replace(rules=[OpeningByScore()])
+    assert score_round(variant, **SEVENS).sides[0].sets == 30
+    assert ScorePad(variant, scores=[-5, 0]).add(**SEVENS).scores == (25, -5)
+    with pytest.raises(InvalidStateError, match="35 points short"):
+        ScorePad(variant).add(**SEVENS)

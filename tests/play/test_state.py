@@ -216,7 +216,7 @@ CALLS = [
     ),
     (
         score_round,
-        {"variant": MILLE, "sets": [[], []], "hands": ["", "6C"], "went_out": 0},
+        {"variant": MILLE, "sets": [["7 7 7"], []], "hands": ["", "6C"], "went_out": 0},
         ["exact_cut"],
     ),
     (match_winners, {"variant": MILLE, "scores": [0, 0], "rounds_played": 1}, []),

@@ -19,13 +19,14 @@ from queens._variant.variant import Variant
 
 
 class Ending(NamedTuple):
-    """How the cards lay at the end of a round. A score pad knows neither of the last two."""
+    """How the cards lay at the end of a round."""
 
     sets: Sets
     hands: Hands
     went_out: int | None
-    last_move: Move | None = None
+    last_move: Move | None = None  # A score pad knows neither this nor the history.
     history: History | None = None
+    extra: tuple[int, ...] = ()  # By side, the points written in on a score pad.
 
 
 def ending_of(board: Board, hands: Hands, went_out: int | None, last_move: Move | None) -> Ending:
@@ -70,9 +71,9 @@ def scored_round(round: Round, ending: Ending) -> Round:
     """The round with its result, the new scores and any winners, users' rules included."""
     rulebook, result = round.rulebook, plain_result(round, ending)
     end = None
-    if rulebook.scorers or rulebook.deciders:
+    if rulebook.scorers or rulebook.deciders or ending.extra:
         end = round_end(round, ending, result)
-        result = _with_bonuses(rulebook, end)
+        result = _with_bonuses(rulebook, end, ending.extra)
     scores = tuple(old + side.total for old, side in zip(round.scores, result.sides, strict=True))
     won = usual = winners(rulebook.variant, scores, round.number)
     if end:
@@ -125,10 +126,11 @@ def without_bonuses(result: RoundResult) -> RoundResult:
     return RoundResult(went_out=result.went_out, sides=sides)
 
 
-def _with_bonuses(rulebook: Rulebook, end: RoundEnd) -> RoundResult:
+def _with_bonuses(rulebook: Rulebook, end: RoundEnd, extra: tuple[int, ...]) -> RoundResult:
     sides = []
     for side, line in enumerate(end.result.sides):
         given = [(rule.name, points(rule, end, side)) for rule in rulebook.scorers]
+        given += [("written in", extra[side])] if extra else []
         sides.append(attrs.evolve(line, bonuses=[bonus for bonus in given if bonus[1]]))
     return RoundResult(went_out=end.went_out, sides=sides)
 

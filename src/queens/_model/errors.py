@@ -2,9 +2,13 @@
 
 import reprlib
 import unicodedata
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
+from inspect import currentframe
+from itertools import takewhile
+from traceback import walk_stack
 from typing import NoReturn
 
 
@@ -58,6 +62,15 @@ def blaming(option: str) -> Iterator[None]:
     except InvalidVariantError as error:
         error.option = error.option or option
         raise
+
+
+def warn(message: str) -> None:
+    """Give a warning that points at the user's own line, however deep in the library it arises."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(currentframe()))
+    ours = takewhile(
+        lambda name: name.partition(".")[0] in ("queens", "attr", "contextlib"), modules
+    )
+    warnings.warn(message, stacklevel=len(list(ours)) + 1)
 
 
 class _Brief(reprlib.Repr):

@@ -26,7 +26,8 @@ class SideScore:
     going_out_bonus: int
     """Its bonus for going out."""
     bonuses: tuple[tuple[str, int], ...] = attrs.field(default=(), converter=_as_pairs)
-    """The name and the points, above or below 0, of each `Rule` that gave it any."""
+    """The name and the points, above or below 0, of each `Rule` that gave it any. On a score pad,
+    `extra` points come last, as "written in"."""
 
     @property
     def total(self) -> int:

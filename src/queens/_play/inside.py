@@ -4,10 +4,11 @@ from queens._engine.board import Board, Position
 from queens._engine.dealing import Prelude
 from queens._engine.turn import Turn
 from queens._model.moves import Move
+from queens._play.entries import Entry
 from queens._play.game import Game
 from queens._play.in_sight import InSight
 from queens._play.positions import GameState, PlayerView
-from queens._play.score_pad import Entry, ScorePad
+from queens._play.score_pad import ScorePad
 
 
 def turn_of(source: GameState | PlayerView) -> Turn:
@@ -33,7 +34,16 @@ def prelude_of(state: GameState) -> Prelude | None:
 
 
 def entries_of(pad: ScorePad) -> tuple[Entry, ...]:
-    return pad._entries.since(0)
+    return tuple(line.entry for line in pad._lines.since(0))
+
+
+def carried_over(pad: ScorePad) -> tuple[int, ...]:
+    return pad._after(0).scores
+
+
+def with_entry(pad: ScorePad, entry: Entry) -> ScorePad:
+    """As `add`, but it also takes a round that no play could end so, as saved pads may hold."""
+    return pad._then(entry)
 
 
 def last_move_of(game: Game) -> Move:

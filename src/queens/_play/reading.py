@@ -51,10 +51,10 @@ def read_hands(rulebook: Rulebook, name: str, hands: Iterable[CardsLike]) -> Han
     return tuple(in_order(encode(to_cards(hand))) for hand in given)
 
 
-def read_scores(rulebook: Rulebook, scores: Iterable[int]) -> tuple[int, ...]:
-    given = one_each("scores", scores, rulebook.side_count, "side", InvalidStateError)
+def read_scores(rulebook: Rulebook, scores: Iterable[int], name: str = "scores") -> tuple[int, ...]:
+    given = one_each(name, scores, rulebook.side_count, "side", InvalidStateError)
     return tuple(
-        whole_number("scores: a score", score, -_MAX_SCORE, _MAX_SCORE, InvalidStateError)
+        whole_number(f"{name}: a score", score, -_MAX_SCORE, _MAX_SCORE, InvalidStateError)
         for score in given
     )
 

@@ -1,35 +1,31 @@
 """Scoring for a real table, with no `GameState`."""
 
-import warnings
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import NamedTuple, final
 
 import attrs
 
-from queens._engine.board import Round
-from queens._engine.dealing import cards_needed
 from queens._engine.invariants import require
 from queens._engine.rounds import new_round, rulebook_for, scores_at_the_deal
-from queens._engine.rulebook import Rulebook
-from queens._engine.scoring import Ending, next_dealer, scored_round, winners
-from queens._model.arguments import seat_number, whole_number
-from queens._model.cards import CardsLike, plural
+from queens._engine.scoring import next_dealer, scored_round, winners
+from queens._engine.table import card_sets
+from queens._model.arguments import whole_number
+from queens._model.cards import CardsLike
 from queens._model.chain import Chain
-from queens._model.errors import QueensError
+from queens._model.codes import decode
+from queens._model.errors import InvalidStateError, QueensError
 from queens._model.names import counted
 from queens._model.printing import PrintsAsRepr
 from queens._model.results import RoundResult
 from queens._model.sets import SetsLike
-from queens._play.reading import Reading, read_as_called, read_scores
+from queens._play.entries import Entry, as_it_ended, check_could_end_so, dealer_of
+from queens._play.reading import read_scores
 from queens._variant.variant import Variant
 
 
-class Entry(NamedTuple):
-    """One round, as the cards lay at its end."""
-
-    ending: Ending
-    dealer: int
-    cut_was_exact: bool
+class _Line(NamedTuple):
+    entry: Entry  # With every suit named, and the dealer.
     next_dealer: int
 
 
@@ -37,6 +33,10 @@ class Entry(NamedTuple):
 @attrs.frozen(init=False, repr=False, match_args=False)
 class ScorePad(PrintsAsRepr):
     """The running score of a table that plays with real cards. `add` gives the next pad.
+
+    Args:
+        variant: The rules.
+        scores: By side, the totals carried over. The pad's rounds still count from 1.
 
     >>> pad = ScorePad(Variant.mille()).add(sets=[["Q Q QS 2"], []], hands=["", "5 K"], went_out=0)
     >>> pad.scores, pad.winners, pad.undo().scores
@@ -46,14 +46,16 @@ class ScorePad(PrintsAsRepr):
     variant: Variant
     """The rules being played."""
     scores: tuple[int, ...]
-    """By side, the total of the rounds so far."""
+    """By side, the total so far."""
     winners: tuple[int, ...]
     """The sides that won the match; empty until it is over."""
     _results: Chain[RoundResult]
-    _entries: Chain[Entry]
+    _lines: Chain[_Line]
 
-    def __init__(self, variant: Variant) -> None:
-        self.__attrs_init__(variant, (0,) * rulebook_for(variant).side_count, (), Chain(), Chain())
+    def __init__(self, variant: Variant, scores: Iterable[int] | None = None) -> None:
+        match = rulebook_for(variant)
+        totals = (0,) * match.side_count if scores is None else read_scores(match, scores)
+        self.__attrs_init__(variant, totals, (), Chain(), Chain())
 
     @property
     def rounds(self) -> tuple[RoundResult, ...]:
@@ -68,48 +70,104 @@ class ScorePad(PrintsAsRepr):
         went_out: int | None,
         exact_cut: int | None = None,
         dealer: int | None = None,
+        extra: Iterable[int] | None = None,
     ) -> "ScorePad":
         """The pad with one more round, given as for `score_round`.
 
         Unless it is named or cut exactly, the dealer is the next in turn, or at first seat 0.
-        The cards are read and scored by the options of that round.
+        The cards are read and scored by the options of that round. `extra` has, by side, any
+        points to write in by hand, such as a fine.
         """
+        return self._then(Entry(sets, hands, went_out, exact_cut, dealer, extra), is_new=True)
+
+    def correct(
+        self,
+        round_number: int,
+        *,
+        sets: SetsLike,
+        hands: Iterable[CardsLike],
+        went_out: int | None,
+        exact_cut: int | None = None,
+        dealer: int | None = None,
+        extra: Iterable[int] | None = None,
+    ) -> "ScorePad":
+        """The pad with that round, counted from 1, replaced, and the later ones scored again.
+
+        Raises:
+            QueensError: The match would be won before the pad's last round. Undo that first.
+        """
+        if not self._lines:
+            raise QueensError("There is no round to correct.")
+        number = whole_number("round_number", round_number, 1, len(self._lines))
+        pad = self._after(number - 1)
+        pad = pad._then(Entry(sets, hands, went_out, exact_cut, dealer, extra), is_new=True)
+        for before, (entry, _) in pairwise(self._lines.since(number - 1)):
+            if pad.winners:
+                raise QueensError(
+                    f"With this correction the match is won in round {len(pad._lines)}. "
+                    "Undo the rounds after that first."
+                )
+            dealt_in_turn = entry.dealer == before.next_dealer
+            try:
+                pad = pad._then(entry._replace(dealer=None) if dealt_in_turn else entry)
+            except InvalidStateError as error:
+                raise InvalidStateError(
+                    f"With this correction, round {len(pad._lines) + 1} cannot be scored: {error}"
+                ) from None
+        return pad
+
+    def undo(self) -> "ScorePad":
+        """The pad before its last round. With no round, this raises `QueensError`."""
+        if not self._lines:
+            raise QueensError("There is no round to undo.")
+        scores = scores_at_the_deal(self.scores, self._results, is_scored=True)
+        return self._with(scores, (), self._results.without_last(), self._lines.without_last())
+
+    def _after(self, rounds: int) -> "ScorePad":
+        pad = self
+        while len(pad._lines) > rounds:
+            pad = pad.undo()
+        return pad
+
+    def _then(self, entry: Entry, *, is_new: bool = False) -> "ScorePad":
+        """Only a new entry is asked whether play could end so. One that a pad has taken stands."""
         if self.winners:
-            raise QueensError("The match is over. To correct its last round, undo that first.")
-        match, number = rulebook_for(self.variant), len(self._entries) + 1
-        usual = self._entries.last().next_dealer if self._entries else 0
-        dealer = _dealer(match, exact_cut, dealer, usual)
+            raise QueensError("The match is over. To change a round, correct it or undo it.")
+        match, number = rulebook_for(self.variant), len(self._lines) + 1
+        dealer = dealer_of(match, entry, self._lines.last().next_dealer if self._lines else 0)
         round = new_round(match, number, dealer, self.scores, self._results)
-        round, ending = _as_it_ended(round, sets, hands, went_out, exact_cut is not None)
+        round, ending = as_it_ended(round, entry)
         for seat, hand in enumerate(ending.hands):
             require(
                 hand or seat == ending.went_out, f"hands[{seat}] is empty, but it did not go out."
             )
+        if is_new:
+            check_could_end_so(round, ending, knows_the_score=True)
         scored = scored_round(round, ending)
-        to_deal = next_dealer(round, ending, scored.results.last())
-        entries = self._entries.then(Entry(ending, dealer, exact_cut is not None, to_deal))
-        return self._with(scored.scores, scored.winners, scored.results, entries)
-
-    def undo(self) -> "ScorePad":
-        """The pad before its last round. With no round, this raises `QueensError`."""
-        if not self._entries:
-            raise QueensError("There is no round to undo.")
-        scores = scores_at_the_deal(self.scores, self._results, is_scored=True)
-        return self._with(scores, (), self._results.without_last(), self._entries.without_last())
+        in_full = Entry(
+            sets=tuple(map(card_sets, ending.sets)),
+            hands=tuple(map(decode, ending.hands)),
+            went_out=ending.went_out,
+            exact_cut=None if entry.exact_cut is None else dealer,
+            dealer=dealer,
+            extra=ending.extra if any(ending.extra) else None,
+        )
+        line = _Line(in_full, next_dealer(round, ending, scored.results.last()))
+        return self._with(scored.scores, scored.winners, scored.results, self._lines.then(line))
 
     def _with(
         self,
         scores: tuple[int, ...],
         winners: tuple[int, ...],
         results: Chain[RoundResult],
-        entries: Chain[Entry],
+        lines: Chain[_Line],
     ) -> "ScorePad":
         pad = object.__new__(ScorePad)
-        pad.__attrs_init__(self.variant, scores, winners, results, entries)
+        pad.__attrs_init__(self.variant, scores, winners, results, lines)
         return pad
 
     def __repr__(self) -> str:
-        return f"<ScorePad after {counted(len(self._entries), 'round')}: scores {self.scores}>"
+        return f"<ScorePad after {counted(len(self._lines), 'round')}: scores {self.scores}>"
 
 
 def score_round(
@@ -133,6 +191,9 @@ def score_round(
         went_out: The seat that went out, or None if the round was blocked.
         exact_cut: The dealer's seat, if the cut was exact.
 
+    Raises:
+        InvalidStateError: No round could end with these cards.
+
     >>> result = score_round(
     ...     Variant.solo(players=2), sets=[["QS Q Q"], []], hands=["", "5 K"], went_out=0
     ... )
@@ -145,9 +206,10 @@ def score_round(
             f"The rule {rule.name!r} changes the options from round to round, and score_round "
             "knows no round. Keep the score on a ScorePad."
         )
-    dealer = _dealer(match, exact_cut, None, usual=0)
-    round = new_round(match, 1, dealer, (0,) * match.side_count, Chain())
-    round, ending = _as_it_ended(round, sets, hands, went_out, exact_cut is not None)
+    entry = Entry(sets, hands, went_out, exact_cut)
+    round = new_round(match, 1, dealer_of(match, entry, usual=0), (0,) * match.side_count, Chain())
+    round, ending = as_it_ended(round, entry)
+    check_could_end_so(round, ending, knows_the_score=False)
     return scored_round(round, ending).results.last()
 
 
@@ -165,46 +227,3 @@ def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -
         )
     played = whole_number("rounds_played", rounds_played, 0, None)
     return winners(variant, read_scores(rulebook, scores), played)
-
-
-def _dealer(match: Rulebook, exact_cut: int | None, dealer: int | None, usual: int) -> int:
-    players = match.variant.players
-    named = {seat_number(seat, players) for seat in (exact_cut, dealer) if seat is not None}
-    require(len(named) < 2, "exact_cut must be the dealer.")
-    return named.pop() if named else usual
-
-
-def _as_it_ended(
-    round: Round,
-    sets: SetsLike,
-    hands: Iterable[CardsLike],
-    went_out: int | None,
-    cut_was_exact: bool,
-) -> tuple[Round, Ending]:
-    variant = round.rulebook.variant
-    readings = read_as_called(round.rulebook, sets, hands)
-    laid, held, _ = next(readings)
-    if went_out is not None:
-        went_out = seat_number(went_out, variant.players)
-        require(
-            not held[went_out], f"Seat {went_out} went out, so hands[{went_out}] must be empty."
-        )
-    if cut_was_exact and variant.cut_bonus:
-        round = attrs.evolve(round, cut=cards_needed(variant))
-    ending = Ending(laid, held, went_out)
-    if round.rulebook.scorers and (others := list(readings)):
-        _warn_if_suits_count(round, ending, others)
-    return round, ending
-
-
-def _warn_if_suits_count(round: Round, ending: Ending, others: Iterable[Reading]) -> None:
-    result = scored_round(round, ending).results.last()
-    for sets, hands, rank in others:
-        other = scored_round(round, ending._replace(sets=sets, hands=hands)).results.last()
-        if rank and other != result:
-            warnings.warn(
-                f"A rule of this table scores {plural(rank)} by their suits, and some were given "
-                "with none, so these were guessed. Write each with its suit.",
-                stacklevel=4,
-            )
-            return

@@ -11,7 +11,7 @@ from queens._engine.invariants import check_position, require, spare_cards
 from queens._engine.opening import asks_for_more
 from queens._engine.retracing import retrace
 from queens._engine.rounds import rulebook_for, scores_at_the_deal
-from queens._engine.table import card_sets, table_with
+from queens._engine.table import table_with
 from queens._model.arguments import one_each, whole_number
 from queens._model.cards import Card
 from queens._model.chain import Chain
@@ -22,9 +22,17 @@ from queens._model.moves import Move
 from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet, Opening
+from queens._play.entries import Entry
 from queens._play.game import Game
 from queens._play.in_sight import InSight
-from queens._play.inside import board_of, entries_of, position_of, prelude_of
+from queens._play.inside import (
+    board_of,
+    carried_over,
+    entries_of,
+    position_of,
+    prelude_of,
+    with_entry,
+)
 from queens._play.positions import GameState, PlayerView, state_at, view_at
 from queens._play.reading import read_hands, read_history, read_round, read_sets
 from queens._play.score_pad import ScorePad
@@ -133,12 +141,14 @@ class EntryRecord:
     went_out: int | None
     exact_cut: int | None
     dealer: int
+    extra: tuple[int, ...] | None = None
 
 
 @attrs.frozen
 class ScorePadRecord:
     variant: Variant
     rounds: tuple[EntryRecord, ...]
+    scores: tuple[int, ...] | None = None  # Those carried over.
 
 
 @attrs.frozen
@@ -201,17 +211,9 @@ def record_game(game: Game) -> GameRecord:
 
 
 def record_pad(pad: ScorePad) -> ScorePadRecord:
-    rounds = [
-        EntryRecord(
-            sets=tuple(map(card_sets, entry.ending.sets)),
-            hands=tuple(map(decode, entry.ending.hands)),
-            went_out=entry.ending.went_out,
-            exact_cut=entry.dealer if entry.cut_was_exact else None,
-            dealer=entry.dealer,
-        )
-        for entry in entries_of(pad)
-    ]
-    return ScorePadRecord(pad.variant, tuple(rounds))
+    rounds = tuple(copied(entry, EntryRecord) for entry in entries_of(pad))
+    scores = carried_over(pad)
+    return ScorePadRecord(pad.variant, rounds, scores if any(scores) else None)
 
 
 def record_error(error: IllegalMoveError) -> ErrorRecord:
@@ -277,10 +279,10 @@ def restore_game(record: GameRecord) -> Game:
 
 
 def restore_pad(record: ScorePadRecord) -> ScorePad:
-    pad = ScorePad(record.variant)
+    pad = ScorePad(record.variant, record.scores)
     for place, entry in enumerate(record.rounds):
         try:
-            pad = pad.add(**attrs.asdict(entry, recurse=False))
+            pad = with_entry(pad, Entry(**attrs.asdict(entry, recurse=False)))
         except QueensError as error:
             raise prefixed(f"rounds[{place}]", error) from None
     return pad

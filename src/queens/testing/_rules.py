@@ -1,5 +1,6 @@
 """What the authors of rules get wrong: rules that are not pure, or do not survive saving."""
 
+from contextlib import suppress
 from difflib import get_close_matches
 from inspect import isfunction
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from queens._engine import asking
 from queens._engine.house import HouseTurn
 from queens._engine.rounds import rulebook_for, start_of
 from queens._engine.scoring import ending_of, is_last_round, round_end, winners, without_bonuses
-from queens._model.errors import QueensError, shown
+from queens._model.errors import InvalidStateError, QueensError, shown
 from queens._model.moves import Deal, Move
 from queens._model.names import joined
 from queens._play.inside import board_of, position_of, turn_of
@@ -108,7 +109,8 @@ def check_on_a_pad(scored: GameState) -> None:
     if scored.round_number == 1 or not match.changers:
         went_out = scored.rounds[-1].went_out
         pad = ScorePad(match.variant)
-        pad.add(sets=scored.sets, hands=scored.hands, went_out=went_out, dealer=scored.dealer)
+        with suppress(InvalidStateError):  # Arranged cards may end in a way that a pad refuses.
+            pad.add(sets=scored.sets, hands=scored.hands, went_out=went_out, dealer=scored.dealer)
 
 
 def scored_otherwise(before: GameState, move: Move, after: GameState) -> str | None:

@@ -12,10 +12,11 @@ from queens._model.history import Played
 from queens._model.moves import Discard, LayOff, Meld, TakePile
 from queens._model.results import RoundResult, SideScore
 from queens._model.sets import CardSet, Opening
+from queens._play.entries import Entry
 from queens._play.events import KINDS, Event
 from queens._play.game import Game
 from queens._play.holding import Holding
-from queens._play.inside import board_of, position_of
+from queens._play.inside import board_of, position_of, with_entry
 from queens._play.positions import GameState, PlayerView
 from queens._play.score_pad import ScorePad
 from queens._variant.options import Options, settings
@@ -66,7 +67,7 @@ def register_types() -> None:
 
 def _pad(scored: GameState) -> ScorePad:
     pad, went_out = ScorePad(scored.match_variant), scored.rounds[-1].went_out
-    return pad.add(sets=scored.sets, hands=scored.hands, went_out=went_out)
+    return with_entry(pad, Entry(scored.sets, scored.hands, went_out))
 
 
 def _round_end(scored: GameState) -> RoundEnd:
