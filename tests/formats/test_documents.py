@@ -27,7 +27,7 @@ from queens import (
     Variant,
 )
 from queens._play.events import KINDS
-from queens.formats import _records, dumps, from_dict, json_schema, loads, to_dict
+from queens.formats import _games, dumps, from_dict, json_schema, loads, to_dict
 from queens.formats._text import MAX_SIZE, decoded
 from queens.testing import games
 from tests.helpers import MILLE, position, spelt
@@ -274,7 +274,7 @@ def test_input_past_the_limits_gets_a_parse_error(text, message):
 
 
 def test_a_game_too_long_to_load_is_not_saved_either(monkeypatch):
-    monkeypatch.setattr(_records, "MAX_MOVES", 0)
+    monkeypatch.setattr(_games, "MAX_MOVES", 0)
     with pytest.raises(ParseError, match="this has 1"):
         dumps(Game(position(MILLE, "5C")).apply(Draw()))
 

@@ -118,7 +118,11 @@ def test_a_saved_field_is_not_guessed_at(hint, data):
 @pytest.mark.parametrize("kind", ["game", "state", "view", "events"])
 def test_the_frozen_files_with_rules_open_whole(kind):
     text = (FROZEN / f"{kind}_with_rules.json").read_text().strip()
-    assert dumps(loads(text, CLASSES[kind], rules=RULES)) == text
+    again = to_dict(loads(text, CLASSES[kind], rules=RULES))
+    if kind == "game":  # It was saved without its scores.
+        assert again.pop("rounds")
+        again.pop("winners", None)
+    assert json.dumps(again) == text
     VALIDATORS[kind].validate(json.loads(text))
 
 

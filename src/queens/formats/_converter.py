@@ -26,6 +26,7 @@ from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 from queens.formats import _records as records
 from queens.formats._errors import prefixed
+from queens.formats._games import GameRecord, record_game, restore_game
 from queens.formats._plain import PlacedError, converter, expect, read_word
 from queens.formats._rules import Classes, built, check_saved_from_the_shelf, plain_fields
 
@@ -205,6 +206,6 @@ _register(Event, _write_event, _read_event)
 _register_record(SideScore, records.SideScoreRecord, _record_side_score, _restore_side_score)
 _register_record(GameState, records.StateRecord, records.record_state, records.restore_state)
 _register_record(PlayerView, records.ViewRecord, records.record_view, records.restore_view)
-_register_record(Game, records.GameRecord, records.record_game, records.restore_game)
+_register_record(Game, GameRecord, record_game, restore_game)
 _register_record(ScorePad, records.ScorePadRecord, records.record_pad, records.restore_pad)
 _register_record(IllegalMoveError, records.ErrorRecord, records.record_error, records.restore_error)

@@ -18,8 +18,8 @@ from queens._play.score_pad import ScorePad
 from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.formats._converter import structure
+from queens.formats._games import MAX_MOVES, check_length
 from queens.formats._plain import converter, expect
-from queens.formats._records import MAX_MOVES, check_length
 from queens.formats._rules import by_name
 from queens.formats._text import MAX_SIZE, decoded, read_json
 

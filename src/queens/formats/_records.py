@@ -16,14 +16,13 @@ from queens._model.arguments import one_each, whole_number
 from queens._model.cards import Card
 from queens._model.chain import Chain
 from queens._model.codes import code_of, decode, encode
-from queens._model.errors import InvalidStateError, ParseError, QueensError
+from queens._model.errors import InvalidStateError, QueensError
 from queens._model.history import Played
 from queens._model.moves import Move
 from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet, Opening
 from queens._play.entries import Entry
-from queens._play.game import Game
 from queens._play.in_sight import InSight
 from queens._play.inside import (
     board_of,
@@ -38,8 +37,6 @@ from queens._play.reading import read_hands, read_history, read_round, read_sets
 from queens._play.score_pad import ScorePad
 from queens._variant.variant import Variant
 from queens.formats._errors import prefixed
-
-MAX_MOVES = 250_000
 
 T = TypeVar("T")
 Cards = tuple[Card, ...]
@@ -129,12 +126,6 @@ class ViewRecord(PublicRecord):
 
 
 @attrs.frozen
-class GameRecord:
-    start: GameState
-    moves: tuple[Move, ...]
-
-
-@attrs.frozen
 class EntryRecord:
     sets: tuple[tuple[CardSet, ...], ...]
     hands: tuple[Cards, ...]
@@ -205,11 +196,6 @@ def _givers(results: Iterable[RoundResult]) -> set[str]:
     return {name for result in results for side in result.sides for name, _ in side.bonuses}
 
 
-def record_game(game: Game) -> GameRecord:
-    check_length(game.move_count, MAX_MOVES)
-    return copied(game, GameRecord)
-
-
 def record_pad(pad: ScorePad) -> ScorePadRecord:
     rounds = tuple(copied(entry, EntryRecord) for entry in entries_of(pad))
     scores = carried_over(pad)
@@ -223,11 +209,6 @@ def record_error(error: IllegalMoveError) -> ErrorRecord:
 
 def restore_error(record: ErrorRecord) -> IllegalMoveError:
     return IllegalMoveError(record.sentence, record.reason, record.move, record.details)
-
-
-def check_length(moves: int, limit: int) -> None:
-    if moves > limit:
-        raise ParseError(f"A saved game may have {limit:,} moves, and this has {moves:,}.")
 
 
 def restore_state(record: StateRecord) -> GameState:
@@ -265,17 +246,6 @@ def restore_view(record: ViewRecord) -> PlayerView:
     require(record.round_variant in (None, view.variant), "round_variant is not this round's.")
     require(record.to_open in (None, view.to_open), "to_open is not what the sides have to lay.")
     return view
-
-
-def restore_game(record: GameRecord) -> Game:
-    game = Game(record.start)
-    for place, move in enumerate(record.moves):
-        try:
-            game = game.apply(move)
-        except IllegalMoveError as error:
-            message = f"moves[{place}]: move {place + 1}, '{move}', is illegal. {error}"
-            raise IllegalMoveError(message, error.reason, move, error.details) from None
-    return game
 
 
 def restore_pad(record: ScorePadRecord) -> ScorePad:

@@ -24,6 +24,7 @@ from queens._variant.variant import Variant
 from queens.formats import _records as records
 from queens.formats._converter import EVENT_TYPES, required_keys
 from queens.formats._documents import LAYOUTS, VERSION, RuleClasses, kind_of
+from queens.formats._games import GameRecord
 from queens.formats._plain import choices, converter, is_list, is_literal, item_types
 from queens.formats._rules import SHELF, Classes, by_name, field_types, usual_fields
 from queens.rules._fields import Within
@@ -33,7 +34,7 @@ Schema = dict[str, Any]
 _RECORDS: dict[type, type] = {
     GameState: records.StateRecord,
     PlayerView: records.ViewRecord,
-    Game: records.GameRecord,
+    Game: GameRecord,
     ScorePad: records.ScorePadRecord,
     SideScore: records.SideScoreRecord,
     IllegalMoveError: records.ErrorRecord,

@@ -1,0 +1,86 @@
+"""Saved games, which are loaded by playing them again."""
+
+import attrs
+
+from queens._engine.scoring import without_bonuses
+from queens._model.errors import InvalidStateError, ParseError
+from queens._model.moves import Move
+from queens._model.names import joined
+from queens._model.refusals import IllegalMoveError
+from queens._model.results import RoundResult
+from queens._play.game import Game
+from queens._play.inside import board_of
+from queens._play.positions import GameState
+
+MAX_MOVES = 250_000
+
+_WAY_OUT = (
+    'Load it with the rules as they were, or delete its "rounds" and "winners" to score it anew.'
+)
+
+
+@attrs.frozen
+class GameRecord:
+    start: GameState
+    moves: tuple[Move, ...]
+    # Only with rules, whose code may have been edited by the time that the game is loaded.
+    rounds: tuple[RoundResult, ...] = ()
+    winners: tuple[int, ...] = ()
+
+
+def check_length(moves: int, limit: int) -> None:
+    if moves > limit:
+        raise ParseError(f"A saved game may have {limit:,} moves, and this has {moves:,}.")
+
+
+def record_game(game: Game) -> GameRecord:
+    check_length(game.move_count, MAX_MOVES)
+    rounds = game.state.rounds[len(game.start.rounds) :] if game.start.variant.rules else ()
+    return GameRecord(game.start, game.moves, rounds, game.state.winners if rounds else ())
+
+
+def restore_game(record: GameRecord) -> Game:
+    game, scored = Game(record.start), 0
+    for place, move in enumerate(record.moves):
+        try:
+            game = game.apply(move)
+        except IllegalMoveError as error:
+            message = f"moves[{place}]: move {place + 1}, '{move}', is illegal. {error}"
+            if rule := error.details.get("rule"):
+                message += f" The rule {rule!r} says so, in round {game.state.round_number}."
+            raise IllegalMoveError(message, error.reason, move, error.details) from None
+        if scored < len(record.rounds) and not board_of(game.state).in_play:
+            winners = () if record.rounds[scored + 1 : scored + 2] else record.winners
+            if change := _change(game.state, record.rounds[scored], winners):
+                raise InvalidStateError(
+                    f"rounds[{scored}]: In round {game.state.round_number}, {change}. {_WAY_OUT}"
+                )
+            scored += 1
+    return game
+
+
+def _change(state: GameState, saved: RoundResult, winners: tuple[int, ...]) -> str | None:
+    """How the round just scored differs from the saved one, and which rule makes it so."""
+    round = board_of(state).round
+    result = round.results.last()
+    if without_bonuses(result) != without_bonuses(saved):
+        # Of all that a rule can do, only these change what the same moves score.
+        suspects = [rule.name for rule in (*round.match.changers, *round.match.dealers)]
+        return f"the cards no longer score as they did{_under(suspects)}"
+    for side, (then, now) in enumerate(zip(saved.sides, result.sides, strict=True)):
+        gave, gives = dict(then.bonuses), dict(now.bonuses)
+        for name in gave | gives:
+            if gave.get(name, 0) != gives.get(name, 0):
+                return (
+                    f"the rule {name!r} gave side {side} {gave.get(name, 0):,} points, "
+                    f"and now gives {gives.get(name, 0):,}"
+                )
+    if state.winners != winners:
+        suspects = [rule.name for rule in round.match.deciders]
+        return f"the winners were {list(winners)}, and are {list(state.winners)}{_under(suspects)}"
+    return None
+
+
+def _under(rules: list[str]) -> str:
+    names = [repr(name) for name in dict.fromkeys(rules)]
+    return f" under the rule{'s' if names[1:] else ''} {joined(names)}" if names else ""
