@@ -6,7 +6,16 @@ import pytest
 from hypothesis import given, settings
 
 from examples.own_rules import HOUSE
-from queens import InvalidStateError, QueensError, Rank, ScorePad, formats, render, score_round
+from queens import (
+    InvalidStateError,
+    ParseError,
+    QueensError,
+    Rank,
+    ScorePad,
+    formats,
+    render,
+    score_round,
+)
 from queens.rules import LoserDeals, OpeningByScore, WinBy
 from queens.testing import games
 from tests.formats.test_documents import FROZEN, VALIDATORS
@@ -207,3 +216,57 @@ def test_one_round_alone_is_not_held_to_an_opening_that_goes_by_the_score():
     assert ScorePad(variant, scores=[-5, 0]).add(**SEVENS).scores == (25, -5)
     with pytest.raises(InvalidStateError, match="35 points short"):
         ScorePad(variant).add(**SEVENS)
+
+
+def entered(hand, sets=("4 4 4",)):
+    pad = ScorePad(PARTNERSHIP.replace(players=2, wild_ranks="2 JK"))
+    [entry] = formats.to_dict(pad.add(sets=[sets, []], hands=["", hand], went_out=0))["rounds"]
+    groups = [entry["hands"][1], *(one["cards"] for one in entry["sets"][0])]
+    return [" ".join(card if card in ("QS", "JK") else card[:-1] for card in one) for one in groups]
+
+
+@pytest.mark.parametrize(
+    ("called", "cards"),
+    [
+        ("3 queens", "Q Q Q"),
+        ("two kings", "K K"),
+        ("2 jokers", "JK JK"),
+        ("Two 7’s, an ace and one joker", "7 7 A JK"),
+        ("5 9 2 queens of spades", "5 9 QS QS"),
+        ("2 joker", "2 JK"),
+        ("4 qs", "4 QS"),
+        ("a k", "K A"),
+        ("4 A joker", "4 A JK"),
+        ("a, king", "K A"),
+    ],
+)
+def test_a_hand_as_it_is_called_out(called, cards):
+    assert entered(called)[0] == cards
+
+
+def test_a_set_is_read_in_the_one_way_that_makes_it_a_set():
+    sets = ["3 Ks", "two sevens and a joker", "a a joker"]
+    assert entered("3", sets)[1:] == ["7 7 JK", "K K K", "A A JK"]
+
+
+@pytest.mark.parametrize(
+    ("called", "message"),
+    [
+        ("a king", "may mean 'A K' or 'K'"),
+        ("A king", "may mean 'A K' or 'K'"),
+        ("5 and a joker", "may mean '5 A JK' or '5 JK'"),
+        ("3 Qs", "may mean '3 QS' or 'Q Q Q'"),
+        ("two 7s", "may mean '2 7S' or '7 7'"),
+        ("queens", "Say how many"),
+    ],
+)
+def test_a_hand_that_could_be_two_is_refused(called, message):
+    with pytest.raises(ParseError, match=message):
+        entered(called)
+
+
+@pytest.mark.parametrize(("called", "cards"), [("a 7", "7 A"), ("A joker", "A JK")])
+def test_an_ace_as_programs_write_it_gets_only_a_warning(called, cards):
+    with pytest.warns(UserWarning, match="may mean") as caught:
+        assert entered(called)[0] == cards
+    assert caught[0].filename == __file__

@@ -9,6 +9,9 @@ from tests.helpers import MILLE, PARTNERSHIP, SOLO, laying, position
 
 LAYING = laying(PARTNERSHIP, "7C 7D 7H QH QS KS 2C", ["KC KD KH", "5C 5D 5H"])
 DRAWING = position(PARTNERSHIP, "7C 7D 2C", ["KC KD KH"], pile="7H")
+TWOS = laying(MILLE, "7C 7D 7H 2C 2D 2H")
+WILDS = laying(MILLE.replace(jokers_per_deck=2, wild_ranks="2 JK"), "4C 4D KC KD JK 2C 9C")
+ACES = laying(WILDS.variant, "AC AD KS 7C JK 9C", ["KC KD KH", "AH AH AS"])
 
 
 @pytest.mark.parametrize(
@@ -41,6 +44,34 @@ DRAWING = position(PARTNERSHIP, "7C 7D 2C", ["KC KD KH"], pile="7H")
         (LAYING, "l 2 onto kings", "layoff 2C on K"),
         (LAYING, "x Q♥", "discard QH"),
         (laying(SOLO, "7C 7S", taken="7C"), "discard 7", "discard 7S"),
+        (TWOS, "meld 7 7 7, 2 2 2", "meld 7C 7D 7H; meld 2C 2D 2H"),
+        (TWOS, "meld 7,7,7 2,2,2", "meld 7C 7D 7H; meld 2C 2D 2H"),
+        (TWOS, "meld 7c7d7h 2c2d2h", "meld 7C 7D 7H; meld 2C 2D 2H"),
+        (TWOS, "meld 2, 2, 2; 7, 7, 7", "meld 2C 2D 2H; meld 7C 7D 7H"),
+        (TWOS, "meld three sevens and 3 twos", "meld 7C 7D 7H; meld 2C 2D 2H"),
+        (TWOS, "meld 3 7s", "meld 7C 7D 7H"),
+        (TWOS, "meld 7 7, 2", "meld 7C 7D 2C"),
+        (TWOS, "meld 7, 7, 7, 2", "meld 7C 7D 7H; layoff 2C on 7"),
+        (WILDS, "meld 4 4 joker, K K 2", "meld 4C 4D JK; meld KC KD 2C"),
+        (WILDS, "meld 4 4 2 / K K joker", "meld 4C 4D 2C; meld KC KD JK"),
+        (WILDS, "meld 4 4 joker K K 2", "meld 4C 4D JK; meld KC KD 2C"),
+        (WILDS, "meld two kings and a joker", "meld KC KD JK"),
+        (WILDS, "discard a king", "discard KC"),
+        (WILDS, "discard kings", "discard KC"),
+        (
+            laying(SOLO, "4C 4D 2C KC KD KH 9C"),
+            "meld 4 4 2, K K K",
+            "meld KC KD KH; meld 4C 4D 2C",
+        ),
+        (LAYING, "layoff K 2, 7 7 7", "layoff KS; layoff 2C on K; meld 7C 7D 7H"),
+        (LAYING, "layoff a king", "layoff KS"),
+        (ACES, "layoff A K", "layoff AC; layoff KS"),
+        (ACES, "layoff a a joker", "layoff AC; layoff AD; layoff JK on A"),
+        (
+            position(PARTNERSHIP.replace(wild_ranks="JK"), "AC JK", ["KC KD KH"], pile="AH"),
+            "pile a joker",
+            "pile AC JK",
+        ),
     ],
 )
 def test_moves_as_people_type_them(state, line, moves):
@@ -53,6 +84,13 @@ def test_moves_as_people_type_them(state, line, moves):
         (LAYING, "discard q", "not worth the same: QH QS"),
         (LAYING, "layoff 2", r"Say which set \(5, K\)"),
         (LAYING, "lay 7 7 7 k 2", r"Lay the other cards first. Say which set \(5, 7, K\)"),
+        (ACES, "layoff a king", "may mean 'A K' or 'K'"),
+        (LAYING, "meld sevens", "Say how many"),
+        (LAYING, "meld 7 7 7, 2", "no set for 2C|no wild set"),
+        (laying(MILLE, "5C 5D 5H 3C"), "meld 5 5 5 3", "A new set of threes needs three cards"),
+        (laying(PARTNERSHIP, "7C 7D 7H 2C 2D 2H"), "meld 7 7 7, 2 2 2", "cannot make a set of"),
+        (laying(PARTNERSHIP, "2C 2D 2H", LAYING.sets[0]), "lay 2 2 2", "cannot make a set of"),
+        (LAYING, "discard " + "7" * 10_000, "too long"),
         (LAYING, "layoff 7C", "no set of sevens"),
         (LAYING, "meld 7 7 QS", "all be of one rank"),
         (LAYING, "discard 9", "any nines"),
@@ -89,7 +127,7 @@ def test_the_text_of_a_legal_move_means_that_move(state, data):
 
 
 WORDS = st.sampled_from(
-    ["meld", "pile", "x", "lay", "off", "on", "of", "7", "2", "K", "qs", "take"]
+    ["meld", "pile", "x", "lay", "off", "on", "of", "7", "2", "K", "qs", "take", "a", ",", "kings"]
 )
 
 

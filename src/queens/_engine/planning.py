@@ -23,7 +23,7 @@ def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
     rulebook, cards = turn.rulebook, in_order(cards)
     if turn.board.phase is not PLAY:
         raise turn.phase_fault(PLAY).error(None)
-    if fault := turn.lacks(cards) if cards else Fault(Reason.TOO_FEW_CARDS, count=0):
+    if fault := turn.lacks(cards) if cards else Fault(Reason.TOO_FEW_CARDS, count=0, rank=None):
         raise fault.error(None)
     naturals = rulebook.naturals_in(cards)
     target = None if onto is None else rulebook.slot_of[4 * onto._place]
@@ -100,7 +100,8 @@ class _Attempt:
     def meld(self, naturals: bytes) -> None:
         cards = (naturals + self.turn.rulebook.wilds_in(self.left))[:3]
         if len(cards) < 3:
-            raise Fault(Reason.TOO_FEW_CARDS, count=len(self.left)).error(None)
+            rank = CARDS[cards[0]].rank
+            raise Fault(Reason.TOO_FEW_CARDS, count=len(self.left), rank=rank).error(None)
         self.play(Meld(decode(cards)))
 
     def lay_wild(self, wild: int, slots: list[int]) -> None:

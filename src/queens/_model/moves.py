@@ -20,6 +20,8 @@ from queens._model.codes import encode
 from queens._model.errors import ParseError, foreign_letter, shown
 from queens._model.printing import PrintsAsRepr
 
+_LONGEST_LINE = 10_000  # Every card of eight decks, spelt out, is shorter.
+
 
 def _two_cards(cards: CardsLike) -> tuple[Card, ...]:
     pair = tuple(sorted(to_cards(cards)))
@@ -171,11 +173,14 @@ VERBS = {
 }
 
 
-def move_words(text: object) -> list[str]:
-    """The words of a typed move, in lower case, less "the", and with one "layoff" and "on"."""
-    line = " ".join(text.lower().split()) if isinstance(text, str) else ""
-    line = re.sub(r"^lay[ -]off\b", "layoff", line)
-    return card_words(re.sub(r" on ?to ", " on ", line.replace(" the ", " ")))
+def tidied(text: object) -> str:
+    """A typed move less "the", with single spaces, and with one spelling of "layoff" and "on"."""
+    if not isinstance(text, str):
+        return ""
+    if len(text) > _LONGEST_LINE:
+        raise ParseError(f"{shown(text)} is too long to be a move.")
+    line = re.sub(r"(?i)^lay[ -]off\b", "layoff", " ".join(text.split()))
+    return re.sub(r"(?i)[ ,]on( ?to)? ", " on ", re.sub(r"(?i) the ", " ", line))
 
 
 def parse_move(text: str) -> Move:
@@ -184,7 +189,7 @@ def parse_move(text: str) -> Move:
     >>> parse_move("Layoff 2c on 7")
     LayOff('2C', onto='7')
     """
-    verb, *rest = move_words(text) or [""]
+    verb, *rest = card_words(tidied(text).lower()) or [""]
     match verb, rest:
         case "draw", []:
             return Draw()

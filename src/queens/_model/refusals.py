@@ -77,7 +77,7 @@ class Reason(Word):
     """A lone joker takes no wild."""
     TOO_FEW_CARDS = auto()
     """A selection is too small to be laid. Details: the ``count`` of its cards that were left to
-    lay."""
+    lay, and the ``rank`` that has too few, or None."""
     MUST_LAY_SET = auto()
     """Three naturals of one rank must go down before the discard. Details: their ``rank``."""
     CANNOT_DISCARD_TAKEN = auto()
@@ -236,7 +236,7 @@ _SENTENCES = {
     Reason.OPENING_MUST_BE_NATURAL: "Your side's first set cannot mix natural cards and wilds.",
     Reason.JOKER_NEEDS_OPENING: "Your side must lay a set before it can lay a single joker.",
     Reason.LONE_JOKER: "A wild cannot be laid on a lone joker.",
-    Reason.TOO_FEW_CARDS: "A new set needs three cards of one rank, wilds included.",
+    Reason.TOO_FEW_CARDS: "A new set of {ranks} needs three cards, wilds included.",
     Reason.NOT_YOUR_MOVE: "You can take back only a move of your own.",
     Reason.PILE_STOPPED: "The pile cannot be taken with {card} on top: no set has room for a wild.",
     Reason.PILE_NEEDS_NEW_SET: (

@@ -1,7 +1,8 @@
 """From a caller's variant, hands, sets and scores to the engine's, checked."""
 
+import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -11,11 +12,12 @@ from queens._engine.rounds import new_round
 from queens._engine.rulebook import Rulebook, rank_of
 from queens._engine.table import NO_SETS
 from queens._model.arguments import instance, listed, one_each, whole_number
+from queens._model.calling import Group, doubt, flat, readings
 from queens._model.cards import (
+    CARDS,
     Card,
     CardsLike,
     Rank,
-    card_words,
     plural,
     spell,
     to_cards,
@@ -23,7 +25,7 @@ from queens._model.cards import (
 )
 from queens._model.chain import Chain
 from queens._model.codes import decode, encode, in_order
-from queens._model.errors import InvalidStateError, ParseError
+from queens._model.errors import InvalidStateError, ParseError, warn
 from queens._model.history import History, Played, no_history
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet, SetsLike
@@ -32,6 +34,8 @@ from queens._variant.variant import Variant
 
 # Low enough that no play can take a score past what a saved state can hold.
 _MAX_SCORE = 10**12
+# Programs write an ace so, and a refusal would stop them.
+_USUALLY_AN_ACE = re.compile(r"a (10|[2-9JQKA])|A joker(?!.*\ba\b).*")
 
 
 def read_round(
@@ -95,7 +99,10 @@ def read_as_called(
     variant = rulebook.variant
     sides = one_each("sets", sets, rulebook.side_count, "side", InvalidStateError)
     laid = [
-        [_called(one) for one in listed(f"sets[{side}]", given, InvalidStateError)]
+        [
+            _called(one, partial(_could_be_a_set, variant))
+            for one in listed(f"sets[{side}]", given, InvalidStateError)
+        ]
         for side, given in enumerate(sides)
     ]
     held = [
@@ -139,14 +146,27 @@ def _suited(variant: Variant, left: dict[Rank, deque[Card]], item: Card | Rank) 
     raise InvalidStateError(f"There are more {plural(item)} than the deck has.{hint}")
 
 
-def _called(cards: Any) -> CardSet | list[Card | Rank]:
+def _called(cards: Any, is_possible: Callable[[Group], bool] = bool) -> CardSet | Group:
     if isinstance(cards, CardSet):
         return cards
-    items = card_words(cards) if isinstance(cards, str) else listed("Cards", cards, ParseError)
-    return list(map(to_rank_or_card, items))
+    if not isinstance(cards, str):
+        return list(map(to_rank_or_card, listed("Cards", cards, ParseError)))
+    both = readings(cards)
+    meant = [group for group in map(flat, both) if is_possible(group)] or [flat(both[0])]
+    if meant[1:]:
+        if not _USUALLY_AN_ACE.fullmatch(cards.strip()):
+            raise ParseError(doubt(cards, both))
+        warn(f"{doubt(cards, both)} It was read as the first.")
+    return meant[0]
 
 
-def _items(group: CardSet | list[Card | Rank]) -> Iterable[Card | Rank]:
+def _could_be_a_set(variant: Variant, group: Group) -> bool:
+    ranks = {item.rank if isinstance(item, Card) else item for item in group}
+    naturals = {card.rank for card in CARDS if not variant.is_wild(card)}
+    return len(group) >= 3 and len(ranks & naturals) <= 1
+
+
+def _items(group: CardSet | Group) -> Iterable[Card | Rank]:
     return group.cards if isinstance(group, CardSet) else group
 
 

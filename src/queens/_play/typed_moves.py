@@ -1,16 +1,17 @@
 """Moves as people type them: `meld 7 7 2`, with suits only when they matter."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, islice, product
 
 from queens._engine.board import DRAW, PLAY, Phase
 from queens._engine.drawing import no_pair_fault
-from queens._engine.mover import Lay, placing
-from queens._engine.planning import plan_lay
 from queens._engine.turn import Turn
-from queens._model.cards import CARDS, Card, Rank, set_named, spell, to_rank_or_card
+from queens._model.calling import Group, doubt, flat, readings
+from queens._model.cards import CARDS, Card, Rank, card_words, set_named, spell, to_rank_or_card
 from queens._model.codes import decode, encode, without
 from queens._model.errors import ParseError, QueensError
 from queens._model.moves import (
@@ -18,17 +19,17 @@ from queens._model.moves import (
     Deal,
     Discard,
     Draw,
-    LayOff,
-    Meld,
     Move,
     TakePile,
     TakeTop,
-    move_words,
     not_a_move,
+    tidied,
 )
 from queens._model.refusals import Fault, IllegalMoveError, Reason
+from queens._play.typed_lays import lay_as_grouped, lay_as_written, lay_onto
 
 Moves = tuple[Move, ...]
+Play = Callable[[Turn, list[list[Card]]], Moves]
 
 # A user's rule may care about suits that the values do not, so this many choices are tried.
 _MOST_CHOICES = 24
@@ -40,37 +41,46 @@ class RankNotHeldError(IllegalMoveError, ParseError):
 
 def reading_of(text: str) -> Callable[[Turn], Moves]:
     """What a line asks for, to be worked out on a hand."""
-    match _spelt_out(move_words(text)):
-        case ["draw"]:
+    match _parts(text):
+        case "draw", "", None:
             return lambda _: (Draw(),)
-        case ["take"]:
+        case "take", "", None:
             return lambda _: (TakeTop(),)
-        case ["deal"]:
+        case "deal", "", None:
             return lambda _: (Deal(),)
-        case ["pile"]:
+        case "pile", "", None:
             return _only_way_to_the_pile
-        case ["pile", *cards]:
-            return _picking(DRAW, cards, lambda _, pair: (TakePile(pair),))
-        case ["discard", card]:
-            return _picking(PLAY, [card], lambda _, one: (Discard(*one),))
-        case ["discard", *_]:
-            raise ParseError(f"Name one card to discard, as in: {VERBS['discard'].loose}")
-        case ["meld" | "layoff", *cards, "on", rank]:
-            onto = set_named(rank)
-            return _picking(PLAY, cards, lambda turn, some: plan_lay(turn, encode(some), onto))
-        case ["layoff", card] if isinstance(to_rank_or_card(card), Card):
-            return _picking(PLAY, [card], _lay_as_written)
-        case ["meld" | "layoff", *cards]:
-            return _picking(PLAY, cards, _lay)
+        case "pile", cards, None:
+            both = readings(cards)
+            pairs = [one for one in both if len(flat(one)) == 2] or both
+            return _picking(DRAW, cards, pairs, lambda _, pair: (TakePile(flat(pair)),))
+        case "discard", cards, _:
+            return _picking(PLAY, cards, _one_card(cards), lambda _, one: (Discard(*flat(one)),))
+        case "meld" | "layoff", cards, str(rank):
+            return _picking(PLAY, cards, readings(cards), partial(lay_onto, set_named(rank)))
+        case "meld" | "layoff" as verb, cards, None:
+            both = readings(cards)
+            is_exact = verb == "layoff" and [type(item) for item in flat(both[0])] == [Card]
+            return _picking(PLAY, cards, both, lay_as_written if is_exact else lay_as_grouped)
     raise not_a_move(text, (verb.loose for verb in VERBS.values()))
 
 
-def _spelt_out(words: list[str]) -> list[str]:
-    for name, verb in VERBS.items():
-        for alias in map(str.split, verb.aliases):
-            if words[: len(alias)] == alias:
-                return [name, *words[len(alias) :]]
-    return words
+def _parts(text: str) -> tuple[str, str, str | None]:
+    """The verb, the cards, and the set that they go on."""
+    line = tidied(text).strip(", ")
+    for name, verb in reversed(VERBS.items()):  # So "take pile" is tried before "take".
+        if found := re.match(rf"({'|'.join([name, *verb.aliases])})([ ,]+|$)", line, re.IGNORECASE):
+            cards, on, rank = line[found.end() :].partition(" on ")
+            return name, cards, rank if on else None
+    return "", line, None
+
+
+def _one_card(text: str) -> list[list[Group]]:
+    if len(card_words(text)) == 1:  # Only one can be meant, even by "kings".
+        return [[[to_rank_or_card(text)]]]
+    if singles := [one for one in readings(text) if len(flat(one)) == 1]:
+        return singles
+    raise ParseError(f"Name one card to discard, as in: {VERBS['discard'].loose}")
 
 
 def _in_phase(phase: Phase, read: Callable[[Turn], Moves]) -> Callable[[Turn], Moves]:
@@ -88,23 +98,31 @@ def _in_phase(phase: Phase, read: Callable[[Turn], Moves]) -> Callable[[Turn], M
 
 
 def _picking(
-    phase: Phase, words: list[str], play: Callable[[Turn, list[Card]], Moves]
+    phase: Phase, text: str, meant: list[list[Group]], play: Play
 ) -> Callable[[Turn], Moves]:
-    named = list(map(to_rank_or_card, words))
+    """Of two readings, the hand may allow only one."""
 
     def read(turn: Turn) -> Moves:
-        choices = list(islice(_choices(turn, named), _MOST_CHOICES))
-        for cards in choices if choices[1:] else ():
-            with suppress(IllegalMoveError):
-                if not turn.fault((moves := play(turn, cards))[0]):
-                    return moves
-        return play(turn, choices[0])
+        legal = [moves for groups in meant if (moves := _legal(turn, groups, play))]
+        if legal[1:]:
+            raise ParseError(doubt(text, meant))
+        return legal[0] if legal else play(turn, next(_choices(turn, meant[-1])))
 
     return _in_phase(phase, read)
 
 
-def _choices(turn: Turn, named: list[Card | Rank]) -> Iterator[list[Card]]:
+def _legal(turn: Turn, groups: list[Group], play: Play) -> Moves:
+    with suppress(RankNotHeldError):
+        for cards in islice(_choices(turn, groups), _MOST_CHOICES):
+            with suppress(IllegalMoveError):
+                if not turn.fault((moves := play(turn, cards))[0]):
+                    return moves
+    return ()
+
+
+def _choices(turn: Turn, groups: list[Group]) -> Iterator[list[list[Card]]]:
     """The cards that may be meant by words that each name a card or just a rank."""
+    named = flat(groups)
     cards = [item for item in named if isinstance(item, Card)]
     left = decode(without(turn.hand, encode(cards)))
     ways = []
@@ -118,40 +136,11 @@ def _choices(turn: Turn, named: list[Card | Rank]) -> Iterator[list[Card]]:
             raise ParseError(f"Name the suits, as these are not worth the same: {spell(held)}.")
         ways.append(dict.fromkeys(islice(combinations(held, wanted), 10 * _MOST_CHOICES)))
     for picks in product(*ways):
-        yield cards + [card for pick in picks for card in pick]
-
-
-def _planned(turn: Turn, cards: list[Card]) -> tuple[Lay, ...]:
-    try:
-        return plan_lay(turn, encode(cards), None)
-    except IllegalMoveError as error:
-        if error.reason is not Reason.TOO_FEW_CARDS or len(cards) not in (1, 3):
-            raise
-        # These cards are one move, whose own refusal says more.
-        move = Meld(cards) if len(cards) == 3 else LayOff(cards[0])
-        raise (fault.error(move) if (fault := turn.fault(move)) else error) from None
-
-
-def _lay_as_written(turn: Turn, cards: list[Card]) -> Moves:
-    """A legal move's text means that move, so "layoff 2C" is for the wild set if there is one."""
-    return _lay(turn, cards) if turn.fault(move := LayOff(cards[0])) else (move,)
-
-
-def _lay(turn: Turn, cards: list[Card]) -> Moves:
-    """A spare wild joins the one set that the other cards go to. Otherwise its set is asked for."""
-    moves, is_wild = _planned(turn, cards), turn.rulebook.variant.is_wild
-    spare = [isinstance(move, LayOff) and is_wild(move.card) for move in moves]
-    slots = [placing(turn.board, move)[0] for move in moves]
-    if all(spare) or len(set(slots)) > 1:
-        for move, is_spare in zip(moves, spare, strict=True):
-            _, card = placing(turn.board, move)
-            places = [lay for lay in turn.lays(card) if isinstance(lay, LayOff)] if is_spare else []
-            if len(places) > 1:
-                ranks = ", ".join(str(place.onto or place.card.rank) for place in places)
-                alone = "" if all(spare) else "Lay the other cards first. "
-                raise ParseError(f"{alone}Say which set ({ranks}), as in: {places[-1]}")
-            turn = turn.after(move)
-    return moves
+        picked = {pick[0].rank: iter(pick) for pick in picks}
+        yield [
+            [item if isinstance(item, Card) else next(picked[item]) for item in group]
+            for group in groups
+        ]
 
 
 def _only_way_to_the_pile(turn: Turn) -> Moves:

@@ -7,7 +7,8 @@ from typing import Any
 import attrs
 
 from queens._model.arguments import listed, whole_number
-from queens._model.cards import Rank, words
+from queens._model.calling import rank_words
+from queens._model.cards import Rank
 from queens._model.errors import InvalidVariantError, ParseError, shown, suggestion
 from queens._variant.members import rule_fields
 from queens._variant.rule import Rule
@@ -79,7 +80,7 @@ class Ranks(Kind):
                 f"{name} must list ranks, as in ['A', '2'], or [] for none; not {shown(value)}."
             )
         try:
-            return frozenset(map(Rank, words(value) if isinstance(value, str) else value))
+            return frozenset(map(Rank, rank_words(value) if isinstance(value, str) else value))
         except ParseError as error:
             raise InvalidVariantError(f"{name}: {error}") from None
 

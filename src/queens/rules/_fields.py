@@ -1,6 +1,7 @@
 """Converting and checking the fields of the shelf's rules."""
 
 import operator
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -75,7 +76,8 @@ def _items(value: Any) -> list[Any]:
 
 
 def _words(value: Any) -> list[Any]:
-    return value.replace(",", " ").split() if isinstance(value, str) else _items(value)
+    # "a joker" stays in one piece and is refused, as it may or may not name the aces.
+    return re.findall(r"a [a-z]{3,}|[^\s,]+", value) if isinstance(value, str) else _items(value)
 
 
 def _read(items: Iterable[Any]) -> tuple[Any, ...]:
