@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from queens import Game, Variant, formats, render
+from queens import Game, Variant, cli, formats, render
 from queens.__main__ import main
 from queens.bots import HeuristicBot
 from queens.cli import _saving
@@ -191,3 +191,10 @@ def test_nothing_invisible_reaches_the_terminal(run, char):
 
 def test_the_terminal_shows_what_a_side_needs_to_open(run):
     assert "needs 90 points to open" in run("play", "mille", "--set", "opening_points=90")
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_warning_is_one_plain_line(capsys):
+    assert cli.main(["rules", "--set", "values.2s=25"]) == 0
+    [line] = capsys.readouterr().err.splitlines()
+    assert line.startswith("queens: In values, 2s is the two of spades alone.")

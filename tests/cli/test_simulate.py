@@ -108,3 +108,22 @@ def test_a_bot_that_exits_fails_the_command(run, monkeypatch, name, source, mess
     monkeypatch.setattr(sys, "path", [*sys.path])
     Path(f"{name}.py").write_text(source)
     assert message in run(*WORDS, "--bots", f"{name}:bot", status=1)
+
+
+@pytest.mark.parametrize(
+    ("change", "advice"),
+    [
+        ("opening_points=0,100", "--against opening_points=0 --against opening_points=100."),
+        ("target=500,600", "--against target=600. For one number, write target=500600."),
+        ("values.QS=50, 100", "--against values.QS=50 --against values.QS=100."),
+        ("take_top=never,always", "--against take_top=never --against take_top=always."),
+    ],
+)
+def test_several_values_in_one_against_are_refused(run, change, advice):
+    assert run(*WORDS, "--against", change, status=1).strip().endswith(advice)
+
+
+@pytest.mark.parametrize(("typed", "target"), [("1,500", 1_500), ("100,000", 100_000)])
+def test_thousands_in_against_are_one_number(run, typed, target):
+    data = json.loads(run(*WORDS, "--against", f"target={typed}", "--json"))
+    assert data["second"]["variant"]["target"] == target

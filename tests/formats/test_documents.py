@@ -2,6 +2,7 @@
 
 import copy
 import json
+import tracemalloc
 from pathlib import Path
 
 import jsonschema
@@ -265,12 +266,33 @@ def test_the_class_asked_for_is_the_class_given():
         ('{"version": 1,\n}', "Not valid JSON at line"),
         (json.dumps(SAVED["game"] | {"moves": ["draw"] * 250_001}), "250,000 moves"),
         (b"\x81\x8d\x8f", "encoding"),
+        (json.dumps(changed(SAVED["game"], ["start", "pile"], ["QS"] * 10_001)), "10,000 cards"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_input_past_the_limits_gets_a_parse_error(text, message):
     with pytest.raises(ParseError, match=message):
         loads(text, Game)
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda: json.dumps(SAVED["game"] | {"moves": ["meld" + " QS" * 1_300_000]}), "too long"),
+        (lambda: "[" + "[]," * 5_000_000 + "[]]", "1,000,000 lists"),
+    ],
+    ids=["one move", "empty lists"],
+)
+def test_a_flood_is_refused_before_it_fills_the_memory(make, message):
+    text = make()
+    tracemalloc.start()
+    try:
+        with pytest.raises(ParseError, match=message):
+            loads(text, Game, max_moves=10)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 3 * len(text)
 
 
 def test_a_game_too_long_to_load_is_not_saved_either(monkeypatch):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from queens import InvalidVariantError, ParseError, QueensError, Rule, Variant
 from queens._variant.options import OPTIONS
 from queens.formats import dumps, format_house_rules, load_variant, parse_house_rules
+from queens.rules import StopCards, UnlaidRanks
 from queens.testing import variants
 from tests.helpers import MILLE, SOLO
 
@@ -80,6 +81,9 @@ def test_a_file_as_people_type_it_gives_the_same_variant(tmp_path, content):
     [
         ('wild_sets = "no"', MILLE.replace(wild_sets=False)),
         ('wild_ranks = ["none"]', MILLE.replace(wild_ranks=[])),
+        ("target = 500.0\nvalues.JD = 5.00", MILLE.replace(target=500, values={"JD": 5})),
+        ("values.JD = 60\nvalues.2's = 25", MILLE.replace(values={"JD": 60, "2": 25})),
+        ("wild_ranks = 2, A, king", MILLE.replace(wild_ranks="2 A K")),
         ("wild_ranks = 3", MILLE.replace(wild_ranks="3")),
         ('wild_ranks = "None"', MILLE.replace(wild_ranks=[])),
         ('take_top = "Lone-Card"', MILLE.replace(take_top="lone_card")),
@@ -117,6 +121,9 @@ def test_changes_override_the_file_one_entry_at_a_time():
         ("2000", "2.000", r"target.* not 2\.000\. Did you mean 2000\?"),
         ("2000", '"2.000"', r"target.* not 2\.000\. Did you mean 2000\?"),
         ("2000", "1.000.000", "Did you mean 1000000"),
+        ("2000", "0,100", "target.* not '0,100'"),
+        ('["A", "2"]', "2, a joker", "wild_ranks: 'a joker' may or may not name the aces"),
+        ('["A", "2"]', "[\nA,\n2\n]\ndecks 3", "Line 8, 'decks 3'"),
         ("2000", "2.50", r"target.* not 2\.50\.$"),
         ("decks = 3", "version = 1", "There is no option 'version'"),
         ("decks = 3", 'kind = "variant"\nversion = 1', "There is no option 'kind'"),
@@ -228,6 +235,8 @@ def test_noise_gives_a_variant_or_a_queens_error(lines, noise):
                 "K, '2'",
                 '"K 2",',
                 '[\n"K",\n2,\n]',
+                "[\n  kings,  # and [no more]\n\n  2’s,\n]  # so",
+                '[K\n"2"]',
             ]
         ),
         *(
@@ -262,6 +271,7 @@ def test_what_cannot_be_mended_is_refused_with_its_cause(text, cause):
     [
         'base = solo\ntarget = "1’500",\n[values]\n9’s = 20',
         "{base: solo, target: 1’500, values: {9: 20}}",
+        '{"base": "solo", "target": 1500.0, "values": {"9": 20.0}}',
     ],
 )
 def test_apostrophes_in_keys_and_numbers(text):
@@ -272,6 +282,8 @@ def test_apostrophes_in_keys_and_numbers(text):
 class Toast(Rule):
     words: str = ""
     at: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
+    span: tuple[int, int] = (0, 0)
 
 
 @pytest.mark.parametrize(
@@ -285,10 +297,16 @@ def test_mending_one_place_leaves_a_rules_text_as_it_is(text):
     assert parse_house_rules(text, rules=[Toast]).rules == (Toast("the table’s “big” night"),)
 
 
-@pytest.mark.parametrize("typed", ["1,000", '"1 000"'])
-def test_thousands_in_a_list_are_not_split(typed):
-    with pytest.raises(QueensError, match="at, in the rule 'toast', must be a list"):
-        parse_house_rules(f"base = solo\n[rules.toast]\nat = {typed}", rules=[Toast])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"rules.toast.at = {typed}" for typed in ["1,000", '"1 000"', "1,500", "[500, 1,500]"]),
+        '{"rules": {"toast": {"at": [500, 1,500]}}}',
+    ],
+)
+def test_thousands_in_a_list_are_not_split(text):
+    with pytest.raises(QueensError, match=r"1[, ]\d00 may be one number or two. Write 1\d00, or"):
+        parse_house_rules("base = solo", text, rules=[Toast])
 
 
 @pytest.mark.parametrize("sign", ["Q♠", "10♥", "5€", "♣♦♥♠", "😀"])
@@ -302,3 +320,54 @@ def test_a_very_short_file_in_utf_8_is_never_taken_for_another_encoding(sign):
 def test_a_comma_and_a_space_set_numbers_with_thousands_apart(typed):
     [toast] = parse_house_rules(f"base = solo\n[rules.toast]\nat = {typed}", rules=[Toast]).rules
     assert toast.at == (1000, 2500)
+
+
+@pytest.mark.parametrize(
+    ("line", "toast"),
+    [
+        ("at = 500, 1,500", Toast(at=(500, 1500))),
+        ("at = 100,200", Toast(at=(100, 200))),
+        ("at = [1.0, 2]", Toast(at=(1, 2))),
+        ("span = 500, 1,500", Toast(span=(500, 1500))),
+        ("names = [North East, West]", Toast(names=("North East", "West"))),
+        ("names = [\nNorth East\nWest\n]", Toast(names=("North East", "West"))),
+        ("names = North West", Toast(names=("North", "West"))),
+    ],
+)
+def test_lists_in_a_rules_fields(line, toast):
+    text = f"base = solo\n[rules.toast]\n{line}"
+    assert parse_house_rules(text, rules=[Toast]).rules == (toast,)
+
+
+def test_an_article_is_never_taken_for_the_aces():
+    for make in (
+        lambda: MILLE.replace(wild_ranks="2, a king"),
+        lambda: UnlaidRanks("a three"),
+        lambda: parse_house_rules("base = solo\nrules.unlaid_ranks.ranks = a three"),
+    ):
+        with pytest.raises(InvalidVariantError, match=r"'a (king|three)'"):
+            make()
+
+
+@pytest.mark.parametrize(
+    ("line", "variant", "advice"),
+    [
+        ("values.2s = 25", MILLE.replace(values={"2S": 25}), "write 2 or twos"),
+        ("rules.stop_cards.cards = 3s", MILLE.replace(rules=[StopCards("3S")]), "3C 3D 3H 3S"),
+    ],
+)
+def test_what_may_be_a_plural_is_the_spade_with_a_warning(line, variant, advice):
+    with pytest.warns(UserWarning, match=advice) as caught:
+        assert parse_house_rules("base = mille", line) == variant
+    assert [warning.filename for warning in caught] == [__file__]
+
+
+def test_a_spade_among_other_suits_gets_no_warning(recwarn):
+    parse_house_rules("base = mille\nrules.stop_cards.cards = 3c 3s\n[values]\n2s = 1\n2h = 1")
+    assert not recwarn
+
+
+def test_a_saved_variant_takes_no_base_and_leaves_nothing_of_what_came_before():
+    with pytest.raises(InvalidVariantError, match="base cannot change a saved variant"):
+        parse_house_rules(dumps(MILLE), "decks = 3", "base = solo")
+    assert parse_house_rules("base = solo\n[rules.win_by]", dumps(MILLE)) == MILLE

@@ -1,6 +1,7 @@
 """Cards as people call them out: "3 queens and a joker"."""
 
 import re
+from collections.abc import Iterable
 from typing import TypeAlias, TypeVar
 
 from queens._model.cards import Card, Rank, card_words, plural, to_rank_or_card, words
@@ -20,6 +21,10 @@ _PLURALS = {
 }
 _SPELT_OUT = {"deuce", *(rank.name.lower() for rank in Rank)}
 _SPADE_OR_PLURAL = re.compile(r"([2-9JQKA]|10)s")
+
+
+class DoubtError(ParseError):
+    """The words could mean two things."""
 
 
 def readings(text: str) -> list[list[Group]]:
@@ -53,15 +58,19 @@ def rank_words(text: str) -> list[str]:
     for part in map(words, text.split(",")):
         for place, word in enumerate(part[1:]):
             if part[place] == "a" and word.lower() in _SPELT_OUT:
-                raise ParseError(
+                raise DoubtError(
                     f"'a {word}' may or may not name the aces too. "
                     f"Write '{Rank(word)}' or 'A {Rank(word)}'."
                 )
     return card_words(text)
 
 
-def is_spade_or_plural(word: object) -> bool:
-    return isinstance(word, str) and bool(_SPADE_OR_PLURAL.fullmatch(word.strip()))
+def lone_spades(written: Iterable[object]) -> list[Rank]:
+    """The ranks of such words as "2s", unless others show that suits are in lower case here."""
+    cards = [word.strip() for word in written if isinstance(word, str)]
+    if any(re.fullmatch(r"\w0?[cdh]", card) for card in cards):
+        return []
+    return [Rank(card[:-1]) for card in cards if _SPADE_OR_PLURAL.fullmatch(card)]
 
 
 def _groups(text: str) -> list[str]:
@@ -111,7 +120,7 @@ def _count(called: list[str], place: int, as_spoken: bool) -> int | None:
 def _may_be_counted_plurals(called: list[str]) -> bool:
     counts, cards = [word.lower() for word in called[::2]], called[1::2]
     return len(counts) == len(cards) and all(
-        count in _COUNTS and is_spade_or_plural(card) and count != card[:-1]
+        count in _COUNTS and _SPADE_OR_PLURAL.fullmatch(card) and count != card[:-1]
         for count, card in zip(counts, cards, strict=True)
     )
 

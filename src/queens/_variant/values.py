@@ -7,8 +7,9 @@ from typing import Any, final
 import attrs
 
 from queens._model.arguments import whole_number
-from queens._model.cards import Card, Rank, to_rank_or_card
-from queens._model.errors import InvalidVariantError, ParseError, blaming, shown
+from queens._model.calling import lone_spades
+from queens._model.cards import Card, Rank, plural, to_rank_or_card
+from queens._model.errors import InvalidVariantError, ParseError, blaming, shown, warn
 from queens._model.printing import PrintsAsRepr
 
 MAX_VALUE = 10_000
@@ -88,6 +89,11 @@ def _entries(values: object) -> dict[Rank | Card, int | None]:
             entries[key] = None
         else:
             entries[key] = whole_number(f"values: {key}", value, 0, MAX_VALUE, InvalidVariantError)
+    for rank in lone_spades(values):
+        warn(
+            f"In values, {rank}s is the {rank.name.lower()} of spades alone. For all four suits "
+            f"write {rank} or {plural(rank)}, and for the spade {rank}S."
+        )
     return entries
 
 

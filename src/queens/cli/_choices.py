@@ -1,15 +1,20 @@
 """From the command line's words to a variant, bots and seats."""
 
 import pkgutil
+import re
 import shlex
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import NamedTuple
 
 from queens import InvalidVariantError, QueensError, Rule, Variant, formats
 from queens.bots import Bot, HeuristicBot, RandomBot, SearchBot
+
+# "1,500" and "100,000" are one number to anybody, but "500,600" is not.
+_TWO_NUMBERS_OR_ONE = re.compile(r"[1-9][0-9]{1,2}([, ][1-9][0-9]{2})+")
 
 
 class BotKind(StrEnum):
@@ -46,6 +51,25 @@ def chosen_variant(
             raise QueensError(f"{error} Or give the path of a house-rules file.") from None
         return formats.load_variant(name, *lines, rules=rules)
     return formats.parse_house_rules(f"base={name}", *lines, rules=rules)
+
+
+def variant_against(change: str, with_change: Callable[[str], Variant]) -> Variant:
+    """The variant for one OPTION=VALUE of --against. Several values in it are refused."""
+    option, _, typed = map(str.strip, change.partition("="))
+
+    def read(value: str) -> Variant | None:
+        with suppress(QueensError):
+            return with_change(f"{option}={value}")
+        return None
+
+    variant, values = read(typed), re.split(r"[,\s]+", typed)
+    each = " ".join(f"--against {shlex.quote(f'{option}={value}')}" for value in values)
+    advice = f"--against takes one value. For several, write {each}."
+    if not variant and values[1:] and all(map(read, values)):
+        raise QueensError(advice)
+    if variant and _TWO_NUMBERS_OR_ONE.fullmatch(typed) and variant == read("".join(values)):
+        raise QueensError(f"{advice} For one number, write {option}={''.join(values)}.")
+    return variant or with_change(change)
 
 
 def note_idle_rules(rules: list[type[Rule]], *variants: Variant) -> None:

@@ -12,10 +12,17 @@ from typing import Annotated
 
 import typer
 
-from queens import Game, QueensError, formats, render
+from queens import Game, QueensError, Variant, formats, render
 from queens._model.names import harmless
 from queens.cli import _findings, _lab, _saving
-from queens.cli._choices import BotKind, Seat, chosen_variant, note_idle_rules, read_seats
+from queens.cli._choices import (
+    BotKind,
+    Seat,
+    chosen_variant,
+    note_idle_rules,
+    read_seats,
+    variant_against,
+)
 from queens.cli._playing import Sitting
 from queens.cli._rule_files import rule_classes
 from queens.cli._screen import Screen
@@ -140,11 +147,13 @@ def simulate(
         classes = rule_classes(rule_files)
         variants = [chosen_variant(variant, players, changes, classes)]
         against = [other for other in against or [] if other]
+
+        def with_change(change: str) -> Variant:
+            return chosen_variant(variant, players, [*(changes or []), change], classes)
+
         for other in against:
             if "=" in other and not Path(other).exists():
-                variants.append(
-                    chosen_variant(variant, players, [*(changes or []), other], classes)
-                )
+                variants.append(variant_against(other, with_change))
             else:
                 variants.append(chosen_variant(other, players, changes, classes))
         note_idle_rules(classes, *variants)
@@ -242,7 +251,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
-        status = app(words, prog_name="queens", standalone_mode=False)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _tell(str(message))
+            status = app(words, prog_name="queens", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:
         # Whoever was reading has had enough. Keep Python from flushing into the pipe at exit.
@@ -262,5 +273,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"queens: {harmless(' '.join(message.split()), strict=True)}", file=sys.stderr)
+    _tell(message)
     return status
+
+
+def _tell(message: str) -> None:
+    print(f"queens: {harmless(' '.join(message.split()), strict=True)}", file=sys.stderr)

@@ -54,7 +54,7 @@ def parse_house_rules(text: str | bytes, *changes: str, rules: RuleClasses = ())
     Variant.mille().replace(target=2000)
     """
     classes = by_name(rules)
-    layers = [_read(layer, classes) for layer in (text, *changes)]
+    layers = _layers([text, *changes], classes)
     options = {name: value for layer in layers for name, value in layer.items()}
     if "base" not in options:
         raise InvalidVariantError(
@@ -134,10 +134,27 @@ def _toml(value: object) -> str:
     return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in text)
 
 
-def _read(text: str | bytes, classes: Classes) -> dict[str, Any]:
-    data = expect(read_typed(decoded(text, MAX_FILE_SIZE)), dict)
-    if "base" not in data and (data.get("kind") == "variant" or {"kind", "version"} <= data.keys()):
-        saved = from_dict(data, Variant, rules=classes.values())
-        rules = {rule.name: plain_fields(rule) for rule in saved.rules}
-        return {"base": "partnership"} | settings(saved) | {"rules": rules}
-    return typed_options(data, classes)
+def _layers(texts: list[str | bytes], classes: Classes) -> list[dict[str, Any]]:
+    """The options of each text. A saved variant has them all, so nothing before it counts."""
+    layers: list[dict[str, Any]] = []
+    saved = None
+    for text in texts:
+        data = expect(read_typed(decoded(text, MAX_FILE_SIZE)), dict)
+        if _is_a_document(data):
+            saved = from_dict(data, Variant, rules=classes.values())
+            rules = {rule.name: plain_fields(rule) for rule in saved.rules}
+            layers = [{"base": "partnership"} | settings(saved) | {"rules": rules}]
+            continue
+        layers.append(typed_options(data, classes))
+        if saved and "base" in layers[-1]:
+            raise InvalidVariantError(
+                "base cannot change a saved variant, which names every option. "
+                "Leave one of the two out.",
+                option="base",
+            )
+    return layers
+
+
+def _is_a_document(data: dict[str, Any]) -> bool:
+    is_marked = data.get("kind") == "variant" or {"kind", "version"} <= data.keys()
+    return is_marked and "base" not in data

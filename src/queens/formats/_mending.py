@@ -5,6 +5,7 @@ import re
 import tomllib
 from typing import Any
 
+from queens._model.calling import DoubtError
 from queens._model.errors import ParseError, shown
 from queens.formats._text import JSON_STRING, MAX_DEPTH, MAX_DIGITS, check_nesting, read_json
 
@@ -14,6 +15,7 @@ _TYPOGRAPHY = str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ')
 _STRING_OR_COMMENT = re.compile(rf"(\"{{3}}|'{{3}})|{JSON_STRING}|'[^'\n]*+'?|#.*")
 _SETTING = re.compile(rf"^([^=#\[\n]++)=((?:{JSON_STRING}|[^#\n])*+)")
 _HEADING = re.compile(r"^\s*+\[([^][#=]++)\]")
+_LIST = re.compile(rf'^([^=#"\[\n]++=[ \t]*+\[)((?:{JSON_STRING}|#.*|[^][=])*+)\]', re.MULTILINE)
 _QUOTE = re.compile(r"\"|(?<!\w)'")  # After a letter or a digit, it is an apostrophe.
 # An item of a list: in quotes, where an apostrophe may stand before a letter, or bare.
 # One whose quote is never closed takes the rest of the line, so that nothing is read twice.
@@ -48,17 +50,37 @@ def read_typed(text: str) -> Any:
     return _read_json(text) if is_json else _read_toml(text)
 
 
+def one_number_or_two(typed: str) -> DoubtError:
+    first, second = re.split("[, ]", typed)
+    return DoubtError(
+        f"{typed} may be one number or two. Write {first}{second}, or {first}, {int(second)}."
+    )
+
+
+def _check_commas(code: str) -> None:
+    """[500, 1,500] is a valid list of three, but only one of its commas has a space."""
+    for items in re.findall(r"\[([^][]*+)\]", code):
+        if re.search(r",\s", items) and (found := re.search(r"\b[1-9],[0-9]{3}\b", items)):
+            raise one_number_or_two(found[0])
+
+
+def _parse_json(text: str) -> Any:
+    data = read_json(text, TypedFloat)
+    _check_commas(re.sub(JSON_STRING, "", text))
+    return data
+
+
 def _read_json(text: str) -> Any:
     """Valid JSON is read as it stands. Anything else gets its quotes and commas mended first."""
     try:
-        return read_json(text, TypedFloat)
+        return _parse_json(text)
     except ParseError:
         unquoted = re.sub(JSON_STRING, "", text)
     if unquoted.translate(_TYPOGRAPHY) != unquoted:  # Inside straight quotes, curly ones are text.
         text = text.translate(_TYPOGRAPHY)
     mended = _JSON_PIECE.sub(_mended_piece, text)
     try:
-        return read_json(_LAST_COMMA.sub(r"\1", mended), TypedFloat)
+        return _parse_json(_LAST_COMMA.sub(r"\1", mended))
     except ParseError as error:  # Its line is the one that was typed, but its column may not be.
         raise ParseError(re.sub(r", column \d+", "", str(error))) from None
 
@@ -79,7 +101,7 @@ def _read_toml(text: str) -> dict[str, Any]:
     try:
         return _parse_toml(text)
     except tomllib.TOMLDecodeError:
-        mended = "\n".join(map(_mended_line, text.split("\n")))
+        mended = "\n".join(map(_mended_line, _LIST.sub(_on_one_line, text).split("\n")))
     try:
         return _parse_toml(mended)
     except tomllib.TOMLDecodeError as error:
@@ -104,7 +126,18 @@ def _parse_toml(text: str) -> dict[str, Any]:
         raise ParseError(f"A key is nested more than {MAX_DEPTH} deep.")
     if re.search(rf"\w{{{MAX_DIGITS + 1}}}", code):
         raise ParseError(f"A number or word has more than {MAX_DIGITS} digits or letters.")
-    return tomllib.loads(text, parse_float=TypedFloat)
+    data = tomllib.loads(text, parse_float=TypedFloat)
+    _check_commas(code)
+    return data
+
+
+def _on_one_line(setting: re.Match[str]) -> str:
+    """A list of several lines, followed by empty ones so that the rest keep their numbers."""
+    lines = re.sub(rf"({JSON_STRING})|#.*", r"\1", setting[2]).split("\n")
+    if not lines[1:] or _is_valid(setting[0]):
+        return setting[0]
+    items = filter(None, (line.strip(", \t") for line in lines))
+    return f"{setting[1]}{', '.join(items)}]" + "\n" * len(lines[1:])
 
 
 def _mended_line(line: str) -> str:

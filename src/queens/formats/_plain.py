@@ -21,6 +21,7 @@ _EXPECTED = {
     list: "a list",
     dict: "an object",
 }
+_MOST_CARDS = 10_000
 _ANY = (NoneType, bool, int, float, str, tuple)
 
 
@@ -75,6 +76,8 @@ def _read_list(data: Any, cls: Any) -> Any:
     entries, kinds, items = expect(data, list), get_args(cls), []
     if get_origin(cls) is tuple and ... not in kinds and len(entries) != len(kinds):
         raise ParseError(f"Expected a list of {len(kinds)}, not {shown(data)}.")
+    if Card in kinds and len(entries) > _MOST_CARDS:
+        raise ParseError(f"A list has more than the limit of {_MOST_CARDS:,} cards.")
     try:
         for entry, kind in zip(entries, cycle(item_types(cls))):
             items.append(converter.structure(entry, kind))

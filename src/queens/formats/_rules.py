@@ -11,6 +11,7 @@ from typing import Any, Final, Literal, Never, NewType, get_args, get_origin, ge
 
 from queens import rules as shelf
 from queens._model.arguments import listed
+from queens._model.calling import DoubtError
 from queens._model.cards import Card, Rank, Suit
 from queens._model.errors import InvalidVariantError, QueensError, blaming, shown, suggestion
 from queens._model.names import joined
@@ -147,6 +148,8 @@ def _field(rule: str, types: dict[str, Any], key: str, value: object, clean: Cle
         raise InvalidVariantError(f"The rule {rule!r} has no field {shown(key)}. {hint}")
     try:
         return converter.structure(clean(value, types[key]), types[key])
+    except DoubtError as doubt:
+        raise InvalidVariantError(f"{key}, in the rule {rule!r}: {doubt}") from None
     except ValueError:
         raise InvalidVariantError(
             f"{key}, in the rule {rule!r}, must be {_expected(types[key])}, not {shown(value)}."

@@ -14,6 +14,7 @@ from queens._model.errors import ParseError, shown
 MAX_SIZE = 16_000_000
 MAX_DEPTH = 20
 MAX_DIGITS = 100
+MAX_LISTS = 1_000_000  # Objects count too. Each takes far more memory than its two bytes.
 
 _ENCODINGS = ["ascii", "utf_8", "cp1252"]
 _ENCODINGS += ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
@@ -30,22 +31,25 @@ def decoded(data: object, limit: int) -> str:
         raise ParseError(f"The text is larger than the limit of {limit:,} bytes.")
     if not isinstance(data, str):
         data = _decode(bytes(data))
+    if data.count("[") + data.count("{") > MAX_LISTS:
+        raise ParseError(f"The text has more than the limit of {MAX_LISTS:,} lists and objects.")
     return data.lstrip("\ufeff")
 
 
 def check_nesting(code: str) -> None:
     """Refuse deep brackets before a parser recurses into them. `code` holds no strings."""
-    steps = (1 if bracket[0] in "[{" else -1 for bracket in re.finditer(r"[][{}]", code))
-    if any(depth > MAX_DEPTH for depth in accumulate(steps)):
+    steps = map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, re.sub(r"[^][{}]+", "", code))
+    if max(accumulate(steps), default=0) > MAX_DEPTH:
         raise ParseError(f"The text is nested more than {MAX_DEPTH} deep.")
 
 
 def read_json(text: str, parse_float: Callable[[str], float] = float) -> Any:
-    check_nesting(re.sub(JSON_STRING, "", text))
+    code = re.sub(JSON_STRING, "", text)
+    check_nesting(code)
+    if re.search(rf"(?<![0-9.])[0-9]{{{MAX_DIGITS + 1}}}", code):
+        raise ParseError(f"A number has more than {MAX_DIGITS} digits.")
     try:
-        return json.loads(
-            text, object_pairs_hook=_object, parse_int=_integer, parse_float=parse_float
-        )
+        return json.loads(text, object_pairs_hook=_object, parse_float=parse_float)
     except json.JSONDecodeError as error:
         raise ParseError(
             f"Not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}."
@@ -73,9 +77,3 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
         raise ParseError(f"The key {shown(key)} appears twice. Keep one of them.")
     return members
-
-
-def _integer(digits: str) -> int:
-    if len(digits) > MAX_DIGITS:
-        raise ParseError(f"A number has more than {MAX_DIGITS} digits.")
-    return int(digits)

@@ -7,19 +7,22 @@ from itertools import cycle
 from types import NoneType
 from typing import Any, get_args
 
-from queens._model.cards import Card, Rank, card_words, words
-from queens._model.errors import InvalidVariantError, blaming, shown
+from queens._model.calling import lone_spades, rank_words
+from queens._model.cards import Card, Rank, words
+from queens._model.errors import InvalidVariantError, blaming, shown, warn
 from queens._variant.kinds import Flag, Number, Ranks, Values
 from queens._variant.members import rule_fields
 from queens._variant.options import OPTIONS, JokerRule, no_such_option
 from queens.formats._converter import MAYBE_NEWER
+from queens.formats._mending import one_number_or_two
 from queens.formats._plain import choices, converter, is_list, is_literal, item_types
 from queens.formats._rules import SHELF, Classes
 
 _YES_OR_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 # Thousands may be set apart, but never by a point: "2.000" is two to many readers.
-_WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,20}|[0-9]{1,3}([, _'’\xa0\u202f][0-9]{3}){1,6})")
+_WHOLE_NUMBER = re.compile(r"[+-]?([0-9]{1,20}|[1-9][0-9]{0,2}([, _'’\xa0\u202f][0-9]{3}){1,6})")
 _POINTED_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3}){1,6}")
+_NEEDLESS_POINT = re.compile(r"([+-]?[0-9]{1,20})\.(0|00|0{4,})")
 
 
 def typed_options(data: dict[str, Any], classes: Classes) -> dict[str, Any]:
@@ -118,6 +121,8 @@ def _fields(name: str, table: dict[str, Any], classes: Classes) -> dict[str, Any
 
 def typed_field(value: Any, kind: Any) -> Any:
     """What a program would have written for a rule's field. Anything doubtful is left as it is."""
+    if isinstance(value, float) and float in choices(kind):
+        return value
     # None goes first, because people type it as a word.
     for choice in sorted(choices(kind), key=lambda choice: choice is not NoneType):
         with suppress(ValueError):
@@ -140,19 +145,27 @@ def typed_field(value: Any, kind: Any) -> Any:
 
 
 def _items(value: Any, kinds: list[Any]) -> Any:
-    if isinstance(value, list):
-        items = value
-    elif not isinstance(value, str):
-        items = [value]
-    elif set(kinds) <= {Card, Rank}:
-        items = [] if _word(value) == "none" else card_words(value)
-    elif kinds == [int] and re.search(r",\s", value):
-        items = re.split(r",\s+", value.strip(", "))  # Any other comma sets thousands apart.
-    else:
-        items = words(value)
-        if any(re.fullmatch("0[0-9]{2}", item) for item in items):
-            return value  # "1,000" must not become a 1 and a 0. Left as text, it is refused.
+    items = value if isinstance(value, list) else [value]
+    if isinstance(value, str):
+        items = _split(value, set(kinds))
+    for rank in lone_spades(items) if kinds == [Card] else ():
+        warn(
+            f"In a rule's cards, {rank}s is the {rank.name.lower()} of spades alone. For all four "
+            f"suits write {rank}C {rank}D {rank}H {rank}S, and for the spade {rank}S."
+        )
     return list(map(typed_field, items, cycle(kinds)))
+
+
+def _split(text: str, kinds: set[Any]) -> list[str]:
+    if kinds <= {Card, Rank}:
+        return [] if _word(text) == "none" else rank_words(text)
+    if kinds == {str}:
+        return [*filter(None, map(str.strip, text.split(",")))] if "," in text else words(text)
+    if kinds == {int} and re.search(r",\s", text):
+        return re.split(r",\s+", text.strip(", "))  # Any other comma sets thousands apart.
+    if found := re.search(r"\b([1-9],[0-9]{3}|[0-9]{1,3}[, ]0[0-9]{2})\b", text):
+        raise one_number_or_two(found[0])
+    return words(text)
 
 
 def _among(typed: str, names: Collection[str]) -> str:
@@ -177,6 +190,8 @@ def _number(value: object) -> object:
         return None
     if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(value.strip()):
         return int(re.sub(r"[^0-9-]", "", value))
+    if isinstance(value, str | float) and (found := _NEEDLESS_POINT.fullmatch(str(value).strip())):
+        return int(found[1])
     return value
 
 
