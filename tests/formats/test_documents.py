@@ -266,7 +266,7 @@ def test_the_class_asked_for_is_the_class_given():
         ('{"version": 1,\n}', "Not valid JSON at line"),
         (json.dumps(SAVED["game"] | {"moves": ["draw"] * 250_001}), "250,000 moves"),
         (b"\x81\x8d\x8f", "encoding"),
-        (json.dumps(changed(SAVED["game"], ["start", "pile"], ["QS"] * 10_001)), "10,000 cards"),
+        (json.dumps(changed(SAVED["game"], ["start", "pile"], ["QS"] * 100_001)), "100,000 items"),
     ],
     ids=range(10),
 )

@@ -55,6 +55,7 @@ def doubt(text: str, both: list[list[Group]]) -> str:
 
 def rank_words(text: str) -> list[str]:
     """The words of a list of ranks, in which "a joker" may or may not name the aces."""
+    found = card_words(text)
     for part in map(words, text.split(",")):
         for place, word in enumerate(part[1:]):
             if part[place] == "a" and word.lower() in _SPELT_OUT:
@@ -62,7 +63,7 @@ def rank_words(text: str) -> list[str]:
                     f"'a {word}' may or may not name the aces too. "
                     f"Write '{Rank(word)}' or 'A {Rank(word)}'."
                 )
-    return card_words(text)
+    return found
 
 
 def lone_spades(written: Iterable[object]) -> list[Rank]:

@@ -127,6 +127,8 @@ class Card(PrintsAsRepr):
         return f"Card.parse({str(self)!r})"
 
 
+_LONGEST_LIST = 100_000  # characters
+
 CardsLike: TypeAlias = str | Iterable[Card | str]
 
 CARDS = (*(Card(rank, suit) for rank in list(Rank)[:-1] for suit in Suit), Card(Rank.JOKER))
@@ -145,6 +147,8 @@ def parse_cards(text: str) -> tuple[Card, ...]:
 
 def words(text: str) -> list[str]:
     """Split at commas and spaces, keeping "queen of spades" in one piece."""
+    if len(text) > _LONGEST_LIST:
+        raise ParseError(f"{shown(text)} is too long to be a list of cards or ranks.")
     return re.findall(r"[^\s,]+(?:\s+of\s+[^\s,]+)?", text, re.IGNORECASE)
 
 

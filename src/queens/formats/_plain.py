@@ -21,7 +21,7 @@ _EXPECTED = {
     list: "a list",
     dict: "an object",
 }
-_MOST_CARDS = 10_000
+_MOST_ITEMS = 100_000  # In a list of cards, numbers or names. No house-rules file holds more.
 _ANY = (NoneType, bool, int, float, str, tuple)
 
 
@@ -76,8 +76,8 @@ def _read_list(data: Any, cls: Any) -> Any:
     entries, kinds, items = expect(data, list), get_args(cls), []
     if get_origin(cls) is tuple and ... not in kinds and len(entries) != len(kinds):
         raise ParseError(f"Expected a list of {len(kinds)}, not {shown(data)}.")
-    if Card in kinds and len(entries) > _MOST_CARDS:
-        raise ParseError(f"A list has more than the limit of {_MOST_CARDS:,} cards.")
+    if len(entries) > _MOST_ITEMS and {Card, int, str} & set(kinds):
+        raise ParseError(f"A list has more than the limit of {_MOST_ITEMS:,} items.")
     try:
         for entry, kind in zip(entries, cycle(item_types(cls))):
             items.append(converter.structure(entry, kind))
