@@ -1,5 +1,5 @@
 """The tables in `examples/gallery/`."""
 
-from examples.web.ways import GALLERY, chosen_variant
+from examples.web.ways import GALLERY, choose
 
-TABLES = {name: chosen_variant(name, "") for name in GALLERY}
+TABLES = {name: choose(name, "").variant for name in GALLERY}

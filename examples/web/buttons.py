@@ -42,6 +42,14 @@ def hints(view: PlayerView, cards: list[str]) -> dict[str, str | None]:
     return reasons
 
 
+def ask_about_wilds(view: PlayerView, moves: Moves, cards: list[str]) -> None:
+    """Refuse to take the pile with a wild that the player did not select."""
+    match moves:
+        case [TakePile(cards=pair)] if not cards and any(map(view.variant.is_wild, pair)):
+            named = " and ".join(map(str, pair))
+            raise QueensError(f"That would spend a wild. If you mean to, select {named} first.")
+
+
 def buttons(view: PlayerView, cards: list[Card]) -> dict[str, Callable[[], Moves]]:
     own_sets = view.sets[view.variant.side_of(view.seat)]
     # Any wild rank stands for the wild set.
@@ -50,6 +58,7 @@ def buttons(view: PlayerView, cards: list[Card]) -> dict[str, Callable[[], Moves
         "draw": lambda: (Draw(),),
         "take": lambda: (TakeTop(),),
         "pile": lambda: take_pile(view, cards),
+        "heap": lambda: take_either(view, cards),
         "lay": lambda: lay(view, cards),
         **{f"set{n}": partial(view.plan_lay, cards, rank) for n, rank in enumerate(ranks)},
         "discard": lambda: discard(view, cards),
@@ -65,6 +74,14 @@ def take_pile(view: PlayerView, cards: list[Card]) -> Moves:
         if (moves := view.parse("pile")) and not cards:
             return moves
     raise QueensError("Select the two cards that go with the top card.")
+
+
+def take_either(view: PlayerView, cards: list[Card]) -> Moves:
+    """A click on the pile itself takes its top card if it can, unless a pair is selected."""
+    wants_top = len(cards) != 2 and not view.why_not(TakeTop())
+    if wants_top or view.variant.take_pile == "never":
+        return (TakeTop(),)
+    return take_pile(view, cards)
 
 
 def lay(view: PlayerView, cards: list[Card]) -> Moves:

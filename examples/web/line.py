@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -9,7 +10,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from examples.web.lobby import Lobby
 from examples.web.messages import read_object, strings
 from examples.web.table import Table, sides
-from queens import QueensError, render
+from queens import QueensError
 
 # Codes that tell the page not to connect again.
 UNKNOWN_LINK, OPENED_ELSEWHERE = 4404, 4409
@@ -35,7 +36,7 @@ class Lines:
                 if token not in self.lobby.links:
                     return await socket.close(UNKNOWN_LINK)
                 if reply := await answer(table, seat, message.get("text") or ""):
-                    await socket.send_json(reply)
+                    await socket.send_text(json.dumps(reply))
         except WebSocketDisconnect:
             pass
         finally:
@@ -54,8 +55,8 @@ async def dismiss(socket: WebSocket | None) -> None:
 
 async def send_news(socket: WebSocket, table: Table, seat: int) -> None:
     """Each socket has a task of its own for this, so that a slow one holds nobody up."""
-    variant = table.game.state.match_variant
-    welcome = {"names": table.names, "sides": sides(variant), "rules": render.rules(variant)}
+    choice = table.choice
+    welcome = {"names": table.names, "sides": sides(choice.variant), "rules": choice.printed()}
     with contextlib.suppress(RuntimeError, WebSocketDisconnect):
         start, told = None, -1
         while True:
@@ -65,18 +66,21 @@ async def send_news(socket: WebSocket, table: Table, seat: int) -> None:
             messages.append(table.news(seat, after=told))
             told = table.game.move_count
             for message in messages:
-                await socket.send_json(message)
+                await socket.send_text(json.dumps(message))
             await changed.wait()
 
 
 async def answer(table: Table, seat: int, text: str) -> dict[str, Any] | None:
-    """A message has the selected `cards`, and either a `press` or a wish for hints."""
+    """A message is a `ping`, or has the selected `cards` and a `press` or a wish for hints."""
     try:
         message = read_object(text)
+        if message.keys() == {"ping"}:
+            return {"type": "company", "absent": table.absent}
         cards = strings(message, "cards")
         if "press" not in message:
             return {"type": "hints", "hints": await table.hints(seat, cards)}
-        await table.press(seat, message.get("at"), str(message["press"]), cards)
+        button, ask_first = str(message["press"]), bool(message.get("ask_first"))
+        await table.press(seat, message.get("at"), button, cards, ask_first=ask_first)
     except QueensError as error:
         return {"type": "refused", "why": str(error)}
     return None

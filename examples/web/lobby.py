@@ -5,16 +5,16 @@ import time
 from typing import Any
 
 from starlette.requests import Request
-from starlette.responses import JSONResponse
 
-from examples.web.messages import read_body, strings
+from examples.web.messages import Reply, read_body, strings
+from examples.web.names import check_names
 from examples.web.table import BOTS, Table, sides
-from examples.web.ways import GALLERY, PRESETS, chosen_variant
+from examples.web.ways import GROUPS, RULES, Choice, choose
 from examples.web.workers import Workers
-from queens import QueensError, Variant
+from queens import QueensError, Variant, formats
 
+SCHEMA = formats.json_schema(Variant, rules=RULES)
 MAX_TABLES = 100
-MAX_NAME = 20
 IDLE_SECONDS = 3_600  # After this, a table gives up its place if one is needed.
 
 
@@ -24,28 +24,45 @@ class Lobby:
         self.pace = pace
         self.links: dict[str, tuple[Table, int]] = {}
 
-    async def list_ways(self, request: Request) -> JSONResponse:
-        return JSONResponse({"Presets": list(PRESETS), "Other published tables": list(GALLERY)})
+    async def list_ways(self, request: Request) -> Reply:
+        return Reply(GROUPS)
 
-    async def list_seats(self, request: Request) -> JSONResponse:
-        return JSONResponse({"sides": sides(read_variant(await read_body(request)))})
+    async def list_options(self, request: Request) -> Reply:
+        return Reply(SCHEMA)
 
-    async def open_table(self, request: Request) -> JSONResponse:
+    async def list_seats(self, request: Request) -> Reply:
+        return Reply({"sides": sides(read_choice(await read_body(request)).variant)})
+
+    async def preview(self, request: Request) -> Reply:
+        choice = read_choice(await read_body(request))
+        return Reply(
+            {
+                "way": choice.way,
+                "note": choice.note,
+                "cautions": choice.cautions,
+                "printed": choice.printed(),
+                "settings": settings(choice.variant),
+                "sides": sides(choice.variant),
+            }
+        )
+
+    async def list_ended(self, request: Request) -> Reply:
+        tokens = strings(await read_body(request), "tokens")
+        return Reply({"ended": [token for token in tokens if token not in self.links]})
+
+    async def open_table(self, request: Request) -> Reply:
         body = await read_body(request)
-        variant, names, kinds = read_variant(body), strings(body, "names"), strings(body, "kinds")
-        if not len(names) == len(kinds) == variant.players:
-            raise QueensError(f"These rules need {variant.players} seats.")
+        choice, names, kinds = read_choice(body), strings(body, "names"), strings(body, "kinds")
+        if not len(names) == len(kinds) == choice.variant.players:
+            raise QueensError(f"These rules need {choice.variant.players} seats.")
         if "person" not in kinds or not set(kinds) <= {"person", *BOTS}:
             raise QueensError("Each seat needs a person or a bot, and one must be a person.")
-        if not all(0 < len(name.strip()) <= MAX_NAME and name.isprintable() for name in names):
-            raise QueensError(f"Each seat needs a name of up to {MAX_NAME} characters.")
-        if len({" ".join(name.casefold().split()) for name in names}) < len(names):
-            raise QueensError("Two seats have the same name. Give each its own.")
+        check_names(names)
         self.make_room()
-        table = Table(variant, names, kinds, self.pace, self.workers)
+        table = Table(choice, names, kinds, self.pace, self.workers)
         tokens = [secrets.token_urlsafe(16) if kind == "person" else None for kind in kinds]
         self.links |= {token: (table, seat) for seat, token in enumerate(tokens) if token}
-        return JSONResponse({"tokens": tokens})
+        return Reply({"tokens": tokens, "name": choice.name})
 
     def make_room(self) -> None:
         tables = {table for table, _ in self.links.values()}
@@ -57,5 +74,11 @@ class Lobby:
             self.links = {token: at for token, at in self.links.items() if at[0] is not oldest}
 
 
-def read_variant(body: dict[str, Any]) -> Variant:
-    return chosen_variant(body.get("way"), body.get("rules"))
+def read_choice(body: dict[str, Any]) -> Choice:
+    return choose(body.get("way"), body.get("rules"), body.get("form"))
+
+
+def settings(variant: Variant) -> dict[str, Any]:
+    """Every option's value. A saved variant leaves out the newer ones that are at their default."""
+    every = {key: getattr(variant, key) for key in SCHEMA["properties"] if hasattr(variant, key)}
+    return every | formats.to_dict(variant)

@@ -5,10 +5,22 @@ import json
 from typing import Any
 
 from starlette.requests import Request
+from starlette.responses import JSONResponse
 
 from queens import QueensError
 
 MAX_MESSAGE = 8_192  # Bytes.
+
+
+class Reply(JSONResponse):
+    def render(self, content: object) -> bytes:
+        """In ASCII, as a reply may quote a lone surrogate, which UTF-8 cannot hold."""
+        return json.dumps(content).encode()
+
+
+def refusal(request: Request, error: Exception) -> Reply:
+    option = getattr(error, "option", None)
+    return Reply({"why": str(error)} | ({"option": option} if option else {}), 400)
 
 
 async def read_body(request: Request) -> dict[str, Any]:

@@ -7,13 +7,12 @@ from pathlib import Path
 
 import uvicorn
 from starlette.applications import Starlette
-from starlette.responses import JSONResponse
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
 from examples.web.line import Lines
 from examples.web.lobby import Lobby
-from examples.web.messages import MAX_MESSAGE
+from examples.web.messages import MAX_MESSAGE, refusal
 from examples.web.workers import Workers
 from queens import QueensError
 
@@ -27,12 +26,15 @@ def make_server(host: str = "127.0.0.1", port: int = 8000, pace: float = 0.6) ->
     app = Starlette(
         routes=[
             Route("/ways", lobby.list_ways),
+            Route("/options", lobby.list_options),
+            Route("/preview", lobby.preview, methods=["POST"]),
+            Route("/ended", lobby.list_ended, methods=["POST"]),
             Route("/seats", lobby.list_seats, methods=["POST"]),
             Route("/tables", lobby.open_table, methods=["POST"]),
             WebSocketRoute("/play/{token}", Lines(lobby).sit),
             Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
         ],
-        exception_handlers={QueensError: lambda _, error: JSONResponse({"why": str(error)}, 400)},
+        exception_handlers={QueensError: refusal},
         lifespan=workers.lifespan,
     )
     # Only warnings are logged: the access log would show everybody's link.
@@ -41,6 +43,8 @@ def make_server(host: str = "127.0.0.1", port: int = 8000, pace: float = 0.6) ->
         host=host,
         port=port,
         ws_max_size=MAX_MESSAGE,
+        ws_ping_interval=5,  # So that the others soon learn of a line that has gone silent.
+        ws_ping_timeout=10,
         log_level="warning",
         headers=[("Content-Security-Policy", "default-src 'self'; img-src data:")],
     )

@@ -2,28 +2,34 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from examples.web.buttons import hints, moves_for
+from examples.web.buttons import ask_about_wilds, hints, moves_for
+from examples.web.ways import Choice
 from examples.web.workers import Workers
 from queens import Deal, Game, Move, Phase, PlayerView, QueensError, Variant, formats
 from queens.bots import Bot, HeuristicBot, RandomBot, SearchBot
 
 BOTS: dict[str, Callable[[], Bot]] = {"easy": RandomBot, "club": HeuristicBot, "strong": SearchBot}
+RESULT = ("round_number", "rounds", "winners", "stock_size")  # What is kept of a scored view.
 
 
 class Table:
     def __init__(
-        self, variant: Variant, names: list[str], kinds: list[str], pace: float, workers: Workers
+        self, choice: Choice, names: list[str], kinds: list[str], pace: float, workers: Workers
     ) -> None:
-        self.game = Game.new(variant)
+        self.game = Game.new(choice.variant)
+        self.choice = choice
         self.names = names
         self.bots = {seat: BOTS[kind]() for seat, kind in enumerate(kinds) if kind in BOTS}
         self.pace = pace
         self.workers = workers
-        self.present: set[int] = set()  # The people who are connected,
-        self.ready: set[int] = set()  # and those who have seen enough of a scored round.
+        self.people = set(range(len(kinds))) - self.bots.keys()
+        self.absent = dict.fromkeys(self.people, "not here yet")  # With what to say of each.
+        self.ready: set[int] = set()  # Those who have seen enough of a scored round.
+        self.last_result: dict[str, Any] | None = None
+        self.missed: set[int] = set()  # Those who were not there to see that result.
         self.last_used = time.monotonic()
         self.changed = asyncio.Event()  # Set, and then replaced, at each change.
         self.task = asyncio.create_task(self._play_bots())
@@ -32,43 +38,61 @@ class Table:
         """All that a seat is ever sent of the game: its own view, and its own events."""
         # The page puts the names in, so that it cannot take one for a card.
         blanks = [f"{{{other}}}" for other in range(len(self.names))]
+        view = self.game.state.view(seat)
         return {
             "type": "table",
             "at": self.game.move_count,
-            "view": formats.to_dict(self.game.state.view(seat)),
+            "view": formats.to_dict(view),
+            "to_open": [{"points": left.points, "sets": left.sets} for left in view.to_open],
             "log": [event.describe(blanks) for event in self.game.events(seat, after=after)],
             "ready": sorted(self.ready),
-            "waiting": sorted(self.present - self.ready),
+            "waiting": sorted(self.people - self.ready),
+            "absent": self.absent,
+            "last_result": self.last_result,
+            "missed": seat in self.missed,
         }
 
     async def hints(self, seat: int, cards: list[str]) -> dict[str, str | None]:
         return await self.workers.run(hints, self.game.state.view(seat), cards)
 
-    async def press(self, seat: int, at: object, button: str, cards: list[str]) -> None:
+    async def press(
+        self, seat: int, at: object, button: str, cards: list[str], *, ask_first: bool
+    ) -> None:
+        self.missed.discard(seat)
         game = game_then = self.game
+        button, without = ("deal", self.absent) if button == "go_on" else (button, {})
         if button == "deal" and self._is_scored():
-            self.ready.add(seat)
-            return self._go_on_if_ready()
-        for move in await self.workers.run(moves_for, game.state.view(seat), button, cards):
-            game = game.apply(move, seat=seat)
+            return self._get_ready(seat, without)
+        view = game.state.view(seat)
+        moves = await self.workers.run(moves_for, view, button, cards)
         if at != game_then.move_count or self.game is not game_then:
             raise QueensError("The table has changed since you pressed that. Try again.")
+        if ask_first:
+            ask_about_wilds(view, moves, cards)
+        for move in moves:
+            game = game.apply(move, seat=seat)
         return self._show(game)
 
     def seat_changed(self, seat: int, is_present: bool) -> None:
-        self.present = self.present | {seat} if is_present else self.present - {seat}
+        if is_present:
+            self.absent.pop(seat, None)
+        else:
+            self.absent[seat] = "has left"
         if self.ready:
-            self._go_on_if_ready()
+            self._show(self.game)
 
     def _is_scored(self) -> bool:
         return self.game.state.phase in (Phase.ROUND_OVER, Phase.GAME_OVER)
 
-    def _go_on_if_ready(self) -> None:
-        """Whoever deals, the cards stay until everybody who is here has had a look."""
+    def _get_ready(self, seat: int, without: Iterable[int]) -> None:
+        """Whoever deals, the cards stay until every person has had a look, or is left out."""
         game = self.game
-        if self.present and self.ready >= self.present:
-            self.ready = set()
+        self.ready.add(seat)
+        if self.ready.union(without) >= self.people:
+            scored = formats.to_dict(game.state.view(None))
             game = Game.new(game.state.match_variant) if game.state.is_over else game.apply(Deal())
+            self.last_result = {key: scored[key] for key in RESULT}
+            self.missed, self.ready = self.people - self.ready, set()
         self._show(game)
 
     def _show(self, game: Game) -> None:

@@ -1,12 +1,16 @@
 """The ways of playing that the lobby offers: the presets, and the gallery's tables."""
 
-import re
+import json
+import warnings
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from examples.gallery.dame_de_pique import JokersDoNotOpen, JokerStopsThePile, OwnSetFirst
 from examples.gallery.queen_of_spades import CutWithoutTheUpcard
 from examples.gallery.queens_with_blocking import FirstToTheTarget
-from queens import QueensError, Variant, formats
+from queens import InvalidVariantError, QueensError, Variant, formats, render
 
 RULES = [FirstToTheTarget, JokerStopsThePile, OwnSetFirst, JokersDoNotOpen, CutWithoutTheUpcard]
 PRESETS = {name: f"base = {name}" for name in ("partnership", "solo", "bank", "mille")}
@@ -14,12 +18,70 @@ GALLERY = {
     path.stem: path.read_text("utf-8")
     for path in sorted(Path(__file__).parents[1].glob("gallery/*.toml"))
 }
+OUR_OWN = ["canasta_style", "children"]
+GROUPS = {
+    "Presets": list(PRESETS),
+    "Other published tables": [name for name in GALLERY if name not in OUR_OWN],
+    "Tables made from the shelf": OUR_OWN,
+}
 
 
-def chosen_variant(way: object, typed: object) -> Variant:
-    """A way of playing with the lines typed for it. A whole file that is pasted stands alone."""
-    if way is None or re.search(r"""(?im)(^|[{,])[\s"']*(base|kind)\b""", str(typed)):
-        return formats.parse_house_rules(typed, rules=RULES)
-    if (text := (PRESETS | GALLERY).get(str(way))) is None:
+@dataclass(frozen=True)
+class Choice:
+    """How a table is to play, and what to tell the person who chose it."""
+
+    variant: Variant
+    way: str | None  # None for a pasted file.
+    name: str
+    note: str
+    cautions: list[str]
+
+    def printed(self) -> str:
+        """The library would name the nearest preset, which need not be what was chosen."""
+        _, _, rules = render.rules(self.variant).partition("\n\n")
+        return "\n\n".join(filter(None, [f"# Queens: {self.name}", self.note, rules]))
+
+
+def choose(way: object, typed: object, form: object = None) -> Choice:
+    """A way, changed by the form and then by typed lines. A whole file takes the way's place."""
+    ticked = [] if form is None else [json.dumps(form)]
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        if way is None or _is_whole(typed):
+            choice = Choice(_read(typed, *ticked), None, "house rules", "", [])
+        else:
+            choice = _changed(str(way), typed, ticked)
+    choice.cautions.extend(dict.fromkeys(str(warning.message) for warning in caught))
+    return choice
+
+
+def _changed(way: str, typed: object, ticked: list[str]) -> Choice:
+    if (text := (PRESETS | GALLERY).get(way)) is None:
         raise QueensError("There is no such way of playing.")
-    return formats.parse_house_rules(text, typed, rules=RULES)
+    usual, variant = _read(text), _read(text, *ticked, typed)
+    name = way.replace("_", " ") + ("" if variant == usual else ", with changes")
+    comments = takewhile(lambda line: line.startswith("#"), text.splitlines())
+    note = " ".join(line.lstrip("# ") for line in comments)
+    cautions = []
+    if note and variant.players != usual.players:
+        cautions.append(
+            f"This table is for {usual.players} players. For {variant.players}, read its note, "
+            "and check the teams, the decks and the target."
+        )
+    with suppress(QueensError):
+        if variant != _read(text, typed, *ticked):
+            cautions.append("The typed lines overrule a change that was made in the form.")
+    return Choice(variant, way, name, note, cautions)
+
+
+def _is_whole(typed: object) -> bool:
+    """Whether the text has a base of its own. Any other fault in it is found again later."""
+    try:
+        _read(typed)
+    except InvalidVariantError as error:
+        return error.option != "base"
+    return True
+
+
+def _read(*layers: object) -> Variant:
+    return formats.parse_house_rules(*layers, rules=RULES)

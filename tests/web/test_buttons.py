@@ -22,6 +22,8 @@ SETS = ["5C 5D 5H", "7C 7D 7H", "KC KD KH"]
         (laying(MILLE, "5C 5D"), "discard", ["5C", "5D"], "Select one card"),
         (laying(BANK, "9C 9D 9H"), "discard", [], "three nines"),
         (laying(MILLE, "2C 9C", SETS), "lay", ["2C"], "Which set"),
+        (laying(PARTNERSHIP, "2C 2D 2H", SETS), "lay", ["2C", "2D", "2H"], "a set of their own"),
+        (laying(MILLE, "5C 5D 5H 3C"), "lay", ["5C", "5D", "5H", "3C"], "new set of threes"),
     ],
 )
 def test_a_button_gives_the_real_reason(state, button, cards, why):
@@ -32,6 +34,9 @@ def test_a_button_gives_the_real_reason(state, button, cards, why):
     ("state", "button", "cards", "moves"),
     [
         (position(MILLE, "9C 9D 5C", pile="9H"), "pile", [], ["pile 9C 9D"]),
+        (position(MILLE, "9C 9D 5C", pile="9H"), "heap", [], ["pile 9C 9D"]),
+        (position(PARTNERSHIP, "9C 9D", SETS, pile="9H"), "heap", [], ["take"]),
+        (position(PARTNERSHIP, "9C 9D", SETS, pile="9H"), "heap", ["9C", "9D"], ["pile 9C 9D"]),
         (laying(MILLE, "2C 9C", SETS), "set1", ["2C"], ["layoff 2C on 7"]),
         (laying(MILLE, "2C 9C", SETS[:1]), "lay", ["2C"], ["layoff 2C on 5"]),
     ],

@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed
 
 from examples.web import lobby, table
 from queens import GameState
-from tests.helpers import MILLE, laying, play
+from tests.helpers import MILLE, PARTNERSHIP, laying, play, position
 from tests.web.jobs import SlowBot
 from tests.web.serving import ask, post, receive, serving, sit
 
@@ -33,11 +33,24 @@ def _seat_0_starts(monkeypatch):
         (TWO_PEOPLE | {"names": ["North", " north "]}, "same name"),
         (TWO_PEOPLE | {"way": "../secret", "rules": ""}, "no such way"),
         (TWO_PEOPLE | {"kinds": ["club", "club"]}, "a person"),
+        (TWO_PEOPLE | {"names": ["North", "No\u200drth\xa0"]}, "same name"),
+        (TWO_PEOPLE | {"names": ["North", "\u200b"]}, "needs a name"),
+        (TWO_PEOPLE | {"names": ["North", "\u202eSouth"]}, "U+202E"),
+        (TWO_PEOPLE | {"names": ["North", "\ud800"]}, "U+D800"),
+        (TWO_PEOPLE | {"form": {"rules": {"\ud800": 5}}}, "rules."),
+        (TWO_PEOPLE | {"form": [5]}, "no option"),
     ],
-    ids=range(10),
+    ids=range(16),
 )
 def test_a_bad_request_for_a_table_is_refused(address, body, why):
     assert why in post(address, body)["why"]
+
+
+@pytest.mark.parametrize(
+    "name", ["Van\xa0Dyke", "👩\u200d👩\u200d👧" * 20, "e\u0301" * 20], ids=range(3)
+)
+def test_a_name_is_as_long_as_it_looks(address, name):
+    assert "tokens" in post(address, TWO_PEOPLE | {"names": ["North", name]})
 
 
 def test_tables_are_capped_and_an_idle_one_gives_way(monkeypatch):
@@ -46,7 +59,8 @@ def test_tables_are_capped_and_an_idle_one_gives_way(monkeypatch):
         first, _ = post(address, TWO_PEOPLE), post(address, TWO_PEOPLE)
         assert "Every table is in use" in post(address, TWO_PEOPLE)["why"]
         monkeypatch.setattr(lobby, "IDLE_SECONDS", 0)
-        assert "tokens" in post(address, TWO_PEOPLE)
+        tokens = post(address, TWO_PEOPLE)["tokens"] + first["tokens"]
+        assert post(address, {"tokens": tokens}, "/ended") == {"ended": first["tokens"]}
         with (
             sit(address, first["tokens"][0]) as socket,
             pytest.raises(ConnectionClosed, match="4404"),
@@ -103,21 +117,6 @@ def test_thinking_bots_stall_no_other_table(address, monkeypatch):
             assert receive(own, "table")["at"] > 0
 
 
-@pytest.mark.parametrize(
-    ("way", "rules", "sides"),
-    [
-        ("solo", "", [0, 1, 2]),
-        ("solo", "players = 2", [0, 1]),
-        ("dame_de_pique", "target = 500", [0, 1, 0, 1]),
-        ("dame_de_pique", "# Ours\nBase = mille", [0, 1]),
-    ],
-)
-def test_typed_rules_change_the_way_of_playing_and_a_whole_file_replaces_it(
-    address, way, rules, sides
-):
-    assert post(address, {"way": way, "rules": rules}, "/seats") == {"sides": sides}
-
-
 def test_scripts_are_served_as_scripts_whatever_the_system_says():
     mimetypes.add_type("text/plain", ".js")
     with serving() as address:
@@ -128,7 +127,9 @@ def test_scripts_are_served_as_scripts_whatever_the_system_says():
 
 
 @pytest.mark.parametrize("dealer", [0, 1])
-def test_a_scored_round_waits_for_everybody_who_is_there(address, monkeypatch, dealer):
+def test_a_scored_round_waits_for_every_person_until_the_absent_are_left_out(
+    address, monkeypatch, dealer
+):
     variant = MILLE.replace(players=3)
     scored = play(laying(variant, "5C", dealer=dealer), "discard 5C")
     monkeypatch.setattr(table.Game, "new", lambda _: table.Game(scored))
@@ -139,8 +140,29 @@ def test_a_scored_round_waits_for_everybody_who_is_there(address, monkeypatch, d
     }
     first, _, last = post(address, body)["tokens"]
     with sit(address, first) as north:
+        assert receive(north, "table")["absent"] == {"2": "not here yet"}
         with sit(address, last) as south:
-            assert receive(north, "table")["at"] == receive(south, "table")["at"] == 0
-            news = ask(north, "table", press="deal")
-            assert (news["at"], news["ready"], news["waiting"]) == (0, [0], [2])
-        assert receive(north, "table")["view"]["round_number"] == 2
+            receive(south, "table")
+            for button in ("deal", "go_on"):
+                news = ask(north, "table", press=button)
+                assert (news["at"], news["ready"], news["waiting"]) == (0, [0], [2])
+        news = receive(north, "table")
+        assert (news["at"], news["absent"]) == (0, {"2": "has left"})
+        news = ask(north, "table", press="go_on")
+        assert (news["view"]["round_number"], news["missed"]) == (2, False)
+        with sit(address, last) as south:
+            news = receive(south, "table")
+            assert (news["last_result"]["round_number"], news["missed"]) == (1, True)
+
+
+@pytest.mark.parametrize("button", ["pile", "heap"])
+@pytest.mark.parametrize("sure", [{"cards": ["9C", "2C"], "ask_first": True}, {}])
+def test_a_wild_is_not_spent_unasked_for_those_who_want_to_be_asked(
+    address, monkeypatch, button, sure
+):
+    variant = PARTNERSHIP.replace(players=2, teams=None, take_top="never")
+    state = position(variant, "9C 2C 5D", ["KC KD KH"], pile="9H")
+    monkeypatch.setattr(table.Game, "new", lambda _: table.Game(state))
+    with sit(address, post(address, TWO_PEOPLE)["tokens"][0]) as north:
+        assert "select 9C and 2C" in ask(north, "refused", press=button, ask_first=True)["why"]
+        assert ask(north, "table", press=button, **sure)["view"]["hand"] == ["5D"]

@@ -1,5 +1,6 @@
 // Cards as pictures, on the table and inside sentences.
 import { make } from "./dom.js";
+import { seating } from "./seating.js";
 
 const SUITS = { C: ["♣", "clubs"], D: ["♦", "diamonds"], H: ["♥", "hearts"], S: ["♠", "spades"] };
 
@@ -17,10 +18,10 @@ export function card(text, wildRanks, tag = "span") {
 }
 
 // In the server's sentences, {2} stands for the name of seat 2.
-export function sentence(text, wildRanks, names) {
+export function sentence(text, wildRanks) {
   return text.split(/(\{\d+\}|\b(?:(?:10|[2-9JQKA])[CDHS]|JK)\b)/).map((part, place) => {
     if (place % 2 === 0) return part;
-    if (part[0] === "{") return names[part.slice(1, -1)] ?? part;
+    if (part[0] === "{") return seating.names[part.slice(1, -1)] ?? part;
     const node = card(part, wildRanks);
     node.classList.replace("card", "chip");
     return node;

@@ -1,12 +1,11 @@
 // A socket that notices when it has gone quiet, and connects again by itself.
 const PATIENCE = 4000; // Milliseconds that an answer may take.
-const FINAL = {
-  4404: "This link leads to no table.",
-  4409: "This seat is open in another window.",
-};
+// The codes with which the server closes a line for good.
+export const UNKNOWN_LINK = 4404;
+export const OPENED_ELSEWHERE = 4409;
 
-// `listener` has receive(message), ping(), and lost(why), where why is given only if it is for good.
-export function openLine(token, listener) {
+// `receive` is given each message, and `lost` the code with which the line was closed.
+export function openLine(token, receive, lost) {
   let socket, deadline;
   const expectAnswer = () => (deadline ??= setTimeout(drop, PATIENCE));
   const relax = () => (deadline = clearTimeout(deadline));
@@ -15,7 +14,7 @@ export function openLine(token, listener) {
     socket = new WebSocket(new URL(`play/${token}`, location).href.replace("http", "ws"));
     socket.onmessage = ({ data }) => {
       relax();
-      listener.receive(JSON.parse(data));
+      receive(JSON.parse(data));
     };
     socket.onclose = drop;
     expectAnswer();
@@ -25,19 +24,20 @@ export function openLine(token, listener) {
     relax();
     socket.onmessage = socket.onclose = null;
     socket.close();
-    listener.lost(FINAL[code]);
-    if (!FINAL[code]) setTimeout(connect, 1000);
+    lost(code);
+    if (code !== UNKNOWN_LINK && code !== OPENED_ELSEWHERE) setTimeout(connect, 1000);
   }
 
-  if (/^[\w-]+$/.test(token)) connect();
-  else listener.lost(FINAL[4404]);
-  setInterval(listener.ping, 2000);
-
   // Sends a message, each of which the server answers, and says whether it could.
-  return (message) => {
+  function send(message) {
     if (socket?.readyState !== WebSocket.OPEN) return false;
     socket.send(JSON.stringify(message));
     expectAnswer();
     return true;
-  };
+  }
+
+  if (/^[\w-]+$/.test(token)) connect();
+  else lost(UNKNOWN_LINK);
+  setInterval(() => send({ ping: true }), 2000);
+  return send;
 }

@@ -1,25 +1,62 @@
-import { $, make } from "./dom.js";
+// The lobby: a way of playing, changes to it, and who sits where.
+import { $, make, spaced } from "./dom.js";
+import { asFile, buildForm, fillForm, markFault, valueOf } from "./form.js";
+import { addTable, showTables } from "./opened.js";
+import { printed } from "./printed.js";
+import { request } from "./request.js";
+import { keep, recall } from "./storage.js";
 
 const KINDS = { person: "A person", easy: "Easy bot", club: "Club bot", strong: "Strong bot" };
-const TABLES_KEPT = 10;
+const PASTED = "pasted"; // The way of playing that is a file of one's own.
 
-// What was typed, and the tables that were opened, outlast a reload.
-const recall = (key, otherwise) => JSON.parse(localStorage.getItem(`queens ${key}`)) ?? otherwise;
-const keep = (key, value) => localStorage.setItem(`queens ${key}`, JSON.stringify(value));
-// It remembers every seat that was ever filled in, however few there are now.
-const draft = recall("draft", { way: "partnership", rules: "", names: [], kinds: [] });
-const title = (way) => way.replaceAll("_", " ");
+// Nothing is lost by trying another way: `forms` has each way's changes, and every seat is remembered.
+const draft = { way: "partnership", rules: "", file: "", forms: {}, names: [], kinds: [], ...recall("draft") };
+const changes = () => (draft.forms[draft.way] ??= {});
+const textKey = () => (draft.way === PASTED ? "file" : "rules");
+const way = () => (draft.way === PASTED ? null : draft.way);
+const choice = () => ({ way: way(), rules: draft[textKey()], form: asFile(changes()) });
 
-async function request(path, body) {
-  try {
-    const response = await fetch(path, body && { method: "POST", body: JSON.stringify(body) });
-    const reply = await response.json();
-    $("notice").textContent = reply.why ?? "";
-    return response.ok ? reply : null;
-  } catch {
-    $("notice").textContent = "The server does not answer.";
-    return null;
-  }
+let isWayNewer = false; // Whether the way was chosen since the text was last changed.
+let latest; // The preview that was last asked for. Replies to earlier ones are dropped.
+let refreshing;
+
+function refresh() {
+  keep("draft", draft);
+  $("way").value = draft.way;
+  if ($("rules").value !== draft[textKey()]) $("rules").value = draft[textKey()];
+  return (refreshing = showPreview());
+}
+
+async function showPreview() {
+  const asked = (latest = Symbol());
+  const reply = await request("preview", choice());
+  // If the changes are at fault, the form still shows the way that they are changes to.
+  const shown = reply.why ? await request("preview", { way: way(), rules: way() ? "" : draft.file }) : reply;
+  if (asked !== latest) return;
+  if (reply.way === null && way()) return setFileApart();
+  $("notice").textContent = reply.why ?? "";
+  $("note").textContent = shown.note ?? "";
+  $("cautions").replaceChildren(...(reply.cautions ?? []).map((text) => make("p", {}, text)));
+  $("printed").replaceChildren(...printed(reply.printed ?? `# These rules cannot be played\n\n${reply.why}`));
+  $("reset").hidden = !Object.keys(changes()).length;
+  markFault(reply.option, reply.why);
+  if (shown.settings) fillForm(shown.settings, changes());
+  if (reply.sides || !$("seats").children.length) showSeats(shown.sides ?? []);
+}
+
+// A whole file is a way of playing in itself, so it never overrules one that is chosen later.
+function setFileApart() {
+  Object.assign(draft, { file: draft.rules, rules: "", way: isWayNewer ? draft.way : PASTED });
+  delete draft.forms[PASTED];
+  return refresh();
+}
+
+function showSeats(sides) {
+  // Rows that stay are not moved, as somebody may be typing in one.
+  const rows = $("seats").children;
+  while (rows.length > sides.length) $("seats").lastChild.remove();
+  while (rows.length < sides.length) $("seats").append(seatRow(rows.length));
+  sides.forEach((side, seat) => (rows[seat].firstChild.textContent = `Side ${side + 1}`));
 }
 
 function seatRow(seat) {
@@ -27,53 +64,39 @@ function seatRow(seat) {
   const kind = make("select", { ariaLabel: `Who is in seat ${seat + 1}` }, ...options);
   kind.value = draft.kinds[seat] ??= seat ? "club" : "person";
   kind.oninput = () => (draft.kinds[seat] = kind.value);
-  const name = make("input", { ariaLabel: `Name for seat ${seat + 1}`, maxLength: 20 });
+  const name = make("input", { ariaLabel: `Name for seat ${seat + 1}` });
   name.value = draft.names[seat] ??= `Player ${seat + 1}`;
   name.oninput = () => (draft.names[seat] = name.value);
   return make("p", {}, make("span"), name, kind);
 }
 
-async function showSeats() {
-  const { way, rules } = Object.assign(draft, { way: $("way").value, rules: $("rules").value });
-  const reply = await request("seats", { way, rules });
-  if (!reply || way !== draft.way || rules !== draft.rules) return;
-  // Rows that stay are not moved, as somebody may be typing in one.
-  const rows = $("seats").children;
-  while (rows.length > reply.sides.length) $("seats").lastChild.remove();
-  while (rows.length < reply.sides.length) $("seats").append(seatRow(rows.length));
-  reply.sides.forEach((side, n) => (rows[n].firstChild.textContent = `Side ${side + 1}`));
-}
-
-function tableCard({ way, opened, people }) {
-  const address = (token) => new URL(`table.html#${token}`, location).href;
-  const heading = make("h2", {}, make("span", {}, title(way)), make("small", {}, opened));
-  if (people.length === 1) {
-    const play = make("a", { href: address(people[0].token), className: "button" }, "Play");
-    return make("section", {}, heading, play);
-  }
-  const links = people.map(({ name, token }) =>
-    make("li", {}, `${name}: `, make("a", { href: address(token), target: "_blank" }, address(token))),
-  );
-  const advice = "Send each person their own link. Whoever has a link can see and play that hand.";
-  return make("section", {}, heading, make("p", {}, advice), make("ul", {}, ...links));
-}
-
-const showTables = () => $("tables").replaceChildren(...recall("tables", []).map(tableCard));
-
 async function openTable() {
+  await refreshing; // The seats follow from the latest choice.
   const count = $("seats").children.length;
   const [names, kinds] = [draft.names.slice(0, count), draft.kinds.slice(0, count)];
-  const reply = await request("tables", { ...draft, names, kinds });
-  if (!reply) return;
-  const people = reply.tokens.flatMap((token, seat) => (token ? { name: names[seat], token } : []));
-  const table = { way: draft.way, opened: new Date().toLocaleString(), people };
-  keep("tables", [table, ...recall("tables", [])].slice(0, TABLES_KEPT));
-  showTables();
-  $("tables").querySelector("a").focus();
+  const { why, name, tokens } = await request("tables", { ...choice(), names, kinds });
+  $("notice").textContent = why ?? "";
+  if (tokens) addTable(name, tokens.flatMap((token, seat) => (token ? { name: names[seat], token } : [])));
 }
 
-$("way").onchange = $("rules").oninput = showSeats;
-$("setup").oninput = $("setup").onchange = () => keep("draft", draft);
+$("way").onchange = () => {
+  [draft.way, isWayNewer] = [$("way").value, true];
+  refresh();
+};
+$("rules").oninput = () => {
+  [draft[textKey()], isWayNewer] = [$("rules").value, false];
+  refresh();
+};
+$("options").oninput = ({ target }) => {
+  if (!target.name) return;
+  changes()[target.name] = valueOf(target);
+  refresh();
+};
+$("reset").onclick = () => {
+  delete draft.forms[draft.way];
+  refresh();
+};
+$("seats").oninput = () => keep("draft", draft);
 $("open").onclick = ({ detail }) => detail < 2; // A double click is one press.
 $("setup").onsubmit = async (event) => {
   event.preventDefault();
@@ -84,10 +107,14 @@ $("setup").onsubmit = async (event) => {
 };
 
 showTables();
-for (const [label, ways] of Object.entries((await request("ways")) ?? {})) {
-  const options = ways.map((value) => make("option", { value }, title(value)));
-  $("way").append(make("optgroup", { label }, ...options));
+const [groups, schema] = await Promise.all([request("ways"), request("options")]);
+$("notice").textContent = groups.why ?? schema.why ?? "";
+if (!$("notice").textContent) {
+  for (const [label, ways] of Object.entries(groups)) {
+    const options = ways.map((value) => make("option", { value }, spaced(value)));
+    $("way").append(make("optgroup", { label }, ...options));
+  }
+  $("way").append(make("option", { value: PASTED }, "a pasted file"));
+  buildForm(schema);
+  refresh();
 }
-$("way").value = draft.way;
-$("rules").value = draft.rules;
-showSeats();

@@ -1,0 +1,85 @@
+// Draws the table from the server's news. No rule of the game is here.
+import { card } from "./cards.js";
+import { $, counted, make } from "./dom.js";
+import { clearHand, showHand } from "./hand.js";
+import { headline, showNextStep, showResults } from "./results.js";
+import { seating } from "./seating.js";
+import { showSets } from "./sets.js";
+
+const WAITING = { draw: "to draw", play: "to lay or discard" };
+
+// Those of this round, which a house rule may have changed.
+export const optionsOf = (view) => view.round_variant ?? view.variant;
+
+export function showTable(news, before) {
+  const { view } = news;
+  const { wild_ranks, take_top, take_pile } = optionsOf(view);
+  const isNewDeal = view.round_number !== before?.view.round_number || news.at < before.at;
+  $("felt").dataset.state = view.phase in WAITING ? "playing" : "scored";
+  $("take").hidden = take_top === "never";
+  $("pile-button").hidden = take_pile === "never";
+  $("wilds").replaceChildren(...wild_ranks.map((rank) => make("b", { className: "chip wild" }, rank)));
+  if (!wild_ranks.length) $("wilds").append("none");
+  $("stock-size").textContent = `Stock: ${view.stock_size}`;
+  $("stock").className = `card ${view.stock_size ? "back" : "gap"}`;
+  if (isNewDeal || String(before.view.pile) !== String(view.pile)) showPile(view.pile, wild_ranks);
+  if (isNewDeal) clearHand();
+  showHand(view, wild_ranks);
+  showSets(view, news.to_open, wild_ranks);
+  showResults(view, news.last_result, news.missed);
+  showCompany(news);
+  markScrolling();
+}
+
+// All that depends on who is here.
+export function showCompany(news) {
+  const { view, absent } = news;
+  const mover = view.phase in WAITING ? view.to_move : null;
+  const tags = seating.names.map((name, seat) => {
+    const label = make("b", {}, name, seat === view.seat ? " (you)" : "");
+    const notes = counted(view.hand_sizes[seat], "card") + (seat === view.dealer ? ", dealer" : "");
+    const note = make("small", { className: seat in absent ? "absent" : "" }, absent[seat] ?? notes);
+    return make("li", { className: seat === mover ? "on-turn" : "" }, label, note);
+  });
+  $("seats").replaceChildren(...tags);
+  showStatus(status(view, mover, absent), mover === view.seat);
+  showNextStep(view, news);
+}
+
+export function showStatus(text, isYours) {
+  if ($("status").textContent !== text) $("status").textContent = text; // A screen reader says each change.
+  $("status").className = isYours ? "yours" : "";
+}
+
+function status(view, mover, absent) {
+  if (mover === null) return headline(view);
+  const who = mover === view.seat ? "your turn" : seating.names[mover];
+  return `Round ${view.round_number}: ${who} ${WAITING[view.phase]}${mover in absent ? ` (${absent[mover]})` : ""}`;
+}
+
+function showPile(pile, wildRanks) {
+  const cards = pile.map((text) => card(text, wildRanks));
+  $("pile-size").textContent = `Pile: ${pile.length}`;
+  $("pile").replaceChildren(...(cards.length ? cards : [make("span", { className: "card gap" })]));
+  $("pile").scrollLeft = $("pile").scrollWidth;
+}
+
+export function showHints(hints) {
+  for (const button of document.querySelectorAll("[data-press]:not(#next *)")) {
+    const why = hints[button.dataset.press];
+    // Not `disabled`, so that it can still be reached and asked why.
+    button.ariaDisabled = Boolean(why);
+    button.title = why ?? "";
+  }
+}
+
+// Phones hide their scroll bars, so an area with more to see says so.
+function markScrolling() {
+  for (const area of document.querySelectorAll(".scrolls")) {
+    area.classList.toggle("more", area.scrollHeight - area.scrollTop - area.clientHeight > 8);
+  }
+  $("pile-more").hidden = $("pile").scrollWidth <= $("pile").clientWidth;
+}
+
+document.addEventListener("scroll", markScrolling, true);
+window.addEventListener("resize", markScrolling);

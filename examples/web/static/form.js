@@ -1,0 +1,85 @@
+// The form for options and house rules, built from the library's JSON Schema.
+// A control is named as the library names what is at fault: `decks`, or `rules.win_by.margin`.
+import { $, make, spaced } from "./dom.js";
+
+const COMMONEST = [
+  ...["players", "teams", "decks", "jokers_per_deck", "hand_size", "wild_ranks"],
+  ...["take_top", "take_pile", "opening_points", "opening_sets", "target", "max_rounds"],
+];
+const controls = () => [...$("options").querySelectorAll("[name]")];
+const defaults = {}; // Those of the rules' fields.
+
+export function buildForm({ properties: { rules, ...options } }) {
+  // Card values are a table of their own, and are left to the typed lines.
+  const offered = Object.keys(options).filter((name) => options[name].description && name !== "values");
+  const fields = (names) => names.map((name) => field(name, options[name]));
+  $("commonest").append(...fields(COMMONEST));
+  $("others").append(...fields(offered.filter((name) => !COMMONEST.includes(name))));
+  const nameOf = (rule) => rule.properties.name.const;
+  for (const rule of rules.items.anyOf.sort((a, b) => nameOf(a).localeCompare(nameOf(b)))) {
+    const path = `rules.${nameOf(rule)}`;
+    const parts = Object.entries(rule.properties.fields.properties).map(([key, schema]) => {
+      defaults[`${path}.${key}`] = schema.default;
+      return field(`${path}.${key}`, schema);
+    });
+    const tick = field(path, { type: "boolean", description: rule.description });
+    $("shelf").append(make("div", { className: "rule" }, tick, make("div", { className: "fields" }, ...parts)));
+  }
+}
+
+function field(name, schema) {
+  const help = (schema.description ?? "").replaceAll("`", "").replace("None", "empty");
+  const title = make("b", {}, spaced(name.split(".").at(-1)));
+  return make("label", {}, title, Object.assign(control(schema), { name }), make("small", {}, help));
+}
+
+function control(schema) {
+  const { type, enum: choices, minimum, maximum } = schema.anyOf?.[0] ?? schema;
+  if (choices) return make("select", {}, ...choices.map((value) => make("option", { value }, spaced(value))));
+  if (type === "boolean") return make("input", { type: "checkbox" });
+  if (type === "integer") return make("input", { type: "number", min: minimum, max: maximum });
+  return make("input", { placeholder: "none", spellcheck: false });
+}
+
+// What a control holds, as it would be typed in a file: the library reads it.
+export function valueOf(control) {
+  if (control.type === "checkbox") return control.checked;
+  if (control.validity.badInput) return "?";
+  return control.value.trim() || (control.type === "text" ? [] : "none");
+}
+
+// The changes, which are kept by their controls' names, in the shape of a house-rules file.
+export function asFile(changes) {
+  const file = { rules: {} };
+  for (const [name, value] of Object.entries(changes).sort()) {
+    const [option, rule, key] = name.split(".");
+    if (!rule) file[option] = value;
+    else if (!key) file.rules[rule] = value;
+    else if (file.rules[rule] !== false) file.rules[rule] = { ...file.rules[rule], [key]: value };
+  }
+  return file;
+}
+
+export function fillForm({ rules = [], ...options }, changes) {
+  const values = { ...defaults, ...options };
+  for (const { name, fields } of rules) {
+    values[`rules.${name}`] = true;
+    for (const key in fields) values[`rules.${name}.${key}`] = fields[key];
+  }
+  for (const control of controls()) {
+    const value = changes[control.name] ?? values[control.name];
+    control.parentNode.classList.toggle("changed", control.name in changes);
+    if (control.type === "checkbox") control.checked = value;
+    else if (control !== document.activeElement) control.value = [value ?? []].flat().join(" ").replace(/^none$/, "");
+  }
+}
+
+// Says why beside the control at fault, which may be far from the notice.
+export function markFault(name, why) {
+  for (const control of controls()) control.ariaInvalid = control.name === name;
+  const control = controls().find((one) => one.name === name);
+  $("fault")?.remove();
+  if (!control) return;
+  control.closest("details").open = true;
+  control.parentNode.append(make("small", { id: "fault" }, why));
+}

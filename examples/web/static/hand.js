@@ -1,0 +1,37 @@
+// The hand. Each card keeps its button for as long as it is held, and with it its selection.
+import { card } from "./cards.js";
+import { $, arrange } from "./dom.js";
+
+const isSelected = (node) => node.ariaPressed === "true";
+export const selection = () => [...$("hand").children].filter(isSelected);
+export const textsOf = (nodes) => nodes.map((node) => node.dataset.card);
+export const toggle = (node) => (node.ariaPressed = !isSelected(node));
+export const clearHand = () => $("hand").replaceChildren();
+
+export function showHand(view, wildRanks) {
+  const held = [...$("hand").children];
+  const isDealt = held.length === 0;
+  const focusedPlace = held.indexOf(document.activeElement);
+  // Of twins, the selected one is the one that was played.
+  for (const node of [...selection(), ...held]) {
+    const copies = (texts) => texts.filter((text) => text === node.dataset.card).length;
+    if (held.includes(node) && copies(textsOf(held)) > copies(view.hand)) held.splice(held.indexOf(node), 1);
+  }
+  const nodes = view.hand.map((text) => {
+    if (held[0]?.dataset.card === text) return held.shift();
+    const node = Object.assign(card(text, wildRanks, "button"), { ariaPressed: false });
+    mark(node, !isDealt);
+    return node;
+  });
+  if (view.phase !== "play" || view.to_move !== view.seat) nodes.forEach((node) => mark(node, false));
+  arrange($("hand"), nodes);
+  nodes.forEach((node, place) => (node.id = `card${place}`));
+  if (focusedPlace >= 0 && !nodes.includes(document.activeElement)) {
+    (nodes[focusedPlace] ?? nodes.at(-1))?.focus({ preventScroll: true });
+  }
+}
+
+function mark(node, isDrawn) {
+  node.classList.toggle("drawn", isDrawn);
+  node.title = isDrawn ? "Just drawn" : "";
+}

@@ -1,0 +1,23 @@
+// The keyboard: the arrows move along the hand, and each button has its underlined letter.
+import { $ } from "./dom.js";
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (step && !event.target.closest("aside, #pile, #last")) {
+    const cards = [...$("hand").children];
+    const place = cards.indexOf(document.activeElement);
+    cards.at(place < 0 ? Math.min(step, 0) : (place + step) % cards.length)?.focus();
+  }
+  const letters = [...document.querySelectorAll(".buttons u")].filter((u) => u.offsetParent);
+  if (!event.repeat) letters.find((u) => u.innerText.toLowerCase() === event.key.toLowerCase())?.click();
+});
+
+// Focus that has lost its place goes where a second Enter can do no harm.
+export function keepingFocus(draw) {
+  const focused = document.activeElement;
+  const wasAtTable = $("felt").contains(focused) || !$("felt").dataset.state;
+  draw();
+  if (!wasAtTable || (document.activeElement !== document.body && document.activeElement.offsetParent)) return;
+  [$("result"), $("card0")].find((node) => node?.offsetParent)?.focus({ preventScroll: true });
+}

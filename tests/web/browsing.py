@@ -1,0 +1,57 @@
+"""Chromium, and a person who plays in it."""
+
+import contextlib
+import json
+import os
+import shutil
+
+from playwright.sync_api import expect, sync_playwright
+
+from queens import Discard, Draw, LayOff, Meld, TakePile, TakeTop
+
+BUTTONS = {Draw: "draw", TakeTop: "take", TakePile: "pile", Meld: "lay", LayOff: "lay"}
+
+
+@contextlib.contextmanager
+def launched():
+    path = (
+        os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    )
+    assert path, "Install Chromium, or set CHROMIUM to its path."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+class Person:
+    """A browser window, with every message that the server sent it."""
+
+    def __init__(self, browser, link, width, height=800):
+        self.page = browser.new_page(viewport={"width": width, "height": height})
+        self.received, self.errors = [], []
+        self.page.on("pageerror", self.errors.append)
+        self.page.on("websocket", lambda socket: socket.on("framereceived", self.receive))
+        self.page.goto(link)
+
+    def receive(self, frame):
+        self.received.append(json.loads(frame))
+
+    def wait_for(self, game, seat):
+        events = game.events(seat)
+        expect(self.page.locator("#log p")).to_have_count(len(events))
+
+    def play(self, move, view):
+        cards = getattr(move, "cards", None) or ([move.card] if hasattr(move, "card") else [])
+        for card in cards:
+            unselected = self.page.locator(
+                f'#hand [data-card="{card}"][aria-pressed="false"]'
+            ).first
+            unselected.click(position={"x": 8, "y": 30})
+        if isinstance(move, Discard):
+            self.page.keyboard.press("c")
+        elif isinstance(move, LayOff) and view.variant.is_wild(move.card):
+            place = [one.rank for one in view.sets[view.variant.side_of(view.seat)]].index(
+                move.onto
+            )
+            self.page.locator(f"#set{place}").click(force=True)
+        else:
+            self.page.locator(f'button[data-press="{BUTTONS[type(move)]}"]').click(force=True)

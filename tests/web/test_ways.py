@@ -1,0 +1,48 @@
+import pytest
+
+from examples.web.ways import GALLERY, GROUPS, PRESETS, choose
+from queens import formats
+from tests.helpers import MILLE
+from tests.web.serving import post
+
+
+@pytest.mark.parametrize(
+    ("way", "rules", "sides"),
+    [
+        ("solo", "", [0, 1, 2]),
+        ("solo", "players = 2", [0, 1]),
+        ("solo", "# Be quick, kind, base\nplayers = 2", [0, 1]),
+        ("dame_de_pique", "target = 500", [0, 1, 0, 1]),
+        ("dame_de_pique", "# Ours\nBase = mille", [0, 1]),
+        ("dame_de_pique", formats.dumps(MILLE), [0, 1]),
+    ],
+    ids=range(6),
+)
+def test_typed_rules_change_the_way_of_playing_and_a_whole_file_replaces_it(
+    address, way, rules, sides
+):
+    assert post(address, {"way": way, "rules": rules}, "/seats") == {"sides": sides}
+
+
+def test_each_way_is_in_one_group_and_keeps_its_own_name():
+    ways = [way for group in GROUPS.values() for way in group]
+    assert sorted(ways) == sorted(PRESETS | GALLERY)
+    for way in ways:
+        choice = choose(way, "")
+        assert choice.printed().startswith(f"# Queens: {way.replace('_', ' ')}\n")
+        assert choice.cautions == []
+
+
+def test_the_form_changes_a_pasted_file_too():
+    assert choose(None, "base = mille", {"target": "500"}).variant == MILLE.replace(target=500)
+
+
+def test_typed_lines_overrule_the_form_and_say_so():
+    choice = choose("mille", "target = 700", {"target": "500"})
+    assert choice.variant.target == 700
+    assert "overrule" in choice.cautions[0]
+
+
+def test_the_preview_has_a_value_for_every_option(address):
+    settings = post(address, {"way": "solo", "rules": ""}, "/preview")["settings"]
+    assert (settings["opening_points"], settings["wild_ranks"]) == (0, ["A", "2"])
