@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from queens import IllegalMoveError, LayOff, TakePile, Variant
+from queens import IllegalMoveError, TakePile, Variant
 from queens.formats import dumps, load_variant, loads
 from queens.rules import BookBonus, BooksToGoOut, ByRound, ConcealedBonus, LoserDeals, StopCards
 from tests.formats.test_documents import CLASSES, FROZEN, VALIDATORS
@@ -70,5 +70,5 @@ def test_the_pad_keeps_its_totals_its_correction_and_its_points_written_in():
 
 def test_the_refusal_opens():
     error = loads((FROZEN / "error.json").read_text(), IllegalMoveError)
-    again = refusal(saved("state"), LayOff("KS"))
+    again = refusal(saved("state"), "layoff KS")
     assert (error.reason, error.move, error.details) == (again.reason, again.move, again.details)
