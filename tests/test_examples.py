@@ -1,17 +1,15 @@
 """Every example runs: the programs in `examples/`, and the blocks in the README and the manual."""
 
-import doctest
 import io
-import re
 import runpy
-import shlex
 import shutil
 import sys
 
 import pytest
 
 from examples.own_rules import HOUSE
-from queens import Game, Variant, cli, formats
+from queens import Game, Variant
+from tests.blocks import run_blocks
 from tests.test_manual import GENERATED, PAGES, ROOT
 
 PRINTS = {
@@ -47,22 +45,6 @@ def test_each_block_of_each_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
     monkeypatch.delitem(sys.modules, "own_rules", raising=False)
     monkeypatch.chdir(tmp_path)
-    names = {"__name__": "page"}
-    runner = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    monkeypatch.setattr(sys, "stdin", io.StringIO())
     text = GENERATED.sub("", page.read_text("utf-8"))  # Those are files with tests of their own.
-    for language, block in re.findall(r"^```(\S*).*?\n(.*?)^```$", text, re.M | re.S):
-        if language == "pycon":
-            test = doctest.DocTestParser().get_doctest(block, names, page.name, str(page), 0)
-            assert runner.run(test, clear_globs=False).failed == 0
-            names = test.globs
-        elif language == "python":
-            exec(block, names)
-            for name in re.findall(r"^def (test_\w+)", block, re.M):
-                names[name]()
-        elif language == "toml":
-            formats.parse_house_rules(block, rules=map(type, HOUSE.rules))
-        elif language == "sh":
-            for line in re.findall(r"^queens (.*)", block, re.M):
-                monkeypatch.setattr(sys, "stdin", io.StringIO())
-                quick = ["--matches", "2", "--workers", "1"] if line.startswith("simulate") else []
-                assert cli.main([*shlex.split(line, comments=True), *quick]) == 0
+    run_blocks(text, page, rules=[*map(type, HOUSE.rules)])

@@ -99,10 +99,20 @@ def test_the_wheel_with_no_extras(wheel, tmp_path):
     assert "'cli' extra" in line
 
 
+def check_the_readme_runs(requirement, folder):
+    python = environment(folder, requirement)
+    blocks, readme = (shutil.copy(ROOT / name, folder) for name in ("tests/blocks.py", "README.md"))
+    assert run(python, blocks, readme, cwd=folder).endswith("6 blocks ran.\n")
+    assert "# Queens: partnership" in run(python.with_name("queens"), "rules", "partnership", cwd=folder)
+
+
+def test_the_wheel_runs_the_readme(wheel, tmp_path):
+    check_the_readme_runs(f"{wheel}[cli,testing]", tmp_path)
+
+
 @pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
-def test_a_git_url(tmp_path):
-    python = environment(tmp_path, f"queens-cards @ git+{ROOT.as_uri()}")
-    assert run(python, shutil.copy(PROGRAM, tmp_path), cwd=tmp_path).startswith("winners")
+def test_a_git_url_runs_the_readme(tmp_path):
+    check_the_readme_runs(f"queens-cards[cli,testing] @ git+{ROOT.as_uri()}", tmp_path)
 
 
 def other_pythons():
