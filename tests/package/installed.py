@@ -103,7 +103,9 @@ def check_the_readme_runs(requirement, folder):
     python = environment(folder, requirement)
     blocks, readme = (shutil.copy(ROOT / name, folder) for name in ("tests/blocks.py", "README.md"))
     assert run(python, blocks, readme, cwd=folder).endswith("6 blocks ran.\n")
-    assert "# Queens: partnership" in run(python.with_name("queens"), "rules", "partnership", cwd=folder)
+    assert "# Queens: partnership" in run(
+        python.with_name("queens"), "rules", "partnership", cwd=folder
+    )
 
 
 def test_the_wheel_runs_the_readme(wheel, tmp_path):
