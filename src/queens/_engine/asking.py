@@ -44,6 +44,7 @@ def objections(rule: Rule, view: "PlayerView", moves: Sequence[Move]) -> dict[in
 
 
 def is_objected_to(rules: Sequence[Rule], view: "PlayerView", move: Move) -> bool:
+    """As `objections` for one move. It is written out because looking ahead calls it most."""
     for rule in rules:
         try:
             answer = rule.refuse(view, move)
@@ -88,8 +89,9 @@ def round_variant(rule: Rule, start: RoundStart) -> Variant:
         changes = _ask(rule, "round_options", start)
         if not (isinstance(changes, Mapping) and all(type(name) is str for name in changes)):
             raise _wrong(rule, "round_options", changes, "a dict of options, or {}")
-        for name in filter(changes.__contains__, _FOR_THE_WHOLE_MATCH):
-            raise RuleError(f"The rule {rule.name!r} sets {name}, which holds for a whole match.")
+        if fixed := [name for name in _FOR_THE_WHOLE_MATCH if name in changes]:
+            message = f"The rule {rule.name!r} sets {fixed[0]}, which holds for a whole match."
+            raise RuleError(message)
         try:
             return start.variant.replace(**changes) if changes else start.variant
         except InvalidVariantError as error:

@@ -39,7 +39,7 @@ GAME_OVER = Phase.GAME_OVER
 class Round:
     """The facts that seldom change, kept apart so that many boards can share them."""
 
-    match: Rulebook = attrs.field(eq=attrgetter("variant"))
+    match: Rulebook = attrs.field(eq=attrgetter("variant"))  # with the options it began with
     rulebook: Rulebook = attrs.field(eq=attrgetter("variant"))  # with this round's options
     openings: tuple[Opening, ...]  # By side, what it needs in all.
     number: int

@@ -2,17 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeVar
 
-from queens._engine.mover import Lay, Mover, placing
+from queens._engine.mover import Lay, M, Mover, placing
 from queens._engine.opening import has_opened, still_to_lay
 from queens._engine.rulebook import Rulebook
 from queens._engine.solver import best_opening, can_open
 from queens._model.codes import swapped, without
 from queens._model.moves import Discard, Move, TakePile
 from queens._model.refusals import Fault, Reason
-
-M = TypeVar("M", bound=Move)
 
 
 def completing(mover: Mover, moves: Sequence[M]) -> Sequence[M]:
@@ -67,7 +64,7 @@ def _wastes_nothing(mover: Mover, move: Lay) -> bool:
 
 
 def _once_laid(mover: Mover, move: Lay | TakePile) -> tuple[tuple[bytes, ...], bytes]:
-    """The sets and the hand. A hand full of wilds has thousands of melds, but few that differ."""
+    """The sets and hand after a move. Like cards are made the same, to hit the solver's cache."""
     twins, sets = _twins(mover.rulebook), mover.table.sets
     slot, cards = placing(mover.board, move)
     hand = mover.hand + mover.board.leaving_the_pile() if isinstance(move, TakePile) else mover.hand

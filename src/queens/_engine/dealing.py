@@ -73,12 +73,7 @@ def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, bytes]:
 def deal_next(scored: Board, seed: int) -> tuple[Position, bytes]:
     """The seat to move on a scored board is the next dealer."""
     last = scored.round
-    return deal_round(
-        new_round(last.match, last.number + 1, scored.to_move, last.scores, last.results), seed
-    )
-
-
-def deal_round(round: Round, seed: int) -> tuple[Position, bytes]:
+    round = new_round(last.match, last.number + 1, scored.to_move, last.scores, last.results)
     rulebook, number = round.rulebook, round.number
     if (cut := dealers_cut(rulebook, seed, number)) is not None:
         round = attrs.evolve(round, cut=cut)

@@ -62,9 +62,10 @@ def take_pile_fault(mover: Mover, move: TakePile) -> Fault | None:
 
 
 def _lay_off_fault(mover: Mover, top: int) -> Fault | None:
+    """Taking the pile with no cards needs the option, and a set on which the top card fits."""
     slot = mover.rulebook.slot_of[top]
     fits = slot != WILD_SET and len(mover.table.sets[slot]) >= 3
-    return None if fits and mover.rulebook.variant.pile_by_lay_off else no_pair_fault(mover)
+    return None if mover.rulebook.variant.pile_by_lay_off and fits else no_pair_fault(mover)
 
 
 def no_pair_fault(mover: Mover) -> Fault:

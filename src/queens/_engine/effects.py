@@ -32,7 +32,7 @@ def played(position: Position, move: Move) -> Position:
 
 def _draw(position: Position, move: Draw) -> Position:
     if not position.stock:
-        if not can_restock(position.board):  # The pile has outlasted it, and is not wanted.
+        if not can_restock(position.board):  # Only under `pile_outlasts_stock`.
             return _ended(position, move, went_out=None)
         position = _restocked(position)
     board, hands, stock, seed = position

@@ -4,8 +4,8 @@ from typing import Any, Self
 
 from queens._engine.asking import is_objected_to
 from queens._engine.board import Board
-from queens._engine.completing import M
 from queens._engine.looking_ahead import LookAhead, ViewOf
+from queens._engine.mover import M
 from queens._engine.ruling import Ruling, filtered
 from queens._engine.turn import Turn
 from queens._model.moves import Move

@@ -1,7 +1,7 @@
 """The seat on turn: what it can see, and where the cards that it plays go."""
 
 from collections.abc import Callable
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeVar
 
 from queens._engine.board import PLAY, Board, Hands
 from queens._engine.rulebook import JOKERS, Rulebook
@@ -14,6 +14,7 @@ from queens._model.refusals import Fault, Reason
 from queens._model.sets import Opening
 
 Lay: TypeAlias = Meld | LayOff
+M = TypeVar("M", bound=Move)
 
 
 class Mover:
@@ -44,13 +45,13 @@ class Mover:
         return self.board.round.openings[self.rulebook.side_of[self.board.to_move]]
 
     def after(self, move: Lay | TakeTop | TakePile) -> Self:
-        """This seat after a legal move that shows it no new card. Its hand may then be empty."""
+        """This seat after a legal lay, or a take from the pile. Its hand may then be empty."""
         board, hand = FORESEEN[type(move)](remembered(self.board, move), self.hand, move)
         sizes = swapped(self.hand_sizes, board.to_move, len(hand))
         return self._at(board, hand, sizes)
 
     def cards_after(self, move: Move) -> tuple[bytes, tuple[bytes, ...]]:
-        """The hand and the side's sets after a legal move, less any card that it would show."""
+        """The hand and the side's sets after a legal move. Cards from the stock are left out."""
         hand, sets = self.hand, self.table.sets
         if type(move) is Discard:
             return without(hand, SINGLE[move.card._code]), sets

@@ -7,6 +7,7 @@ from queens._engine.board import Round
 from queens._engine.mover import Mover
 from queens._engine.rulebook import Rulebook
 from queens._model.sets import Opening
+from queens._variant.members import overriding
 from queens._variant.variant import Variant
 
 
@@ -24,9 +25,10 @@ class Spread(NamedTuple):
         return self.sets >= needed.sets and self.points >= needed.points
 
 
-def is_demanding(variant: Variant) -> bool:
-    """Whether by the options a first set may not be enough to open with."""
-    return variant.opening_points > 0 or variant.opening_sets > 1
+def may_ask_for_more(variant: Variant) -> bool:
+    """Whether in some round a first set may not be enough to open with."""
+    by_rule = bool(overriding(variant.rules, "points_to_open"))
+    return variant.opening_points > 0 or variant.opening_sets > 1 or by_rule
 
 
 def asks_for_more(round: Round) -> bool:

@@ -2,18 +2,18 @@
 
 Each is one function, which is asked about every move that the basic rules allow. The list of legal
 moves, the refusals and the bots all follow from it, and it costs nothing while its option is off.
-It must always leave the mover some move.
+It must always leave the mover some move. The opening alone also has a quicker form for a whole
+list, `completing`.
 """
 
 from collections.abc import Callable, Sequence
 
-from queens._engine.completing import M, completing, opening_fault
-from queens._engine.mover import Mover
-from queens._engine.opening import is_demanding
+from queens._engine.completing import completing, opening_fault
+from queens._engine.mover import M, Mover
+from queens._engine.opening import may_ask_for_more
 from queens._engine.rulebook import Restriction
 from queens._model.moves import LayOff, Meld, Move, TakePile
 from queens._model.refusals import Fault, Reason
-from queens._variant.members import overriding
 from queens._variant.variant import Variant
 
 
@@ -26,9 +26,7 @@ def _keep_a_discard(mover: Mover, move: Move) -> Fault | None:
 # Each restriction, with what switches it on. A player is told of the first that objects.
 RESTRICTIONS: dict[Restriction, Callable[[Variant], object]] = {
     _keep_a_discard: lambda variant: variant.discard_to_go_out,
-    opening_fault: lambda variant: (
-        is_demanding(variant) or overriding(variant.rules, "points_to_open")
-    ),
+    opening_fault: may_ask_for_more,
 }
 
 

@@ -45,8 +45,9 @@ class _Trail:
             return "is no move of a turn"
         if played.seat != (seat := (self.first_seat + played.turn) % players):
             return f"is by seat {played.seat}, but turn {played.turn} was seat {seat}'s"
-        if not isinstance(move, TakePile) and len(took) != isinstance(move, TakeTop):
-            return f"takes {'one card' if isinstance(move, TakeTop) else 'nothing'} from the pile"
+        count = 1 if isinstance(move, TakeTop) else 0
+        if not isinstance(move, TakePile) and len(took) != count:
+            return f"takes {'one card' if count else 'nothing'} from the pile"
         is_draw = isinstance(move, Draw | TakeTop | TakePile)
         if not self._wait_for(_moment(played.turn, has_drawn=not is_draw)):
             return "is out of order"
@@ -73,8 +74,8 @@ class _Trail:
         has_drawn = board.phase is PLAY if board.in_play else self.now % 2 == 1
         if not self._wait_for(_moment(board.turns_played, has_drawn)):
             return f"goes on past this position, which is in turn {board.turns_played}"
-        was_cut_short = board.round.reshuffled and self.pile.endswith(board.pile)
-        if not (board.pile.endswith(self.pile) or was_cut_short):
+        was_reshuffled = board.round.reshuffled and self.pile.endswith(board.pile)
+        if not (board.pile.endswith(self.pile) or was_reshuffled):
             return "ends with other cards on the pile than pile has"
         taken = b"" if board.taken is None else SINGLE[board.taken]
         if board.in_play and self.taken not in (None, taken):

@@ -40,8 +40,8 @@ class Rulebook:
     scorers: tuple[Rule, ...]
     deciders: tuple[Rule, ...]  # of who has won
     changers: tuple[Rule, ...]  # of a round's options
-    openers: tuple[Rule, ...]
-    dealers: tuple[Rule, ...]
+    openers: tuple[Rule, ...]  # that set the points to open
+    dealers: tuple[Rule, ...]  # that choose who deals next
     remembers: bool
     without_rules: "Rulebook | None"  # if it has any
     side_count: int

@@ -44,7 +44,7 @@ def best_opening(rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes) -> Sp
 
 
 def can_open(rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, needed: Opening) -> bool:
-    """Whether that is enough. Where no points are needed, far more hands are alike."""
+    """Whether the hand can complete the opening. Values count only where points are needed."""
     return _solved(rulebook, sets, hand, by_value=needed.points > 0).is_enough(needed)
 
 
@@ -62,7 +62,7 @@ def best_with_hidden(
 
 @lru_cache(maxsize=1 << 10)
 def _solved(rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, by_value: bool) -> Spread:
-    """Which rank is which makes no difference. With that forgotten, most hands are old ones."""
+    """Which rank is which makes no difference. It is left out, so that most hands hit a cache."""
     shape, wilds = partial(_shape, rulebook, by_value), rulebook.wilds_in(hand)
     naturals, groups = in_order(rulebook.naturals_in(hand)), []
     for slot, laid in enumerate(sets[:WILD_SET]):
@@ -84,9 +84,11 @@ def _solved(rulebook: Rulebook, sets: tuple[bytes, ...], hand: bytes, by_value: 
 
 @lru_cache(maxsize=1 << 13)
 def _shape(rulebook: Rulebook, by_value: bool, laid: bytes, held: bytes) -> _Group:
+    """The group, with each card replaced by the first that the solver cannot tell from it."""
     if not by_value and len(laid) >= 3 and rulebook.naturals_in(laid):
         # A set that is down counts once, whatever it holds, and one more card can be the discard.
-        laid, held = rulebook.naturals[:1] * 3, held[: rulebook.variant.discard_to_go_out]
+        laid = rulebook.naturals[:1] * 3
+        held = held[:1] if rulebook.variant.discard_to_go_out else b""
     alike = _alike(rulebook, by_value)
     return _Group(in_order(laid.translate(alike)), in_order(held.translate(alike)))
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Phase
-from queens._engine.completing import M
 from queens._engine.discarding import discard_fault, discards
 from queens._engine.drawing import draws, take_pile_fault, take_top_fault
 from queens._engine.laying import lay_off_fault, lays, meld_fault
-from queens._engine.mover import Lay, Mover
+from queens._engine.mover import Lay, M, Mover
 from queens._engine.restrictions import restricted, unrestricted
 from queens._model.errors import shown
 from queens._model.moves import Deal, Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from queens._engine.asking import description
 from queens._engine.dealing import cards_needed
-from queens._engine.opening import is_demanding
+from queens._engine.opening import may_ask_for_more
 from queens._engine.rounds import rulebook_for
 from queens._engine.table import wants_of_no_set, wilds_allowed
 from queens._model.arguments import instance
@@ -192,7 +192,7 @@ def _lay(v: Variant) -> Iterator[str]:
     most_to_open = wants_of_no_set(rulebook, opened=False).most_wilds
     if most > most_to_open:
         yield "Your side's first set of three in a round may not mix natural cards and wilds."
-    if is_demanding(v) or rulebook.openers:
+    if may_ask_for_more(v):
         sets = f"at least {counted(v.opening_sets, 'set')} of three or more"
         points = f"cards worth at least {counted(v.opening_points, 'point')}"
         if rulebook.openers:
