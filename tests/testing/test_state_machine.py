@@ -128,3 +128,43 @@ def test_the_machine_sees_the_deadline_of_its_test():
 
     run_state_machine_as_test(Watched, settings=settings(BRIEFLY, deadline=100_000))
     assert max(left) <= 100 * 25_000
+
+
+class CallsStart(Mille):
+    @initialize()
+    def start(self):
+        super().start()
+
+
+class ReadsInItsOwnStart(Mille):
+    @initialize()
+    def start(self):
+        self.first = self.state
+
+
+class ReadsWhenMade(Mille):
+    def __init__(self):
+        super().__init__()
+        self.first = self.state
+
+
+class SetsInAnInitializer(Mille):
+    @initialize()
+    def deal(self):
+        self.game = q.Game.new(BANK, seed=1)
+
+
+class SetsWhenMade(Mille):
+    def __init__(self):
+        super().__init__()
+        self.game = q.Game.new(BANK, seed=1)
+
+
+@pytest.mark.parametrize("base", [CallsStart, ReadsInItsOwnStart, ReadsWhenMade])
+def test_a_subclass_may_read_the_game_at_any_time(base):
+    assert variants_played(base) == {MILLE}
+
+
+@pytest.mark.parametrize("base", [SetsInAnInitializer, SetsWhenMade])
+def test_a_game_that_a_subclass_sets_is_kept(base):
+    assert variants_played(base) == {BANK}

@@ -4,7 +4,7 @@ import math
 from functools import cached_property
 from typing import ClassVar
 
-from hypothesis import note, reject, settings
+from hypothesis import control, note, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
@@ -19,9 +19,8 @@ from queens.testing._invariants import check_state, check_transition, insist
 from queens.testing._moves import illegal_moves, legal_moves
 from queens.testing._recipe import Recipe
 
-# To keep within a deadline with room to spare: how many moves can be checked, and how many a
-# step costs besides those of its position.
-_MOVES_A_SECOND, _MOVES_A_STEP = 25_000, 50
+_MOVES_A_SECOND = 25_000  # How many can be checked, with room to spare.
+_MOVES_A_STEP = 50  # What a step costs besides the moves of its position.
 
 
 class StateMachine(RuleBasedStateMachine):
@@ -39,8 +38,9 @@ class StateMachine(RuleBasedStateMachine):
     @cached_property
     def game(self) -> Game:
         """The game so far."""
-        # `start` sets it. Hypothesis may run a subclass's initializer first, and then tries again.
-        reject()
+        # `start` sets it. If a subclass reads it sooner, Hypothesis has no public way to draw.
+        game: Game = control.current_build_context().data.draw(self._games())
+        return game
 
     @property
     def state(self) -> GameState:
@@ -50,9 +50,13 @@ class StateMachine(RuleBasedStateMachine):
     def _variants(self) -> st.SearchStrategy[Variant]:
         return as_strategy(self.variant)
 
+    def _games(self) -> st.SearchStrategy[Game]:
+        return unnoted_games(self._variants(), None)
+
     @initialize(data=st.data())
-    def start(self, data: st.DataObject) -> None:
-        self.game = data.draw(unnoted_games(self._variants(), None), label="start")
+    def start(self, data: st.DataObject | None = None) -> None:
+        if data is not None and "game" not in vars(self):
+            self.game = data.draw(self._games(), label="start")
         if self._can_afford():
             check_state(self.state)
 
