@@ -6,7 +6,7 @@ import attrs
 import pytest
 
 from examples.own_rules import NoEarlyQueens, OutOnTheQueen
-from queens import Discard, GameState, Rank, Rule, TakePile
+from queens import Discard, GameState, Meld, Rank, Rule, TakePile
 from queens.bots import HeuristicBot, RandomBot, SearchBot
 from tests.bots.test_heuristic import OPENED, draw, on_table, position, turn, went_out
 from tests.engine.test_own_rules import Ban, with_rules
@@ -69,3 +69,19 @@ def test_the_search_feels_a_score_before_the_round_ends():
     assert on_table(searched(position(hand, MILLE)))
     thrown = searched(position(hand, with_rules(UnluckySevens())))
     assert (on_table(thrown), thrown.pile[-1].rank) == (set(), Rank.SEVEN)
+
+
+@attrs.frozen
+class NotTheTopRank(Rule):
+    def refuse(self, view, move):
+        if isinstance(move, Meld) and move.cards[0].rank is view.pile[-1].rank:
+            return "Not the rank that is on top."
+        return None
+
+
+def test_a_bot_imagines_no_empty_pile_where_it_cannot_be_empty():
+    variant = MILLE.replace(take_top="never", take_pile="never", rules=[NotTheTopRank()])
+    state, bot = GameState.new(variant, seed=0), HeuristicBot(0)
+    while state.round_number < 4 and not state.is_over:
+        state = state.apply(bot.choose(state.view(state.to_move)))
+    assert state.rounds

@@ -46,7 +46,7 @@ def rules_score_any(turn: Turn, lines: Iterable[tuple[Move, ...]]) -> bool:
 
 
 def _has_say(turn: Turn) -> bool:
-    """This only saves time: a rule that is there may still do nothing."""
+    """Whether any rule can give points or name the winners. Asking this only saves time."""
     return bool(turn.rulebook.scorers or turn.rulebook.deciders)
 
 

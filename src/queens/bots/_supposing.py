@@ -28,13 +28,15 @@ def unlaid(turn: Turn) -> bytes:
 
 
 def imagined(turn: Turn, hand: bytes, table: Table, rest: bytes) -> PlayerView | None:
-    """The mover's view as rules are shown it, had it drawn and did it have this hand and table.
+    """The mover's view as rules would see it after the draw, with this hand and table.
 
     `rest` is what that leaves of the `unlaid` cards. There is no view if they are too few to give
     each other seat one.
     """
     board, seat = turn.board, turn.board.to_move
     pile = without(board.pile, without(board.pile, rest))
+    if board.pile and not pile:  # At some tables it is never empty, and a rule may count on that.
+        pile = rest[:1]
     sizes = list(swapped(turn.hand_sizes, seat, len(hand)))
     stock = len(rest) - len(pile) - sum(sizes) + len(hand)
     for other in range(len(sizes)):
