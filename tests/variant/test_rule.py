@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import functools
 import pickle
 
 import attrs
@@ -11,6 +12,7 @@ import queens
 from examples import own_rules
 from examples.own_rules import HOUSE, CaughtQueen, NoEarlyQueens
 from queens import InvalidVariantError, Rule, Variant
+from queens._variant.members import overriding
 from tests.helpers import MILLE
 
 
@@ -76,3 +78,29 @@ def made(decorator, **fields):
 def test_what_is_refused(rules, message):
     with pytest.raises(InvalidVariantError, match=message):
         MILLE.replace(rules=rules)
+
+
+@attrs.frozen
+class Described(Rule):
+    def describe(self):
+        return "A method that could have a helper."
+
+
+def test_a_cached_method_is_called():
+    @attrs.frozen
+    class Five(Described):
+        @functools.cache  # noqa: B019
+        def next_dealer(self, end, usual):
+            return usual
+
+    assert overriding((Five(),), "next_dealer") == (Five(),)
+
+
+def test_a_method_that_takes_a_start_is_never_taken_for_a_helper():
+    @attrs.frozen
+    class Fifty(Described):
+        def points_to_open(self, start, side):
+            return 50
+
+    with pytest.raises(queens.RuleError, match=r"Fifty\.points_to_open"):
+        queens.GameState.new(MILLE.replace(rules=[Fifty()]))

@@ -24,18 +24,23 @@ def _overrides(kind: type[Rule], method: str) -> bool:
     if not callable(found) or method in _attributes(kind):
         return False
     could_use_a_helper = any(_overrides(kind, older) for older in _OLD_METHODS)
-    return takes_the_arguments(kind, method, of=method) or not could_use_a_helper
+    # The older methods were given no `start`, so they had none to pass to a helper.
+    takes_a_start = "start" in inspect.signature(found).parameters
+    return takes_the_arguments(kind, method, of=method) or takes_a_start or not could_use_a_helper
 
 
 def takes_the_arguments(kind: type[Rule], name: str, of: str) -> bool:
     """Whether a function of the class could stand for one of `Rule`'s methods."""
     arguments = list(inspect.signature(getattr(Rule, of)).parameters)[1:]
     signature = inspect.signature(getattr(kind, name))
-    own_self = ["self"] if inspect.isfunction(inspect.getattr_static(kind, name)) else []
+    member = inspect.getattr_static(kind, name)
+    is_unbound = inspect.isfunction(inspect.unwrap(member))
+    own_self = ["self"] if is_unbound and not isinstance(member, staticmethod | classmethod) else []
     try:
         given = signature.bind(*own_self, *arguments).arguments
     except TypeError:
         return False
+    # A parameter named for what an older method is given marks a helper of that method.
     return given.keys().isdisjoint({"view", "move", "end", "side"}.difference(arguments))
 
 
