@@ -225,3 +225,22 @@ def test_a_new_game_can_be_dealt_under_all_of_them_at_once():
     every = [ByRound(7), OpeningByScore(), LoserDeals(), StopCards(), FrozenPile(), WinBy()]
     state = GameState.new(with_rules(*every, MustUseTopCard(), BookBonus()))
     assert (len(state.hands[0]), state.to_open[0].points, state.history) == (7, 50, ())
+
+
+BANKED = PARTNERSHIP.replace(jokers="banked", take_pile_needs_opening=False)
+
+
+def test_banking_jokers_with_the_pile_is_no_way_round_the_books():
+    state = position(BANKED.replace(rules=[BooksToGoOut()]), "KS KH JK JK", pile="KD")
+    assert refusal(state, "pile KH KS").details["rule"] == "books_to_go_out"
+
+
+def test_jokers_that_take_the_pile_and_are_banked_do_not_spoil_a_concealed_hand():
+    state = position(BANKED.replace(rules=[ConcealedBonus()]), "JK JK 7C 7D 7H", pile="JK")
+    state = play(state, "pile JK JK", "meld 7C 7D 7H")
+    assert state.rounds[0].sides[0].bonuses == (("concealed_bonus", 100),)
+
+
+def test_rules_that_name_no_card_say_so():
+    assert StopCards("").describe() == "No card stops the pile."
+    assert HeldPenalty("").describe() == "No card costs more for being held."

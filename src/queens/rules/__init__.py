@@ -1,7 +1,7 @@
 """The shelf: house rules that many tables play, ready to use.
 
-Every reader of files knows them by name. Each is written on the public API alone, as a rule of your
-own would be, and is an example to copy.
+Every reader of files knows them by name. Their methods use the public API alone, as those of your
+own rules would, and are examples to copy.
 
 >>> from queens import Variant
 >>> house = Variant.partnership().replace(rules=[OpeningByScore(), BooksToGoOut(count=2)])

@@ -71,7 +71,8 @@ class BooksToGoOut(Rule):
     looks_ahead = True
 
     def refuse(self, view: PlayerView, move: Move) -> str | None:
-        if view.hand_sizes[view.to_move] <= 3:  # No move plays more.
+        # No lay plays more than three cards, but taking the pile may bank jokers as well.
+        if view.hand_sizes[view.to_move] <= 3 or isinstance(move, TakePile):
             left = view.after(move)
             books = sum(len(laid.cards) >= self.size for laid in left.sets)
             if not left.hand and books < self.count:

@@ -25,6 +25,8 @@ class StopCards(Rule):
         return None
 
     def describe(self) -> str:
+        if not self.cards:
+            return "No card stops the pile."
         return f"Nothing is taken from the pile while {listed(sorted(self.cards), 'or')} is on top."
 
 

@@ -50,6 +50,7 @@ class ConcealedBonus(Rule):
         cards = [card for one in end.sets[side] for card in one.cards]
         if end.variant.jokers is JokerRule.BANKED:
             cards = [card for card in cards if card.rank is not Rank.JOKER]
+            last_turn = [move for move in last_turn if not _takes_with_jokers(move)]
         return self.points if cards and sum(map(_cards_laid, last_turn)) == len(cards) else 0
 
     def describe(self) -> str:
@@ -77,6 +78,8 @@ class HeldPenalty(Rule):
         return -self.points * sum(card in self.cards for hand in hands for card in hand)
 
     def describe(self) -> str:
+        if not self.cards:
+            return "No card costs more for being held."
         cards = listed(sorted(self.cards), "or")
         return f"Each {cards} that is charged to a side costs it {in_points(self.points)} more."
 
@@ -99,6 +102,10 @@ class WinBy(Rule):
 
 def _went_out(end: RoundEnd, side: int) -> bool:
     return end.went_out is not None and end.variant.side_of(end.went_out) == side
+
+
+def _takes_with_jokers(move: Move) -> bool:
+    return isinstance(move, TakePile) and any(card.rank is Rank.JOKER for card in move.cards)
 
 
 def _cards_laid(move: Move) -> int:

@@ -20,5 +20,5 @@ def plural(rank: Rank) -> str:
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
-    *first, final = [*map(str, items)] or ["no card"]
+    *first, final = map(str, items)
     return f"{', '.join(first)} {last} {final}" if first else final
