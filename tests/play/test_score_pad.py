@@ -235,6 +235,7 @@ def entered(hand, sets=("4 4 4",)):
         ("5 9 2 queens of spades", "5 9 QS QS"),
         ("2 joker", "2 JK"),
         ("4 qs", "4 QS"),
+        ("10 Js", "10 J"),
         ("a k", "K A"),
         ("4 A joker", "4 A JK"),
         ("a, king", "K A"),

@@ -98,6 +98,7 @@ def test_moves_as_people_type_them(state, line, moves):
         (LAYING, "meld 7s 7 7", "do not hold 7S"),
         (LAYING, "discard", "Name one card"),
         (LAYING, "discard zz", "neither a rank nor a card"),
+        (LAYING, "discard 2 on K", "is not a move"),
         (LAYING, "shuffle", "is not a move. Write it like this"),
         (LAYING, None, "is not a move"),
         (LAYING, "discard 7\u0441", "Cyrillic"),

@@ -23,7 +23,8 @@ class InvalidVariantError(QueensError):
     `Rule` is faulty.
 
     Attributes:
-        option: The option at fault, or ``rules.name.field``; None if it is no single one.
+        option: The option at fault, ``rules.name.field`` or a file's ``base``; None if it is no
+            single one.
     """
 
     __module__ = "queens"

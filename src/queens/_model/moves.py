@@ -23,7 +23,7 @@ from queens._model.printing import PrintsAsRepr
 _LONGEST_LINE = 10_000  # Every card of eight decks, spelt out, is shorter.
 
 
-def _two_cards(cards: CardsLike) -> tuple[Card, ...]:
+def _pair_or_none(cards: CardsLike) -> tuple[Card, ...]:
     pair = tuple(sorted(to_cards(cards)))
     if len(pair) not in (0, 2):
         raise ParseError(f"The pile is taken with two cards from the hand, not {len(pair)}.")
@@ -64,7 +64,7 @@ class TakePile(PrintsAsRepr):
     With `pile_by_lay_off`, ``TakePile()`` lays it alone, on the side's set of its rank.
     """
 
-    cards: tuple[Card, ...] = attrs.field(default=(), converter=_two_cards, eq=False)
+    cards: tuple[Card, ...] = attrs.field(default=(), converter=_pair_or_none, eq=False)
     """The two cards from the hand, sorted, or none."""
     _codes: bytes = attrs.field(init=False)
 

@@ -1,7 +1,7 @@
 """From a caller's variant, hands, sets and scores to the engine's, checked."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -34,7 +34,7 @@ from queens._variant.variant import Variant
 
 # Low enough that no play can take a score past what a saved state can hold.
 _MAX_SCORE = 10**12
-# Programs write an ace so, and a refusal would stop them.
+# Programs write an ace and a king as "a K". That doubt gets a warning, where others are refused.
 _USUALLY_AN_ACE = re.compile(r"a (10|[2-9JQKA])|A joker(?!.*\ba\b).*")
 
 
@@ -106,7 +106,7 @@ def read_as_called(
         for side, given in enumerate(sides)
     ]
     held = [
-        _called(hand)
+        _called(hand, partial(_could_be_a_hand, variant))
         for hand in one_each("hands", hands, variant.players, "seat", InvalidStateError)
     ]
     groups = [*held, *(one for side in laid for one in side)]
@@ -146,7 +146,7 @@ def _suited(variant: Variant, left: dict[Rank, deque[Card]], item: Card | Rank) 
     raise InvalidStateError(f"There are more {plural(item)} than the deck has.{hint}")
 
 
-def _called(cards: Any, is_possible: Callable[[Group], bool] = bool) -> CardSet | Group:
+def _called(cards: Any, is_possible: Callable[[Group], bool]) -> CardSet | Group:
     if isinstance(cards, CardSet):
         return cards
     if not isinstance(cards, str):
@@ -160,8 +160,16 @@ def _called(cards: Any, is_possible: Callable[[Group], bool] = bool) -> CardSet 
     return meant[0]
 
 
+def _ranks(group: Group) -> list[Rank]:
+    return [item.rank if isinstance(item, Card) else item for item in group]
+
+
+def _could_be_a_hand(variant: Variant, group: Group) -> bool:
+    return Counter(_ranks(group)) <= Counter(card.rank for card in variant.deck())
+
+
 def _could_be_a_set(variant: Variant, group: Group) -> bool:
-    ranks = {item.rank if isinstance(item, Card) else item for item in group}
+    ranks = set(_ranks(group))
     naturals = {card.rank for card in CARDS if not variant.is_wild(card)}
     return len(group) >= 3 and len(ranks & naturals) <= 1
 

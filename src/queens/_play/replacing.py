@@ -25,7 +25,7 @@ Keywords: TypeAlias = dict[str, Any]
 
 
 class Changes(TypedDict, total=False):
-    """The keywords of `GameState.arrange`."""
+    """The keywords of `GameState.replace`."""
 
     variant: Variant
     hands: Iterable[CardsLike | int]
@@ -145,6 +145,7 @@ def _stock(match: Rulebook, keywords: Keywords, old: Board) -> tuple[Card, ...]:
 
 
 def _cut(match: Rulebook, keywords: Keywords, old: Board) -> int | None:
+    """The old cut, if the new round has one."""
     scores = read_scores(match, keywords["scores"] or [0] * match.side_count)
     round = read_round(match, keywords["round_number"], keywords["dealer"] or 0, scores, Chain())
     return old.round.cut if round.rulebook.variant.cut_bonus else None

@@ -130,7 +130,7 @@ class ScorePad(PrintsAsRepr):
         return pad
 
     def _then(self, entry: Entry, *, is_new: bool = False) -> "ScorePad":
-        """Only a new entry is asked whether play could end so. One that a pad has taken stands."""
+        """Only a new entry must be an ending that play allows, so that saved pads still open."""
         if self.winners:
             raise QueensError("The match is over. To change a round, correct it or undo it.")
         match, number = rulebook_for(self.variant), len(self._lines) + 1

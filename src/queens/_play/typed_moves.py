@@ -54,7 +54,7 @@ def reading_of(text: str) -> Callable[[Turn], Moves]:
             both = readings(cards)
             pairs = [one for one in both if len(flat(one)) == 2] or both
             return _picking(DRAW, cards, pairs, lambda _, pair: (TakePile(flat(pair)),))
-        case "discard", cards, _:
+        case "discard", cards, None | "pile":
             return _picking(PLAY, cards, _one_card(cards), lambda _, one: (Discard(*flat(one)),))
         case "meld" | "layoff", cards, str(rank):
             return _picking(PLAY, cards, readings(cards), partial(lay_onto, set_named(rank)))
@@ -149,7 +149,7 @@ def _only_way_to_the_pile(turn: Turn) -> Moves:
     value = turn.rulebook.variant.value
     ways = [move for move in turn.legal_moves() if isinstance(move, TakePile)]
     kinds = {tuple((card.rank, value(card)) for card in way.cards): way for way in ways[::-1]}
-    if len(kinds) > 1 and TakePile() not in ways:  # Whose text is just "pile".
+    if len(kinds) > 1 and TakePile() not in ways:  # A bare "pile" is that move, if it is legal.
         raise ParseError(
             f"Say which cards: {', or '.join(str(way) for way in ways if way in kinds.values())}."
         )
