@@ -371,3 +371,8 @@ def test_a_saved_variant_takes_no_base_and_leaves_nothing_of_what_came_before():
     with pytest.raises(InvalidVariantError, match="base cannot change a saved variant"):
         parse_house_rules(dumps(MILLE), "decks = 3", "base = solo")
     assert parse_house_rules("base = solo\n[rules.win_by]", dumps(MILLE)) == MILLE
+
+
+def test_tens_of_thousands_between_brackets_are_not_split():
+    with pytest.raises(QueensError, match="12,500 may be one number or two"):
+        parse_house_rules("base = solo", "rules.toast.at = [0, 12,500]", rules=[Toast])

@@ -49,6 +49,7 @@ def restore_game(record: GameRecord) -> Game:
             if rule := error.details.get("rule"):
                 message += f" The rule {rule!r} says so, in round {game.state.round_number}."
             raise IllegalMoveError(message, error.reason, move, error.details) from None
+        # A program may have cut `moves` short, so saved rounds that are not reached are no fault.
         if scored < len(record.rounds) and not board_of(game.state).in_play:
             winners = () if record.rounds[scored + 1 : scored + 2] else record.winners
             if change := _change(game.state, record.rounds[scored], winners):

@@ -60,7 +60,7 @@ def one_number_or_two(typed: str) -> DoubtError:
 def _check_commas(code: str) -> None:
     """[500, 1,500] is a valid list of three, but only one of its commas has a space."""
     for items in re.findall(r"\[([^][]*+)\]", code):
-        if re.search(r",\s", items) and (found := re.search(r"\b[1-9],[0-9]{3}\b", items)):
+        if re.search(r",\s", items) and (found := re.search(r"\b[1-9][0-9]?,[0-9]{3}\b", items)):
             raise one_number_or_two(found[0])
 
 

@@ -188,6 +188,7 @@ class _Writer:
         for key, value in usual_fields(kind).items():
             fields[key]["default"] = value
         parts = {"name": {"const": kind.name}, "fields": _object(fields, required)}
+        # From the docstring, as the class's own `describe` may need values for its fields.
         return {"description": Rule.describe(object.__new__(kind)), **_object(parts, [*parts])}
 
 
