@@ -57,6 +57,7 @@ def test_a_name_stays_text_and_hides_no_other_row():
         ({"a": lambda game: None}, "'a', in the match with seed=0, gave None"),
         ({"a": lambda game: "3"}, "gave '3', which is no finite number"),
         ({"a": lambda game: float("nan")}, "gave nan"),
+        ({"a": lambda game: 1e200}, "no finite number below 1e100"),
     ],
 )
 def test_a_bad_measure_is_named(measures, message):

@@ -1,10 +1,11 @@
 import math
 import statistics
 
+import attrs
 import pytest
 
 from examples.own_rules import HOUSE, CaughtQueen, NoEarlyQueens, OutOnTheQueen
-from queens import Draw, GameState, InvalidVariantError, QueensError, TakePile
+from queens import Draw, GameState, InvalidVariantError, QueensError, Rule, RuleError, TakePile
 from queens.bots import HeuristicBot, RandomBot
 from queens.simulation import Estimate, Record, _match, compare, duel, records, simulate
 from tests.engine.test_own_rules import Ban
@@ -205,3 +206,13 @@ def test_a_mistake_in_a_duel_is_named(name):
 def test_a_chart_shows_itself_and_takes_no_text_for_mathematics():
     variant = SHORT.replace(rules=[Ban((r"$\nonsense$",))])
     assert simulate(variant, First, 2, workers=1).plot()._repr_png_().startswith(b"\x89PNG")
+
+
+def test_a_rule_that_fails_in_the_first_deal_is_reported_with_the_seed():
+    @attrs.frozen
+    class NoHands(Rule):
+        def round_options(self, start):
+            return {"hand_size": 0}
+
+    with pytest.raises(RuleError, match=r"'no_hands'.*seed=7"):
+        simulate(MILLE.replace(rules=[NoHands()]), RandomBot, 1, seed=7, workers=1)

@@ -74,6 +74,8 @@ class Lineup:
     def play(self, seed: int) -> Record:
         try:
             return self._played(seed)
+        except RuleError as error:
+            raise RuleError(f"{error} (In the match with seed={seed}.)") from error.__cause__
         except SystemExit as error:
             message = f"A bot or a rule called sys.exit({error}) in the match with seed={seed}."
             raise BotError(message, seed) from error
@@ -112,8 +114,8 @@ class Lineup:
                 bots[seat] = self.factories[seat](bot_seed(seed, seat))
             move = bots[seat].choose(state.view(seat))
             return move, game.apply(move)
-        except RuleError as error:
-            raise RuleError(f"{error} (In the match with seed={seed}.)") from error.__cause__
+        except RuleError:
+            raise
         except Exception as error:
             raise BotError(
                 f"The bot in seat {seat} failed in round {state.round_number} of the match "

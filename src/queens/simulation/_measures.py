@@ -1,6 +1,5 @@
 """The figures that a user works out from each match."""
 
-import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, SupportsFloat, TypeAlias
@@ -34,13 +33,15 @@ def measured(measures: Measures, game: Game, seed: int) -> dict[str, float]:
         except (Exception, SystemExit) as error:
             raise QueensError(f"{where} failed. {type(error).__name__}: {error}") from error
         if (figure := _as_number(answer)) is None:
-            raise QueensError(f"{where} gave {shown(answer)}, which is no finite number.")
+            raise QueensError(
+                f"{where} gave {shown(answer)}, which is no finite number below 1e100."
+            )
         figures[name] = figure
     return figures
 
 
 def _as_number(answer: Any) -> float | None:
     with suppress(TypeError, ValueError, OverflowError):
-        if isinstance(answer, SupportsFloat) and math.isfinite(answer):
+        if isinstance(answer, SupportsFloat) and abs(float(answer)) < 1e100:  # Its square is taken.
             return float(answer) if (whole := as_int(answer)) is None else whole
     return None

@@ -64,7 +64,7 @@ def _answer(job: Job[Any], batch: range) -> Answer:
 
 
 def _limit_threads(threads: int) -> None:
-    """Otherwise PyTorch and NumPy would each use every core, in every worker."""
+    """Otherwise each library that a worker loads would use every core."""
     os.environ.setdefault("OMP_NUM_THREADS", str(threads))
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(1)  # It came through a fork, so it would wait for threads now gone.
@@ -74,7 +74,8 @@ def _depend_on(parent: int) -> None:
     if sys.platform != "win32":
         os.setpgid(0, 0)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which ends us.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # So does Python, with this, as the parent exits.
+    # Python ends its workers with SIGTERM at exit, so an inherited handler must go.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 
