@@ -110,6 +110,7 @@ def test_the_shelf_needs_no_file(run):
 def test_the_listing_of_the_shelf_is_a_house_rules_file(run):
     listing = run("rules", "--shelf")
     assert len(formats.parse_house_rules(f"base = solo\n{listing}").rules) == 14
+    assert "takes no variant" in run("rules", "mille", "--shelf", status=1)
 
 
 @pytest.mark.long

@@ -1,4 +1,4 @@
-"""The `queens` command. It plays through the public API alone."""
+"""The `queens` command."""
 
 from queens._model.extras import needs_extra
 

@@ -180,6 +180,8 @@ def rules(
 ) -> None:
     """Print a variant's rules in plain English."""
     if shelf:
+        if variant or players or changes:
+            raise QueensError("--shelf lists the ready rules, so it takes no variant or changes.")
         print(shelf_listing())
         return
     classes = rule_classes(rule_files)
@@ -196,24 +198,21 @@ def check(
     rule_files: RuleFiles = None,
 ) -> None:
     """Play a variant in search of faults, and show how often each of its rules acts."""
-    from queens import testing  # It needs an extra of its own.
+    from queens.testing._battery import checked  # It needs an extra of its own.
 
     classes, screen = rule_classes(rule_files), Screen(None)
     chosen = chosen_variant(variant, players, changes, classes)
     note_idle_rules(classes, chosen)
     try:
-        with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", testing.IdleRuleWarning)
-            testing.check_variant(chosen)
+        tally = checked(chosen)
     except AssertionError as fault:
         screen.say("\n".join([f"Found a fault: {fault}", "", *getattr(fault, "__notes__", [])]))
         raise typer.Exit(1) from None
     screen.say("No fault was found.")
     if chosen.rules:
-        screen.say(f"\n{testing.rule_usage(chosen)}")
-    for warning in caught:
-        # The rest of the warning is for those who write Python.
-        screen.say(f"\n{str(warning.message).partition(' If that is as')[0]}", "yellow")
+        screen.say(f"\n{tally.usages()}")
+    for finding in tally.findings():
+        screen.say(f"\n{finding}", "yellow")
 
 
 @app.command()

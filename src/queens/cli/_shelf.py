@@ -14,6 +14,6 @@ def lines_to_paste(rule: Rule) -> str:
 
 
 def _entry(rule: Rule) -> str:
-    meaning = " ".join((type(rule).__doc__ or "").split()).replace("`", "")
+    meaning = Rule.describe(rule).replace("`", "")
     comment = textwrap.fill(meaning, 79, initial_indent="# ", subsequent_indent="# ")
     return f"{comment}\n{lines_to_paste(rule)}"

@@ -25,7 +25,7 @@ from queens.testing._moves import near_moves
 from queens.testing._outings import effort, usual_outings
 from queens.testing._recipe import Recipe
 from queens.testing._rules import classes_of, reloaded
-from queens.testing._usage import Tally
+from queens.testing._usage import IdleRuleWarning, Tally
 
 _ROUNDS = 2
 _MOVES_PLAYED = 10_000  # Of each match, at most. One from a very long list counts as many.
@@ -53,6 +53,16 @@ def check_variant(variant: Variant, *properties: Property) -> None:
 
     >>> check_variant(Variant.partnership().replace(wild_ranks="A 2", hand_size=7))
     """
+    for finding in checked(variant, *properties).findings():
+        warning = IdleRuleWarning(
+            f"{finding} If that is as you mean it, silence this with "
+            'warnings.simplefilter("ignore", queens.testing.IdleRuleWarning).'
+        )
+        warnings.warn(warning, stacklevel=2)
+
+
+def checked(variant: Variant, *properties: Property) -> Tally:
+    """Make the checks of `check_variant`, and give what the rules did in them."""
     instance("variant", variant, Variant, InvalidVariantError)
     for holds in properties:
         if not callable(holds):
@@ -76,8 +86,7 @@ def check_variant(variant: Variant, *properties: Property) -> None:
             hunt.follow(outing)
     for seed, style in enumerate(STYLES):
         _check_match(hunt, style, seed)
-    for warning in tally.warnings():
-        warnings.warn(warning, stacklevel=2)
+    return tally
 
 
 def _check_match(hunt: Hunt, style: Style, seed: int) -> None:

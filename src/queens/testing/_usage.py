@@ -83,7 +83,7 @@ def rule_usage(
         for outing in tally.outings() if bots is None else _outings_of(variant, bots):
             for _ in tally.counted(outing):
                 pass
-    return _Usages({rule.name: tally.usage(rule) for rule in variant.rules})
+    return tally.usages()
 
 
 class _Usages(dict[str, RuleUsage]):
@@ -149,7 +149,10 @@ class Tally:
             self._count_move(game.state, last_move_of(later), later.state)
             game = later
 
-    def usage(self, rule: Rule) -> RuleUsage:
+    def usages(self) -> Mapping[str, RuleUsage]:
+        return _Usages({rule.name: self._usage(rule) for rule in self.variant.rules})
+
+    def _usage(self, rule: Rule) -> RuleUsage:
         name = rule.name
         return RuleUsage(
             chances=self.chances[name],
@@ -158,13 +161,11 @@ class Tally:
             example=self._example(name) if name in self._first else None,
         )
 
-    def warnings(self) -> Iterator[IdleRuleWarning]:
+    def findings(self) -> Iterator[str]:
+        """What is to be said of each rule that seems to do nothing."""
         for rule in self.variant.rules:
-            if findings := [*self._idleness(rule), *_passed_over(rule)]:
-                yield IdleRuleWarning(
-                    f"{' '.join(findings)} If that is as you mean it, silence this with "
-                    'warnings.simplefilter("ignore", queens.testing.IdleRuleWarning).'
-                )
+            if sentences := [*self._idleness(rule), *_passed_over(rule)]:
+                yield " ".join(sentences)
 
     def _idleness(self, rule: Rule) -> Iterator[str]:
         if self._is_idle(rule):
