@@ -19,6 +19,9 @@ import typer
 import queens
 from queens.cli._commands import app
 
+# Users get these, and never build them, so their constructors are no promise.
+MADE_BY_THE_LIBRARY = {"GameState", "PlayerView", "Holding", "Bot", "QueensEnv", "SingleAgentEnv"}
+MADE_BY_THE_LIBRARY |= {"Record", "Duel", "Difference", "RuleUsage"}
 RECORD = Path(__file__).with_name("public_api.txt")
 SOURCE = Path(queens.__file__).parent
 MODULES = ["queens", *sorted(f"queens.{p.parent.name}" for p in SOURCE.glob("[a-z]*/__init__.py"))]
@@ -47,9 +50,7 @@ def describe(name, thing):
     if issubclass(thing, enum.Enum):
         yield from (f"{name}.{member.name} = {member.value!r}" for member in thing)
         return
-    if not name.endswith(
-        (".GameState", ".PlayerView", ".Bot", ".QueensEnv", ".SingleAgentEnv", ".Record", ".Duel")
-    ) and inspect.isfunction(thing.__init__):
+    if name.rpartition(".")[2] not in MADE_BY_THE_LIBRARY and inspect.isfunction(thing.__init__):
         yield f"{name}{signature(thing)}"
     own = [cls for cls in thing.__mro__ if cls.__module__.startswith("queens")]
     members = {member for cls in own for member in (*vars(cls), *inspect.get_annotations(cls))}
