@@ -59,13 +59,13 @@ class Table:
         self, seat: int, at: object, button: str, cards: list[str], *, ask_first: bool
     ) -> None:
         self.missed.discard(seat)
-        game = game_then = self.game
+        game = self.game
         button, without = ("deal", self.absent) if button == "go_on" else (button, {})
         if button == "deal" and self._is_scored():
             return self._get_ready(seat, without)
         view = game.state.view(seat)
         moves = await self.workers.run(moves_for, view, button, cards)
-        if at != game_then.move_count or self.game is not game_then:
+        if at != game.move_count or self.game is not game:
             raise QueensError("The table has changed since you pressed that. Try again.")
         if ask_first:
             ask_about_wilds(view, moves, cards)

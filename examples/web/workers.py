@@ -14,7 +14,7 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import TypeVar
 
 T = TypeVar("T")
-MAX_WORKERS = 60  # One is started only when all the others are busy. Windows allows no more.
+MAX_WORKERS = 60  # One is started only when all the others are busy. Windows allows 61.
 
 
 class Workers:

@@ -60,7 +60,7 @@ def actions_in(source: InSight) -> Actions:
 
 def check_actions_stay(start: RoundStart) -> None:
     for option, words in _NUMBERED_BY.items():
-        for rule in changers_of(option, start):
+        if (rule := next(changers_of(option, start), None)) is not None:
             raise QueensError(
                 f"The rule {rule.name!r} changes {words} in round {start.round_number}. The "
                 f"actions of queens_v0 depend on {option}, so no round may change it."

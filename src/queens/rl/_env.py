@@ -105,7 +105,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         seed = self._next_seed if seed is None else to_seed(seed)
         self._next_seed = derived_seed(seed, "next episode")
-        self._state = _dealt(GameState.new(self._state.match_variant, seed=seed))
+        self._state = _with_the_same_actions(GameState.new(self._state.match_variant, seed=seed))
         self.agents = self.possible_agents.copy()
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
@@ -139,7 +139,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         elif phase is ROUND_OVER and state.round_number == self._round_limit:
             self.truncations = dict.fromkeys(self.agents, True)
         elif phase is ROUND_OVER:
-            state = _dealt(state.apply(Deal()))
+            state = _with_the_same_actions(state.apply(Deal()))
         self._state = state
         self.agent_selection = self.agents[state.to_move]
         if self.render_mode == "human":
@@ -164,7 +164,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         return (end.scores[side] - others) / _POINTS_TO_A_REWARD
 
 
-def _dealt(state: GameState) -> GameState:
+def _with_the_same_actions(state: GameState) -> GameState:
     actions_in(state)  # It refuses a round that would need other actions.
     return state
 

@@ -30,7 +30,7 @@ from queens.testing._autopilot import (
     uniform,
 )
 from queens.testing._roaming import keepsakes
-from queens.testing._starts import USUAL_TARGET, Start, later_starts
+from queens.testing._starts import USUAL_ROUNDS, USUAL_TARGET, Start, later_starts
 
 # A game at its start, and then after each move.
 Outing: TypeAlias = Iterator[Game]
@@ -39,7 +39,7 @@ EFFORT = 30_000  # In ordinary moves.
 _MOST_ROUNDS = 20  # Of one match.
 _LATER_ROUNDS, _EFFORT_A_LATER_ROUND = 30, 150
 _EFFORT_AN_ODD_ROUND = 600
-_OTHER_SCORES = 4  # With how many the end of a round is tried again.
+_OTHER_SCORES = 4  # How many other scores a round's last move is tried with.
 
 
 def effort(state: GameState) -> int:
@@ -111,11 +111,11 @@ class Landmarks:
         points = [
             n for v in variants for n in (*rulebook_for(v).values, v.cut_bonus, v.going_out_bonus)
         ]
-        self.step = reduce(math.gcd, points) or 1  # Scores are multiples of this.
+        self.step = reduce(math.gcd, points) or 1  # Of scores, but for rules' points.
         self.targets = [variant.target for variant in variants if variant.target]
         self.top = max(self.targets, default=USUAL_TARGET)
         self.numbers = sorted({0, *self.targets, *in_rules})
-        self.last_round = min(variant.max_rounds or 100 for variant in variants)
+        self.last_round = min(variant.max_rounds or USUAL_ROUNDS for variant in variants)
 
     def near(self, number: int, rng: random.Random) -> int:
         """A possible score on a number, or just to either side of it."""

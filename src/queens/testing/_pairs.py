@@ -30,10 +30,8 @@ class Pair(NamedTuple):
 
     def in_the_deal(self) -> Sighting | None:
         deal = f"the deal of round {self.first.round_number}"
-        for _, tell in _PARTS if not _plainly_alike(self) else ():
-            if (said := (tell(self.first), tell(self.second)))[0] != said[1]:
-                return Sighting(self, None, deal, said)
-        return None
+        unlike = _first_unlike(self)
+        return Sighting(self, None, deal, unlike[1]) if unlike else None
 
     def in_the_moves(self) -> Sighting | None:
         ours, theirs = self.first.legal_moves(), self.second.legal_moves()
@@ -45,10 +43,8 @@ class Pair(NamedTuple):
     def after(self, move: Move, later: "Pair | None" = None) -> Sighting | None:
         """`later` is the pair after that move, if the caller has it already."""
         later = later or Pair(self.first.apply(move), self.second.apply(move))
-        for what, tell in _PARTS if not _plainly_alike(later) else ():
-            if (said := (tell(later.first), tell(later.second)))[0] != said[1]:
-                return Sighting(self, move, what, said)
-        return None
+        unlike = _first_unlike(later)
+        return Sighting(self, move, *unlike) if unlike else None
 
     def again(self, earlier: Sighting) -> Sighting | None:
         """The same kind of difference, with the same move, if this pair has it too."""
@@ -66,6 +62,16 @@ class Pair(NamedTuple):
             f"refuses '{move}': {why}" if why else f"allows '{move}'" for why in errors
         )
         return Sighting(self, move, _MOVES, (first, second))
+
+
+def _first_unlike(pair: Pair) -> tuple[str, tuple[str, str]] | None:
+    """The first part in which the two differ, and what each says of it."""
+    if _plainly_alike(pair):
+        return None
+    for what, tell in _PARTS:
+        if (first := tell(pair.first)) != (second := tell(pair.second)):
+            return what, (first, second)
+    return None
 
 
 def _plainly_alike(pair: Pair) -> bool:

@@ -11,11 +11,12 @@ from queens._engine import dealing
 from queens._engine.board import Round
 from queens._engine.rounds import new_round, rulebook_for
 from queens._model.chain import Chain
+from queens._model.codes import RANK_OF, RANKS
 from queens._play.positions import GameState, state_at
 from queens._variant.variant import Variant
 
-_ROUNDS = 30  # Each of these is asked about, and then a few more.
-USUAL_TARGET = 2_000
+_ROUNDS = 30  # Every round up to this one is tried, and then the middle one and the last.
+USUAL_TARGET, USUAL_ROUNDS = 2_000, 100
 
 
 class Start(NamedTuple):
@@ -46,7 +47,7 @@ class Start(NamedTuple):
 
 def later_starts(variant: Variant) -> Iterator[Start]:
     """By round, with high, low and negative scores. The dealer moves on from each to the next."""
-    last, sides = variant.max_rounds or 100, range(variant.side_count)
+    last, sides = variant.max_rounds or USUAL_ROUNDS, range(variant.side_count)
     top = variant.target or USUAL_TARGET
     levels = [0, -5, -top, top // 4, top // 2, top - 5, top, 2 * top, 50 * top, -50 * top]
     # All sides level, and the first or the last alone on that score.
@@ -62,13 +63,13 @@ def later_starts(variant: Variant) -> Iterator[Start]:
 def _stacked(deck: bytes, round: Round, rng: random.Random) -> bytes:
     """An order that deals each hand few ranks, so that large sets and quick ways out are common."""
     rulebook, variant = round.rulebook, round.rulebook.variant
-    ranks, blur = rng.sample(range(14), 14), rng.choice([0.1, 0.3, 0.6, 1.5])
+    ranks, blur = rng.sample(range(len(RANKS)), len(RANKS)), rng.choice([0.1, 0.3, 0.6, 1.5])
     wilds_together = rng.random() < 0.5
 
     def place(card: int) -> float:
         if card in rulebook.wilds:
-            return rng.uniform(0, 2 if wilds_together else 14)
-        return ranks[card // 4] + rng.gauss(0, blur)
+            return rng.uniform(0, 2 if wilds_together else len(RANKS))
+        return ranks[RANK_OF[card]] + rng.gauss(0, blur)
 
     cards, size = sorted(deck, key=place), variant.hand_size
     hands = [cards[seat * size : (seat + 1) * size] for seat in range(variant.players)]
