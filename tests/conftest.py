@@ -6,6 +6,7 @@ collect_ignore = [
     "benchmarks",
     "package/installed.py",
     "package/user_program.py",
+    "web/browsing.py",
     "web/in_chromium.py",
 ]
 
