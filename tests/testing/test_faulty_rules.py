@@ -286,7 +286,8 @@ class NoBlack(Rule):
 
 def test_two_rules_that_together_leave_no_move_are_both_named():
     message, recipe = failure(NoRed(), NoBlack(), base=MILLE)
-    assert message.startswith("no dead end from no_red and no_black: together they leave no move.")
+    assert message.startswith("no dead end from no_red and no_black: ")
+    assert "one was found, where together they leave no move." in message
     assert re.search(
         r"no_red refuses 'discard \w+[DH]': \"Not a red card.\" no_black refuses", message
     )

@@ -38,9 +38,9 @@ def _complaint(turn: HouseTurn, objection: Objection) -> str:
         if other.rule != rule and not is_objected_to([rule], turn.view, move):
             others.setdefault(other.rule, _refusing(other, move))
     if not others:
-        what = "every move leads to where it must give way"
+        what = "every move would force it to give way later"
         what = what if objection.ahead else "it refuses every move that is left, so it is skipped"
-        return f"no dead end from {rule.name}: {what}. {_advice(turn, rule)}"
+        return f"no dead end from {rule.name}: one was found, where {what}. {_advice(turn, rule)}"
     names = joined([*(other.name for other in others), rule.name])
     refusals = [*others.values(), _refusing(objection, turn.legal_moves()[0])]
     advice = "Let one of them allow a move, or list last the one that should yield, and set "
@@ -48,7 +48,8 @@ def _complaint(turn: HouseTurn, objection: Objection) -> str:
     for earlier in others:
         if earlier.may_give_way and not objection.ahead:
             advice = f"List {earlier.name} after {rule.name}, so that it is the one to give way"
-    return f"no dead end from {names}: together they leave no move. {' '.join(refusals)} {advice}"
+    what = "one was found, where together they leave no move"
+    return f"no dead end from {names}: {what}. {' '.join(refusals)} {advice}"
 
 
 def _refusing(objection: Objection, move: Move) -> str:
