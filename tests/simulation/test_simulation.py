@@ -90,6 +90,7 @@ def test_a_comparison_is_made_on_the_same_seeds():
     assert result.second == simulate(bonus, First, 20, workers=1)
     assert result.difference.turns_per_round == Estimate(0, 0, 0)
     assert sum(score.value for score in result.difference.scores) == pytest.approx(200)
+    assert str(result).startswith("The second less the first")
     assert "Turns a round           0.00 (0.00 to 0.00)" in str(result)
 
 

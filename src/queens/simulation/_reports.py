@@ -85,7 +85,7 @@ class Comparison:
         return chart_of([self.first, self.second])
 
     def __str__(self) -> str:
-        return str(self.difference)
+        return f"The second less the first, with 95% intervals\n{self.difference}"
 
 
 @final
