@@ -270,7 +270,7 @@ OPTIONS: dict[str, Option] = {
 def no_such_option(typed: str, name: str, *others: str) -> str:
     elsewhere = (
         "The manual and help(queens.Variant) list the options. "
-        "For what none of them covers, write a queens.Rule."
+        "For what none of them covers, look in queens.rules or write a queens.Rule."
     )
     return f"There is no option {shown(typed)}. {suggestion(name, [*OPTIONS, *others], elsewhere)}"
 
