@@ -306,7 +306,7 @@ def test_two_rules_that_together_leave_no_move_are_both_named():
         (
             [BooksToGoOut(), NoWildDiscards()],
             "2C 2D",
-            "from no_wild_discards and books_to_go_out: together",
+            "from no_wild_discards and books_to_go_out: .* together",
         ),
     ],
 )
