@@ -39,6 +39,13 @@ def add_meaning(app, what, name, obj, options, lines):
         lines[:] = [OPTIONS[field].meaning, ""]
 
 
+def keep_colons(app, what, name, obj, options, lines):
+    """Napoleon would read a field's first line as "type: meaning", so that line is a comment."""
+    if what in ("attribute", "data", "property") and lines:
+        lines[:0] = [".. no type", ""]
+
+
 def setup(app):
+    app.connect("autodoc-process-docstring", keep_colons, priority=400)
     app.connect("autodoc-process-docstring", add_meaning)
     app.connect("source-read", add_sidebar)
