@@ -34,7 +34,8 @@ class StopCards(Rule):
 class FrozenPile(Rule):
     """A pile that holds a wild is taken only with two naturals.
 
-    Its top card may still be taken alone, where the options allow that.
+    Its top card may still be taken alone, where the options allow that. Every card of the pile
+    counts, also one below `pile_limit`. For a wild on top, see `pile_on_wild`.
     """
 
     def refuse(self, view: PlayerView, move: Move) -> str | None:

@@ -11,7 +11,10 @@ _POINTS = Within(0, 10_000)
 
 @attrs.frozen
 class BookBonus(Rule):
-    """Points for each book: a set of at least some size."""
+    """Points for each book: a set of at least some size.
+
+    Banked jokers count as a set of wilds.
+    """
 
     size: int = attrs.field(default=7, converter=number, validator=Within(3, 100))
     """How many cards make a book."""
