@@ -104,6 +104,7 @@ def test_the_command_plays_through_the_public_api():
         "queens._model.names",
         "queens.formats._text",
         "queens.simulation._estimates",
+        "queens.testing._battery",
     }
 
 
