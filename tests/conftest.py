@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, is_hypothesis_test, settings
 
+from queens.testing import _battery, _usage
+
 # These need tools that `make test` does not install. The Makefile has a target for each.
 collect_ignore = [
     "benchmarks",
@@ -19,6 +21,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("queens")
+
+
+@pytest.fixture
+def briefly(monkeypatch):
+    """`check_variant` plays a tenth of its moves."""
+    monkeypatch.setattr(_usage, "EFFORT", 3_000)
+    monkeypatch.setattr(_battery, "_MOVES_PLAYED", 60)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -39,6 +39,7 @@ def test_the_terminal_front_end_plays_a_whole_match(capsys, monkeypatch):
 
 
 @pytest.mark.long
+@pytest.mark.usefixtures("briefly")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_block_of_each_page_runs(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path, dirs_exist_ok=True)

@@ -13,6 +13,8 @@ KINGS = ["KC KD KH"]
 
 
 @pytest.mark.long
+@pytest.mark.usefixtures("briefly")
+@pytest.mark.filterwarnings("ignore::queens.testing.IdleRuleWarning")  # `make shelf` allows none.
 @pytest.mark.parametrize("name", TABLES)
 def test_each_is_sound_and_in_the_manual(name):
     check_variant(TABLES[name])

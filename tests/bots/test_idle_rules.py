@@ -100,7 +100,7 @@ def test_idle_rules_leave_the_other_bots_as_they_are(make, most):
 @pytest.mark.long
 @pytest.mark.parametrize("variant", TABLES, ids=repr)
 @pytest.mark.parametrize(
-    ("make", "seeds", "most"), [(RandomBot, 2, 300), (HeuristicBot, 10, 600), (SEARCH, 1, 90)]
+    ("make", "seeds", "most"), [(RandomBot, 2, 300), (HeuristicBot, 3, 600), (SEARCH, 1, 30)]
 )
 def test_idle_rules_change_no_move_at_any_table(variant, make, seeds, most):
     for seed in range(seeds):

@@ -32,6 +32,7 @@ def _planted(monkeypatch):
 
 
 @pytest.mark.parametrize("preset", PRESETS, ids=repr)
+@pytest.mark.long
 def test_the_list_and_the_refusals_agree(preset):
     check_variant(preset.replace(target=SWITCH, turn_limit=40))
 

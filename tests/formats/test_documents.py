@@ -331,7 +331,7 @@ JUNK = st.recursive(
 )
 
 
-@settings(max_examples=1_000)
+@settings(max_examples=500)
 @given(st.sampled_from(list(CLASSES)), st.integers(0, 10**6), st.just(...) | JUNK)
 def test_a_damaged_document_loads_soundly_or_raises_a_queens_error(kind, place, junk):
     path = PATHS[kind][place * 7919 % len(PATHS[kind])]

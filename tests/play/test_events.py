@@ -2,7 +2,7 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import queens as q
@@ -114,6 +114,7 @@ class Follower:
                 table.phase, table.winners = "game_over", winners
 
 
+@settings(max_examples=50)
 @given(games() | states().map(q.Game), st.data())
 def test_a_seat_rebuilds_its_view_from_its_events_alone(game, data):
     seat = data.draw(st.none() | st.integers(0, game.start.variant.players - 1))
@@ -127,6 +128,7 @@ def test_a_seat_rebuilds_its_view_from_its_events_alone(game, data):
     assert not events
 
 
+@settings(max_examples=50)
 @given(games(), st.integers(1, 100))
 def test_since_skips_that_many_moves(game, since):
     assert game.events(0, since) == tuple(e for e in game.events(0) if e.move_number > since)

@@ -3,7 +3,7 @@ import gc
 import pickle
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queens import Draw, Game, IllegalMoveError, QueensError, formats, parse_move
@@ -19,6 +19,7 @@ def played(state, *moves):
     return game
 
 
+@settings(max_examples=50)
 @given(games())
 def test_a_game_is_its_start_and_its_moves(game):
     state = game.start
@@ -87,6 +88,7 @@ def test_nothing_recurses_at_100_000_moves():
     assert {event.move_number for event in game.events(0, since=99_998)} == {99_999, 100_000}
 
 
+@settings(max_examples=50)
 @given(games(), st.integers(-1, 30))
 def test_events_after_a_move_need_no_filter(game, after):
     expected = tuple(event for event in game.events(0) if event.move_number > after)

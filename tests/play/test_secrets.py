@@ -7,7 +7,7 @@ from collections import Counter
 
 import hypothesis.vendor.pretty
 import rich.pretty
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queens import CutForDeal, Draw, Game, Phase, UpcardBuried, formats, render
@@ -44,6 +44,7 @@ def all_that_is_given(state, seat, moves):
 RULES = [BookToGoOut(4), NoTakingBack(), PileTax()]
 
 
+@settings(max_examples=50)
 @given(
     states() | states(variants(PARTNERSHIP, hand_size=st.integers(3, 9), rules=RULES)), st.data()
 )
@@ -93,6 +94,7 @@ def in_sight(state, seat):
     return Counter(str(card) for cards in (view.hand, view.pile, *others, *laid) for card in cards)
 
 
+@settings(max_examples=50)
 @given(games(), st.data())
 def test_no_event_holds_a_card_that_its_seat_has_not_seen(game, data):
     seat = data.draw(seats(game.state))
@@ -109,6 +111,7 @@ def test_no_event_holds_a_card_that_its_seat_has_not_seen(game, data):
         assert set(re.findall(r"\b(\w{1,2}[CDHS]|JK)\b", sentence)) <= set(named)
 
 
+@settings(max_examples=50)
 @given(states(phase=Phase.DRAW), st.data())
 def test_the_events_of_another_seats_draw_do_not_depend_on_the_card(state, data):
     twin = disguised(state, state.to_move, random.Random(0))

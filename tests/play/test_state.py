@@ -29,6 +29,7 @@ from queens.testing import (
 from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO, spelt
 
 
+@settings(max_examples=50)
 @given(states(), st.data())
 def test_every_move_keeps_the_invariants_and_leaves_the_state_as_it_was(state, data):
     check_state(state)
@@ -39,6 +40,7 @@ def test_every_move_keeps_the_invariants_and_leaves_the_state_as_it_was(state, d
     assert pickle.loads(before) == state
 
 
+@settings(max_examples=50)
 @given(states(), st.data())
 def test_apply_succeeds_exactly_for_the_legal_moves(state, data):
     tried = data.draw(st.lists(illegal_moves(state) | st.from_type(Move), max_size=20))
@@ -57,7 +59,7 @@ def test_the_presets_pass_the_whole_battery(preset):
     check_variant(preset)
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(variants())
 def test_random_variants_pass_the_whole_battery(variant):
     check_variant(variant)

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queens import Move, QueensError
@@ -119,6 +119,7 @@ def test_a_line_that_leaves_a_doubt_is_questioned(state, line, reply):
         state.view(0).parse(line)
 
 
+@settings(max_examples=50)
 @given(states(), st.data())
 def test_the_text_of_a_legal_move_means_that_move(state, data):
     if not state.is_over:

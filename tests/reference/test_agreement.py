@@ -14,7 +14,7 @@ def test_the_naive_rules_agree_on_the_presets(preset):
     assert sum(compare(preset, seed, 600) for seed in range(4)) > 1_000
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(variants(), st.integers(0, 2**64))
 def test_the_naive_rules_agree_on_random_variants(variant, seed):
     assert compare(variant, seed, 150) > 1

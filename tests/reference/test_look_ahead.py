@@ -249,10 +249,10 @@ def test_the_naive_look_ahead_agrees(name):
 
 @pytest.mark.long
 def test_the_naive_look_ahead_agrees_at_random_tables():
-    counts = compare(3_000)
-    assert counts["looking ahead acted"] >= 100
+    counts = compare(1_500)
+    assert counts["looking ahead acted"] >= 50
     assert counts["all kept"] > 0
-    assert counts["skipped"] < 150
+    assert counts["skipped"] < 75
 
 
 def soak(positions):

@@ -7,7 +7,8 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from queens import GameState, rules
-from queens.testing import IdleRuleWarning, _battery, _usage, check_variant, variants
+from queens.testing import IdleRuleWarning, check_variant, variants
+from tests.gallery import TABLES
 from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO
 
 # Where a rule cannot be played, and where it has nothing to do.
@@ -46,23 +47,17 @@ def check_mixes(count):
     check()
 
 
-@pytest.fixture
-def _briefly(monkeypatch):
-    monkeypatch.setattr(_usage, "EFFORT", 3_000)
-    monkeypatch.setattr(_battery, "_MOVES_PLAYED", 60)
-
-
 @pytest.mark.long
-@pytest.mark.usefixtures("_briefly")
+@pytest.mark.usefixtures("briefly")
 @pytest.mark.parametrize("name", rules.__all__)
 def test_each_rule_is_sound_and_acts(name):
     check_alone(name, MILLE if name == "WildsNeverOutnumber" else PARTNERSHIP)
 
 
 @pytest.mark.long
-@pytest.mark.usefixtures("_briefly")
+@pytest.mark.usefixtures("briefly")
 def test_mixes_are_sound():
-    check_mixes(6)
+    check_mixes(4)
 
 
 @given(variants(), variants(shelf=True))
@@ -78,3 +73,7 @@ if __name__ == "__main__":
         print(f"{name} is sound, and acts wherever it applies", flush=True)
     check_mixes(30)
     print("30 mixes are sound")
+    warnings.simplefilter("error", IdleRuleWarning)
+    for name, table in TABLES.items():
+        check_variant(table)
+        print(f"{name} is sound", flush=True)

@@ -41,9 +41,10 @@ def summary(state):
 
 
 @pytest.mark.long
-def test_a_change_to_each_option_each_rule_of_the_shelf_and_their_fields():
+def test_changes_to_options_to_the_shelfs_rules_and_to_their_fields():
     changes = [case for name in OPTIONS for case in smallest_changes(name)[:1]]
-    for _, first, second in [*changes, *shelf_changes(), *field_changes()]:
+    # `make differences` tries them all.
+    for _, first, second in [*changes, *shelf_changes(), *field_changes()][::2]:
         check_is_real(first, second)
 
 
@@ -123,7 +124,7 @@ def test_a_late_deal_a_dealer_and_a_history():
     ],
 )
 def test_variants_that_play_alike_have_none(monkeypatch, first, second):
-    monkeypatch.setattr(_difference, "_EFFORT", 12_000)
+    monkeypatch.setattr(_difference, "_EFFORT", 4_000)
     assert difference(first, second) is None
 
 

@@ -37,6 +37,7 @@ def cards_named(recipe):
 
 
 @pytest.mark.long
+@pytest.mark.usefixtures("briefly")
 def test_sound_rules_and_a_true_property_pass():
     moves = []
     check_variant(HOUSE, lambda before, move, after: moves.append(move))
@@ -118,6 +119,7 @@ class CountsRounds(Rule):
         (CountsRounds(), "winners"),
     ],
 )
+@pytest.mark.usefixtures("briefly")
 def test_a_rule_that_is_not_pure(rule, method):
     message, recipe = failure(rule)
     assert message.startswith(f"{rule.name} is pure: asked the same thing twice, its {method} ")

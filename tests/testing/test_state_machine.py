@@ -35,11 +35,13 @@ def variants_played(base):
     return played
 
 
+@pytest.mark.long
 def test_the_state_machine_passes():
     run_state_machine_as_test(testing.state_machine(), settings=settings(max_examples=25))
 
 
 @BOTH_FORMS
+@pytest.mark.long
 def test_the_state_machine_checks_the_users_invariants(base):
     class NobodyLays(base):
         @invariant()

@@ -51,6 +51,7 @@ def test_games_reach_the_corners(variant, count):
     assert {name for name, times in reached.items() if not times} == ({"tie"} if variant else set())
 
 
+@pytest.mark.long
 def test_variants_vary_every_option():
     found = examples(testing.variants(), 300)
     assert [name for name in OPTIONS if len({getattr(v, name) for v in found}) < 2] == ["rules"]
