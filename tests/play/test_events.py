@@ -9,6 +9,7 @@ import queens as q
 from queens.testing import games, states
 from tests.helpers import BANK, MILLE, PARTNERSHIP, laying, position
 from tests.play.test_game import played
+from tests.reference.compare import drawing_variants
 
 JOKER = q.Card.parse("JK")
 
@@ -88,7 +89,7 @@ class Follower:
                 table.taken, table.pile = card, table.pile[:-1]
                 self.gain(seat, [card], seen=True)
             case q.TookPile(seat=seat):
-                table.pile = []
+                table.pile = table.pile[: -1 - len(event.picked_up)]
                 self.lay(seat, event.onto, event.cards, event.top)
                 self.gain(seat, event.picked_up, seen=True)
             case q.JokersBanked(seat=seat, count=count):
@@ -115,7 +116,7 @@ class Follower:
 
 
 @settings(max_examples=50)
-@given(games() | states().map(q.Game), st.data())
+@given(games() | games(drawing_variants()) | states().map(q.Game), st.data())
 def test_a_seat_rebuilds_its_view_from_its_events_alone(game, data):
     seat = data.draw(st.none() | st.integers(0, game.start.variant.players - 1))
     follower, events = Follower(game.start.variant, seat), list(reversed(game.events(seat)))

@@ -146,7 +146,7 @@ class TookPile(Event):
     onto: Rank | None
     """The rank of the set that they started or joined; None for the wild set."""
     picked_up: tuple[Card, ...]
-    """The rest of the pile, which went into its hand."""
+    """The cards from under the top one, which went into its hand."""
 
     def describe(self, names: Names = None) -> str:
         rest = f" and picking up {len(self.picked_up)} more" if self.picked_up else ""
