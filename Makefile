@@ -4,7 +4,7 @@ LOWEST ?= .venv-lowest
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo records test web check coverage docs browser package lowest soak shelf mutants bench strength outlook reach differences
+.PHONY: demo records test web check coverage docs browser package lowest proofs soak shelf mutants bench strength outlook reach differences
 
 demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
@@ -50,6 +50,9 @@ lowest:
 		--resolution lowest-direct --only-binary :all: -o $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/uv pip install --quiet --editable . --group test -r $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/pytest -q -n auto --dist worksteal $(PYTEST_ARGS)
+
+proofs: $(VENV)/.test
+	$(BIN)/pytest -q -n auto --dist worksteal -m proof
 
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.reference.compare

@@ -34,5 +34,6 @@ def briefly(monkeypatch):
 def pytest_collection_modifyitems(items):
     """Coverage triples a test's time, so CI measures it only on those that are not long."""
     for item in items:
-        if is_hypothesis_test(getattr(item, "obj", None)):
+        uses_the_kit = item.nodeid.startswith(("examples/", "src/queens/testing/"))
+        if uses_the_kit or is_hypothesis_test(getattr(item, "obj", None)):
             item.add_marker("long")

@@ -49,6 +49,7 @@ def test_it_moves_legally_in_any_position(make, state):
             state = state.apply(bot.choose(state.view(state.to_move)))
 
 
+@pytest.mark.long
 @every_bot
 @pytest.mark.parametrize("variant", ODD_VARIANTS.values(), ids=ODD_VARIANTS)
 def test_it_plays_odd_variants(make, variant):

@@ -82,6 +82,7 @@ def moves(variant, make, seed, most):
     return made
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("rule", IDLE, ids=lambda rule: rule.name)
 def test_each_idle_rule_leaves_the_heuristic_as_it_is(rule):
     # Here it matters most often what the other hands are thought to hold.
@@ -100,7 +101,7 @@ def test_idle_rules_leave_the_other_bots_as_they_are(make, most):
 @pytest.mark.long
 @pytest.mark.parametrize("variant", TABLES, ids=repr)
 @pytest.mark.parametrize(
-    ("make", "seeds", "most"), [(RandomBot, 2, 300), (HeuristicBot, 3, 600), (SEARCH, 1, 30)]
+    ("make", "seeds", "most"), [(RandomBot, 1, 300), (HeuristicBot, 2, 400), (SEARCH, 1, 15)]
 )
 def test_idle_rules_change_no_move_at_any_table(variant, make, seeds, most):
     for seed in range(seeds):

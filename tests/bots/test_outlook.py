@@ -31,6 +31,7 @@ def test_the_chance_of_going_out_on_the_next_card(variant, hand, chance):
     assert race.out_next == chance
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("preset", PRESETS, ids=repr)
 def test_the_fit_is_of_the_formula_that_the_bot_uses(preset, monkeypatch):
     states = []

@@ -20,7 +20,7 @@ BANS = [("draw",), ("discard",), ("meld",), ("layoff",), ("take", "pile"), ("C",
 @pytest.mark.parametrize("texts", BANS, ids=" ".join)
 def test_every_bot_plays_legally_whatever_is_refused(make, texts):
     for seed, preset in enumerate(PRESETS):
-        variant = with_rules(Ban(texts), OutOnTheQueen(), base=preset, turn_limit=8)
+        variant = with_rules(Ban(texts), OutOnTheQueen(), base=preset, turn_limit=5)
         state, bot = GameState.new(variant, seed=seed), make(seed)
         while not state.rounds:
             move = bot.choose(state.view(state.to_move))

@@ -127,7 +127,7 @@ def test_a_rule_is_shown_only_positions_that_could_exist(table):
         check_state(state)
 
 
-@pytest.mark.long
+@pytest.mark.proof
 @pytest.mark.parametrize("table", ["canasta_style", "children", "dame_de_pique", "books"])
 def test_a_quick_search_finishes_the_round(table):
     assert play_a_round(TABLES.get(table, BOOKS), partial(SearchBot, playouts=12), 1).rounds

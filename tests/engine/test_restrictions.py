@@ -31,6 +31,7 @@ def _planted(monkeypatch):
         monkeypatch.setitem(RESTRICTIONS, restriction, lambda variant: variant.target == SWITCH)
 
 
+@pytest.mark.usefixtures("briefly")
 @pytest.mark.parametrize("preset", PRESETS, ids=repr)
 @pytest.mark.long
 def test_the_list_and_the_refusals_agree(preset):

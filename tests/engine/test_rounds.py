@@ -362,6 +362,7 @@ def test_the_kit_finds_a_rule_of_the_deal_that_is_not_pure(method):
         check_variant(with_rules(rule))
 
 
+@pytest.mark.usefixtures("briefly")
 @pytest.mark.long
 def test_the_kit_passes_sound_rules_of_the_deal():
     check_variant(CHANGING.replace(rules=[*CHANGING.rules, Rising()]))

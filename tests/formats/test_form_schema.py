@@ -48,6 +48,7 @@ def test_it_has_each_field_of_a_users_rule():
     }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", [getattr(rules, name) for name in rules.__all__])
 def test_a_form_left_at_its_defaults_gives_the_shelfs_rule(kind):
     fields = {key: field["default"] for key, field in fields_of(kind.name).items()}
@@ -71,6 +72,7 @@ def test_it_refuses_what_loading_would(rule):
     jsonschema.validate(data, json_schema(Variant))
 
 
+@pytest.mark.long
 def test_it_fits_the_gallery_inside_a_game():
     for variant in TABLES.values():
         schema = json_schema(Game, rules=map(type, variant.rules))

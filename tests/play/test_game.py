@@ -74,7 +74,7 @@ def test_undo_is_fair_unless_somebody_saw_a_new_card(game, fair):
     assert game.undo_is_fair is fair
 
 
-@pytest.mark.long
+@pytest.mark.proof
 def test_nothing_recurses_at_100_000_moves():
     game = Game.new(PARTNERSHIP.replace(target=None, turn_limit=20), seed=0)
     for _ in range(100_000):

@@ -59,6 +59,7 @@ def test_the_presets_pass_the_whole_battery(preset):
     check_variant(preset)
 
 
+@pytest.mark.proof
 @settings(max_examples=6)
 @given(variants())
 def test_random_variants_pass_the_whole_battery(variant):

@@ -18,6 +18,7 @@ from tests.helpers import MILLE, PARTNERSHIP, PRESETS, laying
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pettingzoo")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("episode", ["round", "match"])
 @pytest.mark.parametrize("preset", PRESETS, ids=repr)
 def test_pettingzoos_own_tests_pass_on_the_presets(preset, episode):

@@ -11,6 +11,7 @@ from tests.testing.test_strategies import examples
 TWOS = frozenset(q.parse_cards("2C 2D 2H 2S"))
 
 
+@pytest.mark.long
 def test_an_example_lists_few_moves_even_if_each_hand_has_thousands(monkeypatch):
     variant = MILLE.replace(decks=8, hand_size=50, wild_ranks="2 3 4 5 6 7 8 9 10 J K A")
     listed, legal_moves = [], q.GameState.legal_moves

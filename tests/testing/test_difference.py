@@ -40,7 +40,7 @@ def summary(state):
     )
 
 
-@pytest.mark.long
+@pytest.mark.proof
 def test_changes_to_options_to_the_shelfs_rules_and_to_their_fields():
     changes = [case for name in OPTIONS for case in smallest_changes(name)[:1]]
     # `make differences` tries them all.

@@ -110,6 +110,7 @@ class CountsRounds(Rule):
         return usual if next(self.calls) % 2 else ()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("rule", "method"),
     [

@@ -5,7 +5,7 @@ import pytest
 from tests.benchmarks.reach import KINDS, PRESETS, reached, run
 
 
-@pytest.mark.long
+@pytest.mark.proof
 @pytest.mark.parametrize("name", PRESETS)
 def test_states_reach_the_endgame(name):
     runs = Counter()

@@ -41,7 +41,7 @@ def corners(game):
     }
 
 
-@pytest.mark.long
+@pytest.mark.proof
 @pytest.mark.parametrize(("variant", "count"), [(None, 800), (PARTNERSHIP, 300)])
 def test_games_reach_the_corners(variant, count):
     reached = Counter()
@@ -105,6 +105,7 @@ def test_an_impossible_request_is_an_error(make, cause):
         examples(make())
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("phase", q.Phase)
 @pytest.mark.parametrize(
     "variant", [None, MILLE, testing.variants(MILLE, max_rounds=2)], ids=["any", "one", "some"]

@@ -62,6 +62,7 @@ def test_the_counts_agree_with_counting_by_hand():
     ]
 
 
+@pytest.mark.long
 def test_each_example_is_small_and_shows_its_rule_at_work():
     rules = [
         ByRound([11, 9]),
@@ -93,6 +94,7 @@ class Mistaken(Tip):
         return 0
 
 
+@pytest.mark.usefixtures("briefly")
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
@@ -109,7 +111,7 @@ def test_an_idle_rule_is_warned_of(rule, message):
     assert [warning.filename for warning in caught] == [__file__]
 
 
-@pytest.mark.long
+@pytest.mark.proof
 def test_a_rule_that_acts_only_in_rare_positions_is_not_idle():
     def in_one_turn(end, side):
         return int(bool(end.history) and end.history[-1].turn == 0)
