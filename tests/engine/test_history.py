@@ -147,6 +147,21 @@ def test_a_history_that_does_not_fit_is_refused(history, fields, message):
         position(TAXED, "5C", ["KC KD KH"], history=history, **fields)
 
 
+def test_a_wild_must_lie_on_the_set_that_the_history_gives_it():
+    sets = ["QC QD QH", "KC KD KH 2C"]
+    assert laying(TAXED, "5C", sets, history=[Played(2, 0, "layoff 2C on K")]).turn == 2
+    with pytest.raises(InvalidStateError, match="not among its side's sets"):
+        laying(TAXED, "5C", sets, history=[Played(2, 0, "layoff 2C on Q")])
+
+
+@pytest.mark.parametrize("pile", ["9C", "4C 9C"])
+def test_every_discard_that_nobody_took_must_be_on_the_pile(pile):
+    history = [Played(0, 0, "discard 8C"), Played(1, 1, "draw"), Played(1, 1, "discard 9C")]
+    assert position(TAXED, "5C", history=history, pile="4C 8C 9C").turn == 2
+    with pytest.raises(InvalidStateError, match="other cards on the pile"):
+        position(TAXED, "5C", history=history, pile=pile)
+
+
 @pytest.mark.parametrize("cls", [GameState, PlayerView])
 def test_a_saved_history_that_lacks_any_move_is_refused(cls):
     data = formats.to_dict(LATER if cls is GameState else LATER.view(0))

@@ -84,6 +84,12 @@ def test_the_refusal_says_that_a_set_would_do():
     assert error.details["or_set"] is True
 
 
+@pytest.mark.parametrize(("options", "top"), [({}, "2S"), ({"pile_needs_new_set": True}, "QS")])
+def test_it_does_not_say_so_where_no_set_would(options, top):
+    error = refusal(position(BY_LAY_OFF.replace(**options), "5C", pile=top), "pile")
+    assert (error.reason, "or_set" in error.details) == ("pile_needs_pair", False)
+
+
 def test_the_move_with_no_cards_as_text_a_document_and_an_action():
     assert (parse_move("Pile"), repr(TakePile())) == (TakePile(), "TakePile()")
     VALIDATORS["move"].validate(formats.to_dict(TakePile()))

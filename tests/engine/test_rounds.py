@@ -288,6 +288,13 @@ def test_a_bad_answer_names_the_rule_and_the_round(method, answer, message):
         position(with_rules(rule, base=PARTNERSHIP), "5C", round_number=9)
 
 
+@pytest.mark.parametrize("method", ["round_options", "points_to_open", "next_dealer"])
+def test_a_bad_answer_is_shown_with_the_method_that_gave_it(method):
+    variant = with_rules(calling(method, lambda *_: "what"), base=PARTNERSHIP)
+    with pytest.raises(InvalidVariantError, match=rf"gave 'what' from Probe\.{method}, which"):
+        laying(variant, "5C", KINGS).apply(Discard("5C"))
+
+
 @pytest.mark.parametrize("answer", [None, -1, 2, True, "0"])
 def test_a_dealer_must_be_a_seat(answer):
     with pytest.raises(InvalidVariantError, match=r"'probe' gave .* a seat from 0 to 1"):
