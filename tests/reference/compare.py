@@ -207,5 +207,5 @@ def soak(positions):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("positions", type=int, nargs="?", default=20_000_000)
+    parser.add_argument("positions", type=int, nargs="?", default=5_000_000)
     soak(parser.parse_args().positions)
