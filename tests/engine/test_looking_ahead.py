@@ -180,13 +180,9 @@ def test_a_move_that_is_undecided_at_the_limit_is_kept_and_its_game_replays():
     state = position(HUGE, "4S 5S 6S 8S 9S 10S JS QS KS 4C 5C 6C 3C 3D", SETS, pile="7H")
     assert state.is_legal(TakeTop())
     assert TakeTop() in copy.deepcopy(state).legal_moves()
+    assert turn_of(state).ruling().undecided == (TakeTop(),)
     game = Game(state).apply(TakeTop())
     assert formats.loads(formats.dumps(game), Game, rules=[UseTheTop, KeepWilds]) == game
-
-
-def test_the_kit_is_told_which_moves_are_undecided():
-    state = position(HUGE, "4S 5S 6S 8S 9S 10S JS QS KS 4C 5C 6C 3C 3D", SETS, pile="7H")
-    assert turn_of(state).ruling().undecided == (TakeTop(),)
 
 
 @pytest.mark.parametrize("limit", range(0, 40, 3))
