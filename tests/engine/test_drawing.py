@@ -1,7 +1,9 @@
 import pytest
 
-from queens import Draw, Game, IllegalMoveError, Phase, Rank, Reason, TakePile
+from queens import Draw, Game, IllegalMoveError, Phase, Rank, Reason, TakePile, parse_cards
 from queens._engine.drawing import turns_left
+from queens._engine.turn import supposed
+from queens._model.codes import encode
 from queens._play.inside import turn_of
 from queens.testing import check_state
 from tests.helpers import (
@@ -254,3 +256,16 @@ def test_the_turns_left_end_with_the_last_stock_or_at_the_limit(reshuffles, limi
     variant = MILLE.replace(reshuffles=reshuffles, turn_limit=limit)
     state = position(variant, "5C", stock="6C 7C", rest="pile", turn=10)
     assert turns_left(turn_of(state)) == left
+
+
+@pytest.mark.parametrize(("stock", "left"), [("6C 7C", 1), ("6C 7C 8C", 2)])
+def test_a_larger_draw_leaves_fewer_turns(stock, left):
+    state = position(MILLE.replace(reshuffles=0, draw_count=2), "5C", stock=stock, rest="pile")
+    assert turns_left(turn_of(state)) == left
+
+
+def test_a_seat_can_be_supposed_to_have_drawn_another_hand():
+    state = play(position(MILLE.replace(take_top="always"), "5C", pile="7H"), "take")
+    turn = supposed(turn_of(state), 1, encode(parse_cards("7H 9C")))
+    assert (turn.board.phase, turn.board.to_move, turn.board.taken) == (Phase.PLAY, 1, None)
+    assert (turn.hand_sizes, turn.stock_size) == ((2, 1), len(state.stock))

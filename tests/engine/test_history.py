@@ -30,7 +30,7 @@ from queens.testing import check_variant, games, variants
 from queens.testing._autopilot import play_on, uniform
 from queens.testing._shrinking import keywords_of
 from tests.formats.test_documents import VALIDATORS
-from tests.helpers import MILLE, PARTNERSHIP, laying, play, position
+from tests.helpers import BANK, MILLE, PARTNERSHIP, SOLO, laying, play, position
 from tests.house_rules import NoTakingBack, PileTax
 
 TAXED = MILLE.replace(take_top="always", rules=[PileTax()])
@@ -172,6 +172,30 @@ def test_a_saved_history_that_lacks_any_move_is_refused(cls):
     for place in range(len(moves)):
         with pytest.raises(InvalidStateError, match="history"):
             loaded(data | {"history": moves[:place] + moves[place + 1 :]}, cls)
+
+
+def has_gaps(state):
+    return formats.to_dict(state).get("history_has_gaps", False)
+
+
+def test_a_card_on_the_table_that_no_move_shows_is_a_gap():
+    start = position(TAXED, "7C 7D 5C 6C", pile="7H", turn=0)
+    assert not has_gaps(play(start, "pile 7C 7D"))  # The card that was turned up needs no move.
+    one_more = laying(TAXED, "5C", ["7C 7D 7H 7S"], history=[Played(0, 0, "pile 7C 7D")])
+    assert has_gaps(one_more)
+
+
+@pytest.mark.parametrize(("jokers", "is_gap"), [("banked", False), ("singly", True)])
+def test_only_a_banked_joker_needs_no_move(jokers, is_gap):
+    variant = BANK.replace(jokers=jokers, rules=[PileTax()])
+    history = [Played(0, 0, "draw"), Played(0, 0, "meld KC KD KH")]
+    assert has_gaps(laying(variant, "5C", ["KC KD KH", "JK"], history=history)) is is_gap
+
+
+def test_a_scored_round_whose_history_begins_late_can_be_loaded():
+    variant = SOLO.replace(rules=[PileTax()])
+    scored = play(laying(variant, "5C", history=[Played(4, 0, "draw")]), "discard 5C")
+    assert loaded(formats.to_dict(scored)) == scored
 
 
 @settings(max_examples=60)

@@ -112,7 +112,9 @@ def test_the_top_card_is_offered_only_if_it_can_be_laid(hand, sets, offered):
 
 def test_if_every_move_leads_into_a_corner_all_are_kept():
     variant = MILLE.replace(forced_sets=True, rules=[BookToGoOut()])
-    assert listed(laying(variant, "KC KD KH 9C")) == ["meld KC KD KH"]
+    state = laying(variant, "KC KD KH 9C")
+    assert listed(state) == ["meld KC KD KH"]
+    assert [objection.rule for objection in turn_of(state).ruling().gave_way] == [BookToGoOut()]
 
 
 def test_a_rule_that_does_not_look_ahead_may_give_way_on_the_way():
@@ -125,6 +127,21 @@ def test_the_line_is_followed_past_a_lay_for_which_another_rule_gives_way():
     variant = MILLE.replace(opening_sets=2, rules=rules)
     assert "meld KC KD KH" in listed(laying(variant, f"{TWO_SETS} 8C"))
     assert "meld KC KD KH" not in listed(laying(variant, TWO_SETS))
+
+
+def test_the_positions_ahead_show_what_real_play_would():
+    seen = []
+
+    class Watcher(BookToGoOut):
+        remembers = True
+
+        def refuse(self, view, move):
+            seen.append((view.hand, view.hand_sizes, view.stock_size, tuple(view.history)))
+
+    state = laying(MILLE.replace(rules=[attrs.frozen(Watcher)()]), TWO_SETS)
+    state.legal_moves()
+    ahead, view = set(seen), play(state, "meld KC KD KH").view(0)
+    assert (view.hand, view.hand_sizes, view.stock_size, tuple(view.history)) in ahead
 
 
 def test_no_plan_leads_into_a_corner():
@@ -203,6 +220,14 @@ def test_how_positions_are_counted_never_changes(monkeypatch, rules, needed):
         monkeypatch.setattr(looking_ahead, "MOST_POSITIONS", limit)
         state = position(variant, "3C 3D 4S 5S 9C 9D 9H 9S KC KD AC 2C", SETS[:2], pile="6H")
         assert state.is_legal(TakeTop()) == (limit < needed)
+
+
+@pytest.mark.parametrize("limit", [631, 632])
+def test_nor_does_the_counting_in_the_middle_of_a_turn(monkeypatch, limit):
+    monkeypatch.setattr(looking_ahead, "MOST_POSITIONS", limit)
+    hand = "3C 3D 4S 5S 6C 6D 6H 7H 9C 9D 9H 9S KC KD AC 2C"
+    ruling = turn_of(laying(USE, hand, SETS[:2], taken="7H")).ruling()
+    assert bool(ruling.undecided) == (limit < 632)
 
 
 @pytest.mark.parametrize("decorator", [attrs.frozen, dataclasses.dataclass(frozen=True)])

@@ -210,3 +210,12 @@ def test_the_best_hidden_cards_are_the_best_of_every_choice(variant, known, unse
     assert best[:2] == max(each)[:2]
     assert holds(unseen, best.picked)
     assert len(best.picked) <= count
+
+
+@pytest.mark.parametrize(
+    ("options", "is_saved"),
+    [({}, False), ({"opening_points": 1}, True), ({"opening_sets": 2}, True)],
+)
+def test_a_view_is_saved_with_to_open_only_where_a_first_set_may_not_do(options, is_saved):
+    view = position(MILLE.replace(**options), "5C").view(0)
+    assert ("to_open" in formats.to_dict(view)) is is_saved

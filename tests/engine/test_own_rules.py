@@ -258,6 +258,16 @@ def test_a_faulty_rule_is_named_and_harms_nothing(method, answer, message):
     assert (game.state, game.state.is_legal(Draw())) == (laying(with_rules(rule), "5C"), False)
 
 
+@pytest.mark.parametrize("answer", [..., 1.5])
+def test_listing_the_moves_blames_a_faulty_rule_as_playing_one_does(answer):
+    variant = with_rules(calling("refuse", lambda *_: 1 / 0 if answer is ... else answer))
+    with pytest.raises(InvalidVariantError) as listing:
+        laying(variant, "5C").legal_moves()
+    with pytest.raises(InvalidVariantError) as playing:
+        laying(variant, "5C").apply(Discard("5C"))
+    assert str(listing.value) == str(playing.value)
+
+
 @pytest.mark.parametrize(
     ("method", "expected"),
     [

@@ -28,6 +28,8 @@ from queens import (
     rl,
     score_round,
 )
+from queens._engine.rounds import start_of
+from queens._play.inside import board_of
 from queens.bots import HeuristicBot, RandomBot, SearchBot
 from queens.simulation import simulate
 from queens.testing import check_state, check_variant
@@ -373,3 +375,15 @@ def test_the_kit_finds_a_rule_of_the_deal_that_is_not_pure(method):
 @pytest.mark.long
 def test_the_kit_passes_sound_rules_of_the_deal():
     check_variant(CHANGING.replace(rules=[*CHANGING.rules, Rising()]))
+
+
+def test_the_last_seat_is_named_when_a_dealer_is_wrong():
+    variant = with_rules(calling("next_dealer", lambda *_: 3), base=SOLO)
+    with pytest.raises(InvalidVariantError, match="a seat from 0 to 2"):
+        laying(variant, "5C").apply(Discard("5C"))
+
+
+def test_what_was_told_at_the_deal_can_be_told_again_after_the_scoring():
+    state = laying(MILLE, "5C", KINGS, scores=[100, 200], round_number=3, dealer=1)
+    told = RoundStart(variant=MILLE, round_number=3, dealer=1, scores=(100, 200))
+    assert start_of(board_of(state)) == start_of(board_of(play(state, "discard 5C"))) == told
