@@ -251,16 +251,21 @@ def test_a_draw_that_gets_no_card_banks_nothing():
     assert table(play(position(variant, "JK 5C", rest="pile"), "draw")) == []
 
 
-@pytest.mark.parametrize(("reshuffles", "limit", "left"), [(0, 99, 2), (1, 99, 88), (0, 12, 1)])
-def test_the_turns_left_end_with_the_last_stock_or_at_the_limit(reshuffles, limit, left):
-    variant = MILLE.replace(reshuffles=reshuffles, turn_limit=limit)
-    state = position(variant, "5C", stock="6C 7C", rest="pile", turn=10)
-    assert turns_left(turn_of(state)) == left
-
-
-@pytest.mark.parametrize(("stock", "left"), [("6C 7C", 1), ("6C 7C 8C", 2)])
-def test_a_larger_draw_leaves_fewer_turns(stock, left):
-    state = position(MILLE.replace(reshuffles=0, draw_count=2), "5C", stock=stock, rest="pile")
+@pytest.mark.parametrize(
+    ("reshuffles", "limit", "draw_count", "stock", "left"),
+    [
+        (0, 99, 1, "6C 7C", 2),
+        (1, 99, 1, "6C 7C", 88),
+        (0, 12, 1, "6C 7C", 1),
+        (0, 99, 2, "6C 7C", 1),
+        (0, 99, 2, "6C 7C 8C", 2),
+    ],
+)
+def test_the_turns_left_end_with_the_last_stock_or_at_the_limit(
+    reshuffles, limit, draw_count, stock, left
+):
+    variant = MILLE.replace(reshuffles=reshuffles, turn_limit=limit, draw_count=draw_count)
+    state = position(variant, "5C", stock=stock, rest="pile", turn=10)
     assert turns_left(turn_of(state)) == left
 
 

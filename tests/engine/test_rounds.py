@@ -297,10 +297,14 @@ def test_a_bad_answer_is_shown_with_the_method_that_gave_it(method):
         laying(variant, "5C", KINGS).apply(Discard("5C"))
 
 
-@pytest.mark.parametrize("answer", [None, -1, 2, True, "0"])
-def test_a_dealer_must_be_a_seat(answer):
-    with pytest.raises(InvalidVariantError, match=r"'probe' gave .* a seat from 0 to 1"):
-        laying(with_rules(calling("next_dealer", lambda *_: answer)), "5C").apply(Discard("5C"))
+@pytest.mark.parametrize(
+    ("base", "answer", "last"),
+    [*[(MILLE, wrong, 1) for wrong in (None, -1, 2, True, "0")], (SOLO, 3, 2)],
+)
+def test_a_dealer_must_be_a_seat(base, answer, last):
+    variant = with_rules(calling("next_dealer", lambda *_: answer), base=base)
+    with pytest.raises(InvalidVariantError, match=f"'probe' gave .* a seat from 0 to {last}"):
+        laying(variant, "5C").apply(Discard("5C"))
 
 
 def test_banked_jokers_go_with_no_points_to_open():
@@ -375,12 +379,6 @@ def test_the_kit_finds_a_rule_of_the_deal_that_is_not_pure(method):
 @pytest.mark.long
 def test_the_kit_passes_sound_rules_of_the_deal():
     check_variant(CHANGING.replace(rules=[*CHANGING.rules, Rising()]))
-
-
-def test_the_last_seat_is_named_when_a_dealer_is_wrong():
-    variant = with_rules(calling("next_dealer", lambda *_: 3), base=SOLO)
-    with pytest.raises(InvalidVariantError, match="a seat from 0 to 2"):
-        laying(variant, "5C").apply(Discard("5C"))
 
 
 def test_what_was_told_at_the_deal_can_be_told_again_after_the_scoring():
