@@ -269,8 +269,9 @@ def test_the_turns_left_end_with_the_last_stock_or_at_the_limit(
     assert turns_left(turn_of(state)) == left
 
 
-def test_a_seat_can_be_supposed_to_have_drawn_another_hand():
-    state = play(position(MILLE.replace(take_top="always"), "5C", pile="7H"), "take")
+@pytest.mark.parametrize(("moves", "sizes"), [([], (1, 1)), (["take"], (2, 1))])
+def test_a_seat_can_be_supposed_to_have_drawn_another_hand(moves, sizes):
+    state = play(position(MILLE.replace(take_top="always"), "5C", pile="7H"), *moves)
     turn = supposed(turn_of(state), 1, encode(parse_cards("7H 9C")))
     assert (turn.board.phase, turn.board.to_move, turn.board.taken) == (Phase.PLAY, 1, None)
-    assert (turn.hand_sizes, turn.stock_size) == ((2, 1), len(state.stock))
+    assert (turn.hand_sizes, turn.stock_size) == (sizes, len(state.stock))
