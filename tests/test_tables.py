@@ -512,8 +512,9 @@ class TestWorkedScores:
 class TestOtherReadings:
     """Where sources disagree: what the table does, and that the manual's lines give the other."""
 
-    def test_a_concealed_hand_must_still_reach_the_opening(self):
-        assert not listed(drawn(C4, f"{of('5', 7)} 9C"), "meld")
+    def test_a_concealed_hand_needs_no_opening_unless_it_takes_the_pile(self):
+        assert listed(drawn(C4, f"{of('5', 7)} 9C"), "meld")
+        assert not listed(drawn(C4, f"{of('5', 7)} 9C 8C"), "meld")
         assert takes(C4, f"{of('5', 7)} 9C", [], "5S") == []
 
     def test_a_red_three_among_the_last_two_cards_blocks_a_round_of_two(self):

@@ -48,7 +48,7 @@ def canasta(players: int = 4) -> Variant:
             rules.LaidOnlyToGoOut("3"),
             rules.BooksToGoOut(count=2 if players == 2 else 1),
             rules.BookBonus(clean=500, dirty=300),
-            rules.ConcealedBonus(100, by_player=True, book=7),
+            rules.ConcealedBonus(100, by_player=True, book=7, waives_opening=True),
             rules.AsideBonus(all=400, against_unopened=True),
         ],
     )

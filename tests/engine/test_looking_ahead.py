@@ -23,7 +23,7 @@ from queens import (
     formats,
     rl,
 )
-from queens._engine import house_rules
+from queens._engine import search
 from queens.bots import HeuristicBot, RandomBot, SearchBot
 from queens.simulation import simulate
 from queens.testing import check_state, check_variant
@@ -207,9 +207,9 @@ class Maze(Rule):
 
 @pytest.mark.parametrize("effort", [120, 300, 900])
 def test_at_any_limit_a_way_is_found_again_and_the_list_and_the_check_agree(monkeypatch, effort):
-    monkeypatch.setattr(house_rules, "FIRST_TRY_EFFORT", effort // 4)
-    monkeypatch.setattr(house_rules, "FIRST_TRIES_BUDGET", effort)
-    monkeypatch.setattr(house_rules, "RETRIES_BUDGET", effort)
+    monkeypatch.setattr(search, "FIRST_TRY_EFFORT", effort // 4)
+    monkeypatch.setattr(search, "FIRST_TRIES_BUDGET", effort)
+    monkeypatch.setattr(search, "RETRIES_BUDGET", effort)
     rng, offered, given_up = random.Random(effort), 0, 0
     for seed in range(25):
         state = laying(MILLE.replace(rules=[Maze(seed)]), "4S 5S 6S 7C 7D 7H 2C 2D 9C", SETS[:3])
@@ -225,7 +225,7 @@ def test_at_any_limit_a_way_is_found_again_and_the_list_and_the_check_agree(monk
 @pytest.mark.parametrize("phase", ["draw", "play"])
 def test_with_no_effort_to_spend_no_rule_is_broken(monkeypatch, phase):
     for limit in ("FIRST_TRY_EFFORT", "FIRST_TRIES_BUDGET", "RETRIES_BUDGET"):
-        monkeypatch.setattr(house_rules, limit, 0)
+        monkeypatch.setattr(search, limit, 0)
     variant = PARTNERSHIP.replace(rules=[Forbid(("draw", "discard"))])
     state = position(variant, "KS 9C", ["KC KD KH"], pile="9H", phase=phase)
     assert state.legal_moves() == (Pass(),)
@@ -249,8 +249,8 @@ def test_a_rule_may_depend_on_the_order_of_the_lays():
 @pytest.mark.long
 @pytest.mark.usefixtures("briefly")
 def test_the_kit_warns_of_a_good_move_on_which_the_search_gives_up(monkeypatch):
-    monkeypatch.setattr(house_rules, "FIRST_TRY_EFFORT", 8)
-    monkeypatch.setattr(house_rules, "RETRIES_BUDGET", 8)
+    monkeypatch.setattr(search, "FIRST_TRY_EFFORT", 8)
+    monkeypatch.setattr(search, "RETRIES_BUDGET", 8)
     with pytest.warns(UserWarning, match=r"gave up in \d+ of .* refused '.*' here, which has one"):
         check_variant(
             MILLE.replace(hand_size=7, opening_points=50, rules=[NoThrees()]), may_pass=True

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from queens import GameState, InvalidStateError, LayOff, Meld, Reason, formats, parse_cards
-from queens._engine.opening import best_opening, best_with_hidden
-from queens._engine.rulebook import rulebook_for
-from queens._engine.tableau import NO_SETS
-from queens._model.codes import encode, holds, replace_at
+from queens._engine.duties import duties_of
+from queens._engine.sampling import _needed_cards
+from queens._model.codes import encode, holds, sort_cards, without
+from queens._play.internals import board_of
 from queens.testing import check_state, variants
 from tests.helpers import MILLE, SOLO, laying, listed, play, position, refusal, spelt, why
 from tests.reference import naive_rules as naive
@@ -153,7 +153,7 @@ def test_a_sample_gives_the_mover_what_it_needs(points, hand):
 
 @pytest.mark.parametrize(
     ("points", "hand", "sampled"),
-    [(50, "KS KS 5C", "7H JD 2H"), (230, "QS QS 2C 5C 6C 7C", "JD JD QS QS 2C 2C")],
+    [(50, "KS KS 5C", "7H JD 2H"), (230, "QS QS 2C 5C 6C 7C", "QS 2C 2C 2D 2D 2H")],
 )
 def test_a_seed_keeps_giving_the_mover_the_same_cards(points, hand, sampled):
     view = laying(MILLE.replace(opening_points=points), hand, ["KC KD KH"]).view(1)
@@ -201,18 +201,21 @@ def test_the_sum_agrees_with_trying_every_lay(variant, hand, jokers):
 @given(
     TABLES, st.lists(CARDS, max_size=4), st.lists(CARDS, min_size=3, max_size=8), st.integers(1, 3)
 )
-def test_the_best_hidden_cards_are_the_best_of_every_choice(variant, known, unseen, count):
-    rulebook, known, unseen = rulebook_for(variant), encode(known), encode(unseen)
-    sets = replace_at(NO_SETS, 0, encode(parse_cards("3C 3D 3H")))
-    keep_one = variant.discard_to_go_out
-    best = best_with_hidden(rulebook, sets, known, keep_one, unseen, count)
-    each = [
-        best_opening(rulebook, sets, known + bytes(some), keep_one)
-        for some in combinations(unseen, count)
-    ]
-    assert best[:2] == max(each)[:2]
-    assert holds(unseen, best.picked)
-    assert len(best.picked) <= count
+def test_hidden_cards_that_finish_the_opening_are_found_if_any_choice_would(
+    variant, known, unseen, count
+):
+    plain = variant.replace(opening_points=0, opening_sets=1)
+    board = board_of(laying(plain, "9C", ["3C 3D 3H"]))
+    board = board._replace(round=board_of(GameState.new(variant, seed=0)).round)
+    known, unseen = encode(known), encode(unseen)
+
+    def can_finish(hidden):
+        return duties_of(board, sort_cards(known + bytes(hidden))).can_finish()
+
+    picked = _needed_cards(board, known, count, unseen)
+    assert holds(unseen, picked)
+    filled = (picked + without(unseen, picked))[:count]
+    assert can_finish(filled) == any(map(can_finish, combinations(unseen, count)))
 
 
 @pytest.mark.parametrize(

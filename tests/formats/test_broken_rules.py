@@ -9,7 +9,7 @@ import attrs
 import pytest
 
 from queens import Game, GameState, IllegalMoveError, Pass, PlayerView, ScorePad, cli
-from queens._engine import house_rules
+from queens._engine import search
 from queens.bots import HeuristicBot
 from queens.formats import dumps, from_dict, loads, to_dict
 from tests.formats.test_documents import FROZEN
@@ -27,7 +27,7 @@ def text_of(name):
 
 
 WARNINGS = {
-    "out_with_no_book": "Move 77 .*'discard 5H' in round 1.*'books_to_go_out'",
+    "out_with_no_book": "Move 76 .*'meld KC KD KS' in round 1.*'books_to_go_out'",
     "threes_laid": "Move 11 .*'meld 3H 3H 3S'.*Threes are never laid",
     "own_rule_0_2": "Move 11 .*'ban'",
     "jokers_banked": None,
@@ -85,7 +85,7 @@ def test_loading_never_searches(monkeypatch):
         game = game.apply(game.state.legal_moves()[0])
     saved = [game, game.state, game.state.view(game.state.to_move)]
     texts = [dumps(value) for value in saved]
-    monkeypatch.delattr(house_rules, "Search")
+    monkeypatch.delattr(search, "Search")
     assert [loads(t, type(v), rules=[Forbid]) for t, v in zip(texts, saved, strict=True)] == saved
 
 

@@ -2,11 +2,12 @@
 
 import json
 
+import attrs
 import pytest
 
 from queens import LaidAside, Pass, Rank, UpcardCovered, tables
 from queens.formats import dumps, load_variant, loads
-from queens.rules import BooksToGoOut, HeldPenalty
+from queens.rules import BooksToGoOut, ConcealedBonus, HeldPenalty
 from tests.formats.test_documents import CLASSES, FROZEN, VALIDATORS
 
 FOLDER = FROZEN / "0.4.0"
@@ -33,7 +34,13 @@ def test_each_opens_whole(name):
 
 @pytest.mark.parametrize("name", ["canasta", "hand_and_foot"])
 def test_a_file_that_only_names_a_table_keeps_its_meaning(name):
-    assert load_variant(FOLDER / f"{name}.toml") == saved(f"{name}_variant")
+    then = saved(f"{name}_variant")
+    # Canasta has since been given the classic waiver of the opening.
+    rules = [
+        attrs.evolve(rule, waives_opening=True) if isinstance(rule, ConcealedBonus) else rule
+        for rule in then.rules
+    ]
+    assert load_variant(FOLDER / f"{name}.toml") == then.replace(rules=rules)
 
 
 def test_the_house_rules_change_drop_and_repeat_rules():

@@ -24,7 +24,7 @@ MADE_BY_THE_LIBRARY |= {"Record", "Duel", "Difference", "RuleUsage"}
 RECORD = Path(__file__).with_name("public_api.txt")
 SOURCE = Path(queens.__file__).parent
 MODULES = ["queens", *sorted(f"queens.{p.parent.name}" for p in SOURCE.glob("[a-z]*/__init__.py"))]
-MODULES.append("queens.tables")
+MODULES += ["queens.demands", "queens.tables"]
 
 
 def signature(function):

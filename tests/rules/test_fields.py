@@ -29,7 +29,7 @@ def test_the_shelf_imports_nothing_private():
                 assert (
                     is_wording
                     or is_reading
-                    or module.startswith("queens.rules._")
+                    or module.startswith(("queens.rules._", "queens.demands"))
                     or not module.startswith("queens")
                 )
 

@@ -39,7 +39,7 @@ class TestLaidOnlyToGoOut:
         state = play(laying(self.variant, "3C 3S 3S 9C 9D 2C 5C", KINGS), "meld 3C 3S 3S")
         assert listed(state) == ["meld 9C 9D 2C"]
         assert str(refusal(state, "discard 5C")) == (
-            "You have laid threes, so you must go out in this turn."
+            "If you lay threes, you must go out in the same turn."
         )
 
     def test_they_take_no_wild(self):
@@ -68,7 +68,7 @@ class TestLaidOnlyToGoOut:
             f"{rank}C {rank}D" for rank in ["5", "6", "7", "8", "9", "10", "J", "Q", "A"]
         )
         state = laying(self.variant, f"3C 3S 3S {pairs} 2C 2D 2H 2S 2S", KINGS)
-        assert refusal(state, "meld 3C 3S 3S").details.keys() == {"rule", "sentence"}
+        assert refusal(state, "meld 3C 3S 3S").details.keys() == {"rule", "sentence", "ahead"}
 
     def test_they_are_not_a_forced_set(self):
         state = laying(with_rules(LaidOnlyToGoOut(), base=BANK), "3C 3S 3S 9C 5C")

@@ -96,7 +96,7 @@ class TestOpenFromHand:
         state = play(state, "pile KC KD", "layoff KS")
         assert listed(state) == ["meld QC QD QH"]
         assert str(refusal(state, "layoff KS")) == (
-            "KS came with the pile, so it cannot be laid until you have opened."
+            "The cards that came with the pile cannot be laid until you have opened."
         )
         assert table(play(state, "meld QC QD QH", "layoff KS")) == ["QC QD QH", "KC KD KH KS KS"]
 

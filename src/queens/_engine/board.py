@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 import attrs
 
 from queens._engine.rulebook import Rulebook
-from queens._engine.tableau import Tableau, tableau_with
+from queens._engine.tableau import Tableau
+from queens._engine.terms import Terms
 from queens._model.codes import JOKER, SINGLE, decode, holds, without
 from queens._model.errors import WordEnum
 from queens._model.history import History
@@ -50,6 +51,7 @@ class Round:
     match_rulebook: Rulebook = attrs.field(eq=attrgetter("variant"))  # the match's options
     rulebook: Rulebook = attrs.field(eq=attrgetter("variant"))  # this round's options
     openings: tuple[Opening, ...]  # By side, all that it must lay in order to open.
+    terms: tuple[Terms, ...] = attrs.field(eq=False)  # By side. They follow from the rest.
     number: int
     dealer: int
     cut: int | None
@@ -60,7 +62,9 @@ class Round:
     # Whether any side needs points, or several sets, to open.
     has_opening_minimum: bool = attrs.field(init=False, eq=False, repr=False)
     has_restrictions: bool = attrs.field(init=False, eq=False, repr=False)  # See `restrictions`.
+    has_refusals: bool = attrs.field(init=False, eq=False, repr=False)  # by any house rule
     # The same round with no house rules, which is how those rules see it. None if it has none.
+    # It keeps the openings, and what waives them.
     without_rules: "Round | None" = attrs.field(init=False, eq=False, repr=False)
 
     @has_opening_minimum.default
@@ -69,14 +73,20 @@ class Round:
 
     @has_restrictions.default
     def _has_restrictions(self) -> bool:
-        return self.has_opening_minimum or self.rulebook.variant.discard_to_go_out
+        by_options = self.has_opening_minimum or self.rulebook.variant.discard_to_go_out
+        return by_options or any(terms.limits for terms in self.terms)
+
+    @has_refusals.default
+    def _has_refusals(self) -> bool:
+        return self.rulebook.has_refusals or any(terms.limits for terms in self.terms)
 
     @without_rules.default
     def _without_rules(self) -> "Round | None":
         match, rulebook = self.match_rulebook.without_rules, self.rulebook.without_rules
         if not (match and rulebook):
             return None
-        return attrs.evolve(self, match_rulebook=match, rulebook=rulebook)
+        terms = tuple(terms.without(terms.limits) for terms in self.terms)
+        return attrs.evolve(self, match_rulebook=match, rulebook=rulebook, terms=terms)
 
 
 class Board(NamedTuple):
@@ -134,12 +144,20 @@ class Board(NamedTuple):
 
     def without_rules(self) -> "Board":
         """The same board with no house rules, which is how those rules see it."""
-        round, tableaus = self.round.without_rules or self.round, self.tableaus
-        if self.round.rulebook.refuse_set_rules:
-            tableaus = tuple([tableau_with(round.rulebook, tableau.sets) for tableau in tableaus])
-        return self._replace(round=round, tableaus=tableaus)
+        _, phase, seat, turns, tableaus, pile, taken, known, history, feet, aside = self
+        round = self.round.without_rules or self.round
+        tableaus = tuple([tableau.by_options or tableau for tableau in tableaus])
+        return _new(
+            Board, (round, phase, seat, turns, tableaus, pile, taken, known, history, feet, aside)
+        )
 
-    # Nearly every move calls one of these three. They take a fifth of the time of `_replace`.
+    # Nearly every move calls one of these. They take a fifth of the time of `_replace`.
+
+    def with_history(self, history: History) -> "Board":
+        round, phase, seat, turns, tableaus, pile, taken, known, _, feet, aside = self
+        return _new(
+            Board, (round, phase, seat, turns, tableaus, pile, taken, known, history, feet, aside)
+        )
 
     def after_draw(self, pile: bytes, known: Hands, taken: int | None = None) -> "Board":
         round, _, seat, turns, tableaus, _, _, _, history, feet, aside = self
@@ -209,6 +227,11 @@ class Mover:
     def opening(self) -> Opening:
         """All that its side must lay in order to open."""
         return self.board.round.openings[self.rulebook.side_of[self.board.to_move]]
+
+    @property
+    def terms(self) -> Terms:
+        """What house rules demand of its side."""
+        return self.board.round.terms[self.side]
 
     @property
     def is_out(self) -> bool:

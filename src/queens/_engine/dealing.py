@@ -11,6 +11,7 @@ from queens._engine.board import DRAW, Board, Position, Round
 from queens._engine.rule_calls import Answer, ask
 from queens._engine.rulebook import Rulebook, rulebook_for
 from queens._engine.tableau import NO_SETS, tableau_with
+from queens._engine.terms import NO_TERMS, Terms, terms_of
 from queens._model import events
 from queens._model.cards import CARDS, Rank
 from queens._model.chance import below, shuffled, stream
@@ -46,13 +47,14 @@ def new_round(
     scores: tuple[int, ...],
     results: PersistentList[RoundResult],
 ) -> Round:
-    """A new round, with its options and openings but no dealer's cut yet."""
+    """A new round, with its options, openings and demands but no dealer's cut yet."""
     start = RoundStart(
         variant=match.variant, round_number=number, dealer=dealer, scores=scores, rounds=results
     )
     variant, openings = round_options(match, start)
     rulebook = match if variant is match.variant else rulebook_for(variant)
-    return Round(match, rulebook, openings, number, dealer, None, scores, results)
+    terms = round_terms(match, attrs.evolve(start, variant=variant))
+    return Round(match, rulebook, openings, terms, number, dealer, None, scores, results)
 
 
 def round_options(
@@ -69,6 +71,22 @@ def round_options(
             points = ask(rule_calls.points_to_open, rule, start, side, points, answers=answers)
         openings.append(Opening(points, start.variant.opening_sets))
     return start.variant, tuple(openings)
+
+
+def round_terms(
+    match: Rulebook, start: RoundStart, answers: list[Answer] | None = None
+) -> tuple[Terms, ...]:
+    """By side, what house rules demand of it. `start` has the options of the round."""
+    if not match.demands_rules:
+        return (NO_TERMS,) * match.side_count
+    return tuple(
+        terms_of(
+            (rule, demand)
+            for rule in match.demands_rules
+            for demand in ask(rule_calls.demands, rule, start, side, answers=answers)
+        )
+        for side in range(match.side_count)
+    )
 
 
 def at_the_deal(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from queens._engine.board import Mover
 from queens._engine.laying import lays
-from queens._engine.restrictions import restriction_fault
+from queens._engine.restrictions import apply_restrictions
 from queens._model.cards import CARDS, Rank
 from queens._model.codes import SINGLE, distinct, rank_groups, sort_cards
 from queens._model.moves import Discard, Lay
@@ -60,7 +60,6 @@ def _forced_rank(mover: Mover) -> Rank | None:
         if not mover.board.round.has_restrictions and (room.takes_own_card or 0 in room.meld_wilds):
             return CARDS[three[0]].rank
         offered = lays(rulebook, accepts, sort_cards(three + rulebook.wilds_in(mover.hand)))
-        allowed = (move for move in offered if not restriction_fault(mover, move))
-        if uses_one_of(mover, three, allowed):
+        if uses_one_of(mover, three, apply_restrictions(mover, offered)):
             return CARDS[three[0]].rank
     return None

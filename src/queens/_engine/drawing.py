@@ -10,7 +10,7 @@ from queens._engine.rulebook import WILD_SET, Rulebook
 from queens._engine.tableau import Tableau, new_set_fault, set_fault, shape_of
 from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, decode
-from queens._model.moves import Draw, Move, TakePile, TakeTop
+from queens._model.moves import Draw, Move, Take, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 
 _DRAW: tuple[Move, ...] = (Draw(),)
@@ -25,7 +25,8 @@ def draws(mover: Mover) -> tuple[Move, ...]:
     moves = _DRAW_OR_TAKE if rulebook.has_take_top and not take_top_fault(mover) else _DRAW
     if rulebook.has_take_pile:
         top = board.pile[-1]
-        if rulebook.variant.pile_by_lay_off and not take_pile_fault(mover, _take_pile(b"")):
+        may_lay_off = rulebook.variant.pile_by_lay_off and _could_lay_off(mover, top)
+        if may_lay_off and not (_seat_may_not_take_pile_fault(mover) or _lay_off_fault(mover, top)):
             moves += (_take_pile(b""),)
         useful = mover.hand.translate(None, rulebook.no_use_for_pile[rulebook.slot_of[top]])
         if len(useful) >= 2 and not _seat_may_not_take_pile_fault(mover):
@@ -35,6 +36,14 @@ def draws(mover: Mover) -> tuple[Move, ...]:
                 ):
                     moves += (_take_pile(pair),)
     return moves
+
+
+def way_of(rulebook: Rulebook, move: TakeTop | TakePile) -> Take:
+    if isinstance(move, TakeTop):
+        return Take.TOP
+    if not move.cards:
+        return Take.LAY_OFF
+    return Take.PAIR_WITH_WILD if rulebook.wilds_in(move._codes) else Take.NATURAL_PAIR
 
 
 def take_top_fault(mover: Mover) -> Fault | None:

@@ -40,7 +40,8 @@ def play(position: Position, move: Move, log: EventLog | None = None) -> Positio
     board = position.board
     seat = board.to_move
     if board.history is not None:
-        position = position._replace(board=(board := add_to_history(board, move)))
+        board = add_to_history(board, move)
+        position = Position(board, *position[1:])
     if type(move) is Discard:
         position = _discard(position, move, log)
     elif type(move) is Draw:
@@ -124,8 +125,8 @@ def add_to_history(board: Board, move: Move) -> Board:
         took = board.pile[-1:]
     elif isinstance(move, TakePile):
         took = board.takeable_pile()[:-1]
-    played = Played(board.turns_played, board.to_move, move, decode(took))
-    return board._replace(history=board.history.appended(played))
+    played = Played(board.turns_played, board.to_move, move, decode(took) if took else ())
+    return board.with_history(board.history.appended(played))
 
 
 def _draw(position: Position, log: EventLog | None) -> Position:

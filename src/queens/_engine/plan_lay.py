@@ -1,20 +1,20 @@
 """Planning the moves that lay a whole selection of cards, for `PlayerView.plan_lay`."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from queens._engine.board import PLAY, Position
+from queens._engine.house_rules import HouseTurn
 from queens._engine.rulebook import JOKERS, WILD_SET, rank_of
 from queens._engine.sampling import sample_for_rules
-from queens._engine.scoring import ending_of, rule_points, sets_value
-from queens._engine.tableau import no_such_set
-from queens._engine.turn import HypotheticalTurn, Turn
+from queens._engine.scoring import ending_of, rule_points, set_points, sets_value
+from queens._engine.search import RETRIES_BUDGET, Search
+from queens._engine.tableau import no_such_set, shapes_of
+from queens._engine.turn import HypotheticalTurn, Turn, TurnBeforeForcedSets
 from queens._model.cards import CARDS, Rank
-from queens._model.codes import decode, rank_groups, sort_cards, without
-from queens._model.moves import Lay, LayOff, Meld
+from queens._model.codes import JOKER, decode, rank_groups, sort_cards, without
+from queens._model.moves import Lay, LayOff, Meld, Move
 from queens._model.refusals import Fault, IllegalMoveError, Reason
-
-# How many positions `_any_order` may try.
-_MAX_POSITIONS = 2_000
 
 
 def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
@@ -22,6 +22,7 @@ def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
 
     Naturals have no choice of set, and a set is best started with as few wilds as possible. That
     leaves two questions: whether to start the wild set, and whether jokers go down singly.
+    If none of those ways is legal, the solver finds any other.
     """
     rulebook, cards = turn.rulebook, sort_cards(cards)
     if fault := turn.phase_fault(PLAY):
@@ -42,35 +43,43 @@ def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
         wild_set_choices = [False, True] if naturals else [True, False]
     errors = []
     for start_wild_set in wild_set_choices:
-        for meld_jokers in (True, False):
+        for meld_jokers in (True, False) if JOKER in naturals else (True,):
             try:
                 return _Attempt(turn, cards).run(target, start_wild_set, meld_jokers)
             except IllegalMoveError as error:
                 errors.append(error)
-    order_matters = rulebook.variant.close_sets_at or not rulebook.has_only_basic_rules
-    if order_matters and (moves := _any_order(turn, cards, target)):
+    if moves := find_lays(turn, cards, target):
         return moves
     # Prefer any other error to "too few cards", which an unsuitable attempt also runs into.
     raise min(errors, key=lambda error: error.reason is Reason.TOO_FEW_CARDS)
 
 
-def _any_order(turn: Turn, cards: bytes, target: int | None) -> tuple[Lay, ...]:
-    """Search all orders and choices of set, which matter if sets close or lays are limited."""
-    waiting: list[tuple[Turn, bytes, tuple[Lay, ...]]] = [(turn, cards, ())]
-    tried: set[tuple[bytes, ...]] = set()
-    while waiting and len(tried) < _MAX_POSITIONS:
-        turn, left, moves = waiting.pop()
-        if moves:
-            turn = turn.after(moves[-1])
-        if not left:
-            return moves
-        if turn.tableau.sets not in tried:
-            tried.add(turn.tableau.sets)
-            for move in reversed([*turn.lays(left)]):
-                slot, laid = turn.board.placement(move)
-                if target in (None, slot):
-                    waiting.append((turn, without(left, laid), (*moves, move)))
-    return ()
+def find_lays(turn: Turn, cards: bytes, target: int | None) -> tuple[Lay, ...]:
+    solved = turn.duties().plan(cards, target)
+    if solved is None:
+        return ()
+    moves = _legal_start(turn, solved, cards)
+    if not moves and isinstance(
+        turn, HouseTurn
+    ):  # A rule's `refuse` or `refuse_out` bars that way.
+        search = Search(turn.rulebook.refuse_rules, turn.view_of, by_order=False)
+        start = TurnBeforeForcedSets(turn.board, turn.hand, turn.hand_sizes, turn.stock_size)
+        moves = _legal_start(turn, search.finish(start, RETRIES_BUDGET, cards, target) or (), cards)
+    return moves
+
+
+def _legal_start(turn: Turn, line: Sequence[Move], cards: bytes) -> tuple[Lay, ...]:
+    """The first moves of a line, which lay these cards. Empty if one of them is refused."""
+    moves: list[Lay] = []
+    for move in line:
+        if not (cards and isinstance(move, Lay)):
+            break
+        if turn.fault(move):
+            return ()
+        moves.append(move)
+        cards = without(cards, turn.board.placement(move)[1])
+        turn = turn.after(move)
+    return tuple(moves)
 
 
 class SetBonuses:
@@ -85,13 +94,15 @@ class SetBonuses:
     @staticmethod
     def can_change(turn: Turn) -> bool:
         rulebook = turn.rulebook
-        has_bonuses = bool(rulebook.score_rules) or rulebook.variant.full_set_multiplier > 1
+        has_bonuses = rulebook.rules_give_points or rulebook.variant.full_set_multiplier > 1
         return has_bonuses and not isinstance(turn, HypotheticalTurn)
 
     def at(self, turn: Turn) -> int:
         """The bonuses at the first turn, or at one that lays from it lead to."""
         rulebook, sets = turn.rulebook, turn.tableau.sets
         points = sets_value(rulebook, sets, went_out=False) - rulebook.value(b"".join(sets))
+        if rulebook.score_set_rules:
+            points += sum([set_points(rulebook, shape) for shape in shapes_of(rulebook, sets)])
         if rulebook.score_rules:
             went_out = turn.board.to_move if turn.is_out else None
             ending = ending_of(self._sample.after_move(turn.board, turn.hand), went_out, None)

@@ -5,7 +5,9 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import product
 
-from queens._engine.dealing import deal, new_round, round_options, shuffled_deck
+import attrs
+
+from queens._engine.dealing import deal, new_round, round_options, round_terms, shuffled_deck
 from queens._engine.rulebook import JOKERS, Rulebook, rulebook_for
 from queens._engine.scoring import ending_of, scored_round, scoreless_rounds
 from queens._engine.tableau import Shape, set_fault
@@ -32,6 +34,7 @@ def check_playable(match: Rulebook) -> None:
     for start in scoreless_starts(match):
         try:
             variant, _ = round_options(match, start)
+            round_terms(match, attrs.evolve(start, variant=variant))
         except RuleError as error:
             hint = f" Fix that, or set max_rounds to {start.round_number - 1}."
             raise RuleError(f"{error}{hint * (start.round_number > 1)}") from error.__cause__

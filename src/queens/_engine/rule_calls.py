@@ -4,20 +4,21 @@ Each method of `Rule` has a function of the same name here. An exception in the 
 answer of the wrong kind, becomes a `RuleError` that names the rule and the method.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from queens._model.arguments import as_int
 from queens._model.cards import Rank
 from queens._model.errors import InvalidVariantError, RuleError, quoted
-from queens._model.moves import Move
+from queens._model.moves import Move, Take
 from queens._model.refusals import Fault, Reason
 from queens._model.sets import CardSet
 from queens._model.text import one_line
 from queens._variant.options import OPTIONS, JokerRule, validate_option
 from queens._variant.rule import RoundEnd, RoundStart, Rule
 from queens._variant.variant import Variant
+from queens.demands import Demand
 
 if TYPE_CHECKING:
     from queens import PlayerView
@@ -92,6 +93,40 @@ def refuse_set(rule: Rule, rank: Rank | None, naturals: int, wilds: int) -> str 
     return None if answer is None else _sentence(rule, "refuse_set", answer)
 
 
+def refuse_take(rule: Rule, view: "PlayerView", side: int, way: Take) -> str | None:
+    answer = _call(rule, "refuse_take", view, side, way)
+    return None if answer is None else _sentence(rule, "refuse_take", answer)
+
+
+def take_objection(
+    rules: Sequence[Rule], view: "PlayerView", side: int, way: Take
+) -> Objection | None:
+    """The objection of the first of these rules that bars a way to take from the pile."""
+    for rule in rules:
+        if sentence := refuse_take(rule, view, side, way):
+            return Objection(rule, sentence)
+    return None
+
+
+def demands(rule: Rule, start: RoundStart, side: int) -> tuple[Demand, ...]:
+    with _naming_the_round(start):
+        answer = _call(rule, "demands", start, side)
+        try:
+            made = tuple(answer) if isinstance(answer, Iterable) else (None,)
+        except Exception as error:  # A generator runs only now.
+            raise _failed(rule, "demands", error) from error
+        for demand in made:
+            if type(demand) is Demand or type(demand).__module__ != Demand.__module__:
+                given = answer if demand is None else demand
+                raise _wrong_answer(rule, "demands", given, "a list of values from queens.demands")
+            if demand._reads_history and not any(one.remembers for one in start.variant.rules):
+                raise RuleError(
+                    f"The rule {rule.name!r} demands {type(demand).__name__}, which goes by the "
+                    "moves of the turn. Write remembers = True, with no type, in its class."
+                )
+        return made
+
+
 def refuse_out(rule: Rule, sets: tuple[CardSet, ...]) -> str | None:
     answer = _call(rule, "refuse_out", sets)
     return None if answer is None else _sentence(rule, "refuse_out", answer)
@@ -106,13 +141,11 @@ def out_objection(rules: Sequence[Rule], sets: tuple[CardSet, ...]) -> Objection
 
 
 def score(rule: Rule, end: RoundEnd, side: int) -> int:
-    answer = _call(rule, "score", end, side)
-    number = as_int(answer)
-    if number is None or abs(number) > _MAX_POINTS:
-        raise _wrong_answer(
-            rule, "score", answer, f"a whole number of at most {_MAX_POINTS:,}, or 0"
-        )
-    return number
+    return _points(rule, "score", _call(rule, "score", end, side))
+
+
+def score_set(rule: Rule, rank: Rank | None, naturals: int, wilds: int) -> int:
+    return _points(rule, "score_set", _call(rule, "score_set", rank, naturals, wilds))
 
 
 def winners(rule: Rule, end: RoundEnd, usual: tuple[int, ...]) -> tuple[int, ...]:
@@ -181,6 +214,14 @@ def _sentence(rule: Rule, method: str, answer: object) -> str:
     if not (isinstance(answer, str) and answer.strip()):
         raise _wrong_answer(rule, method, answer, "a sentence or None")
     return answer
+
+
+def _points(rule: Rule, method: str, answer: object) -> int:
+    number = as_int(answer)
+    if number is None or abs(number) > _MAX_POINTS:
+        expected = f"a whole number of at most {_MAX_POINTS:,}, or 0"
+        raise _wrong_answer(rule, method, answer, expected)
+    return number
 
 
 @contextmanager

@@ -31,8 +31,11 @@ class Rulebook:
     # The house rules, each list named after the method that its rules override.
     refuse_rules: tuple[Rule, ...]
     refuse_set_rules: tuple[Rule, ...]
+    refuse_take_rules: tuple[Rule, ...]
+    demands_rules: tuple[Rule, ...]
     refuse_out_rules: tuple[Rule, ...]
     score_rules: tuple[Rule, ...]
+    score_set_rules: tuple[Rule, ...]
     winners_rules: tuple[Rule, ...]
     round_options_rules: tuple[Rule, ...]
     points_to_open_rules: tuple[Rule, ...]
@@ -41,7 +44,8 @@ class Rulebook:
     firm_rules: tuple[Rule, ...]
     soft_rules: tuple[Rule, ...]
     look_ahead_rules: tuple[Rule, ...]
-    has_refusals: bool  # Whether any house rule can forbid a move, a set or going out.
+    has_refusals: bool  # Whether any house rule has one of the four methods that refuse.
+    needs_search: bool
     remembers: bool
     without_rules: "Rulebook | None"  # The same options with no house rules. None if it has none.
     side_count: int
@@ -58,14 +62,20 @@ class Rulebook:
     deck: bytes
     full_sets: frozenset[bytes]  # For each rank, all of its cards in the deck.
     aside: bytes  # They are never in a hand or a set, so the tables below need not leave them out.
+    not_aside: bytes
     wilds: bytes
     naturals: bytes
     # By card: its value, and the slot that it goes to unless it is played as a wild.
     values: tuple[int, ...]
     slot_of: bytes
-    # By slot: the cards that belong there, the naturals of other ranks, and the cards that cannot
-    # help to take a pile whose top card belongs there.
+    # Tables for `bytes.translate`. They turn each card into its slot, and into the first card of
+    # the same rank and value.
+    to_slots: bytes
+    equivalents: bytes
+    # By slot: the cards that belong there, all but its naturals, the naturals of other ranks, and
+    # the cards that cannot help to take a pile whose top card belongs there.
     cards_of: tuple[bytes, ...]
+    other_cards: tuple[bytes, ...]
     other_naturals: tuple[bytes, ...]
     no_use_for_pile: tuple[bytes, ...]
 
@@ -74,16 +84,12 @@ class Rulebook:
         return self.without_rules or self
 
     @property
-    def has_only_basic_rules(self) -> bool:
-        """Whether no restriction and no house rule can ever forbid a move."""
-        variant = self.variant
-        return not (
-            self.has_refusals or variant.discard_to_go_out or may_have_opening_minimum(variant)
-        )
+    def rules_change_the_deal(self) -> bool:
+        return bool(self.round_options_rules or self.points_to_open_rules or self.demands_rules)
 
     @property
-    def rules_change_the_deal(self) -> bool:
-        return bool(self.round_options_rules or self.points_to_open_rules)
+    def rules_give_points(self) -> bool:
+        return bool(self.score_rules or self.score_set_rules)
 
     def wilds_in(self, cards: bytes) -> bytes:
         return cards.translate(None, self.naturals)
@@ -92,7 +98,7 @@ class Rulebook:
         return cards.translate(None, self.wilds)
 
     def aside_in(self, cards: bytes) -> bytes:
-        return cards.translate(None, all_but(self.aside))
+        return cards.translate(None, self.not_aside)
 
     def without_aside(self, cards: bytes) -> bytes:
         return cards.translate(None, self.aside)
@@ -103,8 +109,7 @@ class Rulebook:
         return self.slot_of[naturals[0]] if naturals else WILD_SET
 
     def value(self, cards: bytes) -> int:
-        values = self.values
-        return sum([values[card] for card in cards])
+        return sum(map(self.values.__getitem__, cards))
 
     def highest_first(self, cards: bytes) -> bytes:
         """The cards by falling value. Those of equal value keep their order."""
@@ -134,18 +139,26 @@ def _build_rulebook(variant: Variant, _rules_repr: str) -> Rulebook:
     ]
     takers.append(naturals if natural_pair_takes_wild_top else cards_of[WILD_SET])
     deck = encode(variant.deck())
-    refuse_rules = [r for r in rules_with(variant.rules, "refuse") if r._can_refuse_moves(variant)]
+    values = tuple(map(variant.value, CARDS))
+    ranks_and_values = [(card.rank, value) for card, value in zip(CARDS, values, strict=True)]
+    refuse_rules = rules_with(variant.rules, "refuse")
+    look_ahead_rules = tuple(rule for rule in refuse_rules if rule.looks_ahead)
+    refuse_take_rules = rules_with(variant.rules, "refuse_take")
     refuse_set_rules = rules_with(variant.rules, "refuse_set")
     refuse_out_rules = rules_with(variant.rules, "refuse_out")
     return Rulebook(
         variant=variant,
-        refuse_rules=tuple(refuse_rules),
+        refuse_rules=refuse_rules,
         firm_rules=tuple(rule for rule in refuse_rules if not rule.may_give_way),
         soft_rules=tuple(rule for rule in refuse_rules if rule.may_give_way),
-        look_ahead_rules=tuple(rule for rule in refuse_rules if rule.looks_ahead),
+        look_ahead_rules=look_ahead_rules,
         refuse_set_rules=refuse_set_rules,
         refuse_out_rules=refuse_out_rules,
-        has_refusals=bool(refuse_rules or refuse_set_rules or refuse_out_rules),
+        refuse_take_rules=refuse_take_rules,
+        demands_rules=rules_with(variant.rules, "demands"),
+        has_refusals=bool(refuse_rules + refuse_set_rules + refuse_take_rules + refuse_out_rules),
+        needs_search=bool(look_ahead_rules or refuse_out_rules),
+        score_set_rules=rules_with(variant.rules, "score_set"),
         score_rules=rules_with(variant.rules, "score"),
         winners_rules=rules_with(variant.rules, "winners"),
         without_rules=rulebook_for(variant.replace(rules=())) if variant.rules else None,
@@ -166,11 +179,15 @@ def _build_rulebook(variant: Variant, _rules_repr: str) -> Rulebook:
         deck=deck,
         full_sets=frozenset(rank_groups(deck, at_least=3)),
         aside=encode(sorted(variant.aside_cards)),
+        not_aside=all_but(encode(variant.aside_cards)),
         wilds=cards_of[WILD_SET],
         naturals=naturals,
-        values=tuple(map(variant.value, CARDS)),
+        values=values,
         slot_of=slot_of,
+        to_slots=slot_of.ljust(256, b"\0"),
+        equivalents=bytes(map(ranks_and_values.index, ranks_and_values)).ljust(256, b"\0"),
         cards_of=cards_of,
+        other_cards=(*map(all_but, cards_of[:WILD_SET]), all_but(b"")),
         other_naturals=tuple(naturals.translate(None, own) for own in cards_of),
         no_use_for_pile=tuple(map(all_but, takers)),
     )

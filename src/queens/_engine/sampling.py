@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable
 
+from queens._engine import solver
 from queens._engine.board import PLAY, Board, Hands, Mover, Position
+from queens._engine.duties import duties_of
 from queens._engine.effects import could_hold_after_draw
-from queens._engine.opening import best_with_hidden, can_open, is_short_of_opening
+from queens._engine.outcomes import UNLIMITED
 from queens._model.chance import derived_seed, shuffled
 from queens._model.codes import JOKER, SINGLE, replace_at, sort_cards, without
 
-# How many random hands are tried for one that can complete an opening, before it is chosen.
+# How many random hands are tried for one that can finish the turn, before it is chosen.
 _ATTEMPTS = 100
 
 
@@ -47,24 +49,42 @@ def fill_hands(hands: Hands, sizes: Iterable[int], stock: bytes) -> tuple[Hands,
 
 def sample_movers_cards(board: Board, known: bytes, size: int, unseen: bytes, seed: int) -> bytes:
     """Pick the hidden cards of the mover, once it has drawn. Empty if any cards at all would do."""
-    rulebook, count, keep_one = board.round.rulebook, size - len(known), board.must_keep_discard()
-    sets = board.tableau_of(board.to_move).sets
-    needed = board.round.openings[rulebook.side_of[board.to_move]]
+    rulebook, count = board.round.rulebook, size - len(known)
     if rulebook.banks_jokers:
         if not could_hold_after_draw(board, SINGLE[JOKER] * size):
             unseen = unseen.replace(SINGLE[JOKER], b"")
         return shuffled(unseen, seed, "sample/mover")[:count]
-    if not is_short_of_opening(rulebook, sets, needed):
+    if not board.round.has_restrictions:
         return b""
-    # It has begun to open, so it holds what it needs to finish.
+    if duties_of(board, sort_cards(known + unseen[:count])).may_end_turn():
+        return b""
+    # It has more to lay, so it holds what it needs for that.
     for attempt in range(_ATTEMPTS):
         held = shuffled(unseen, seed, f"sample/opening/{attempt}")[:count]
-        if can_open(rulebook, sets, known + held, needed, keep_one):
+        if duties_of(board, sort_cards(known + held)).can_finish():
             return held
-    best = best_with_hidden(rulebook, sets, known, keep_one, unseen, count)
-    if not best.is_enough(needed):  # An arranged or saved opening may be one that a rule forbids.
-        best = best_with_hidden(rulebook.options_only, sets, known, keep_one, unseen, count)
-    return (best.picked + shuffled(without(unseen, best.picked), seed, "sample/mover"))[:count]
+    # An arranged or saved turn may be one that a rule would not let it finish.
+    picked = _needed_cards(board, known, count, unseen)
+    picked = picked or _needed_cards(board.without_rules(), known, count, unseen)
+    return (picked + shuffled(without(unseen, picked), seed, "sample/mover"))[:count]
+
+
+def _needed_cards(board: Board, known: bytes, count: int, unseen: bytes) -> bytes:
+    """Up to `count` unseen cards that let the mover finish its turn. Empty if there are none."""
+    rulebook, terms = board.round.rulebook, duties_of(board, known).terms
+    unseen = unseen.translate(None, terms.never_laid)
+    wilds = rulebook.highest_first(rulebook.wilds_in(unseen))[:count]
+    for wild_count in reversed(range(len(wilds) + 1)):
+        hand, hidden = sort_cards(known + wilds[:wild_count]), count - wild_count
+        for goal in duties_of(board, hand).goals():
+            naturals = rulebook.naturals_in(unseen)
+            if goal.most_left == UNLIMITED:
+                naturals = naturals.translate(None, terms.only_to_go_out)
+            goal = goal._replace(hand_size=len(hand) + hidden, hidden_count=hidden, unseen=naturals)
+            if (lays := solver.best_lays(goal)) is not None:
+                laid = b"".join([board.placement(lay)[1] for lay in lays])
+                return wilds[:wild_count] + without(laid, hand)
+    return b""
 
 
 def _unseen(deck: bytes, seen: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import attrs
@@ -10,8 +11,8 @@ from queens._engine import rule_calls
 from queens._engine.board import GAME_OVER, ROUND_OVER, Board, Hands, Position, Round, Sets
 from queens._engine.dealing import cards_needed
 from queens._engine.rule_calls import Answer, ask
-from queens._engine.rulebook import Rulebook
-from queens._engine.tableau import card_sets, is_natural
+from queens._engine.rulebook import Rulebook, rank_of
+from queens._engine.tableau import Shape, card_sets, is_natural, shapes_of
 from queens._model.codes import decode, sort_cards
 from queens._model.history import History
 from queens._model.moves import Move
@@ -82,8 +83,8 @@ def is_last_round(variant: Variant, number: int) -> bool:
 def scored_round(round: Round, ending: Ending, answers: list[Answer] | None = None) -> Round:
     """The round with its result, the new scores and any winners, house rules included."""
     rulebook, result = round.rulebook, plain_result(round, ending)
-    if rulebook.score_rules or ending.extra:
-        result = _with_bonuses(rulebook, round_end(round, ending, result), ending.extra, answers)
+    if rulebook.rules_give_points or ending.extra:
+        result = _with_bonuses(rulebook, round_end(round, ending, result), ending, answers)
     scores = tuple(old + side.total for old, side in zip(round.scores, result.sides, strict=True))
     won = usual = winners(rulebook.variant, scores, round.number)
     for rule in rulebook.winners_rules:
@@ -136,9 +137,17 @@ def round_end(round: Round, ending: Ending, result: RoundResult) -> RoundEnd:
 
 
 def rule_points(round: Round, ending: Ending, side: int) -> int:
-    """The points that house rules would give one side for this ending."""
+    """The points that every rule's `score` would give one side for this ending."""
     end = round_end(round, ending, plain_result(round, ending))
     return sum(rule_calls.score(rule, end, side) for rule in round.rulebook.score_rules)
+
+
+@lru_cache(maxsize=1 << 14)
+def set_points(rulebook: Rulebook, shape: Shape) -> int:
+    """The points that every rule's `score_set` gives for a set. An empty slot has none."""
+    slot, naturals, wilds = shape
+    rules = rulebook.score_set_rules if shape.size else ()
+    return sum(rule_calls.score_set(rule, rank_of(slot), naturals, wilds) for rule in rules)
 
 
 def scoreless_rounds(count: int, sides: int) -> PersistentList[RoundResult]:
@@ -157,14 +166,19 @@ def without_bonuses(result: RoundResult) -> RoundResult:
 
 
 def _with_bonuses(
-    rulebook: Rulebook, end: RoundEnd, extra: tuple[int, ...], answers: list[Answer] | None
+    rulebook: Rulebook, end: RoundEnd, ending: Ending, answers: list[Answer] | None
 ) -> RoundResult:
     sides = []
     for side, line in enumerate(end.result.sides):
         by_name: Counter[str] = Counter()  # A rule that is used twice has one line.
-        for rule in rulebook.score_rules:
-            by_name[rule.name] += ask(rule_calls.score, rule, end, side, answers=answers)
-        given = [*by_name.items(), ("written in", extra[side] if extra else 0)]
+        for rule in rulebook.variant.rules:
+            if rule in rulebook.score_rules:
+                by_name[rule.name] += ask(rule_calls.score, rule, end, side, answers=answers)
+            if rule in rulebook.score_set_rules:
+                for slot, naturals, wilds in shapes_of(rulebook, ending.sets[side]):
+                    laid = rank_of(slot), naturals, wilds
+                    by_name[rule.name] += ask(rule_calls.score_set, rule, *laid, answers=answers)
+        given = [*by_name.items(), ("written in", ending.extra[side] if ending.extra else 0)]
         bonuses = [(name, points) for name, points in given if points]
         sides.append(attrs.evolve(line, bonuses=[*line.bonuses, *bonuses]))
     return RoundResult(went_out=end.went_out, sides=sides)

@@ -1,6 +1,8 @@
 """A side's tableau: its sets on the table, and which cards each of them accepts."""
 
 from functools import lru_cache
+from itertools import compress
+from operator import itemgetter
 from typing import NamedTuple
 
 from queens._engine import rule_calls
@@ -58,9 +60,15 @@ class Shape(NamedTuple):
         return self.plus(0, 1) if self.slot == WILD_SET else self.plus(1, 0)
 
 
+@lru_cache(maxsize=1 << 14)
 def shape_of(rulebook: Rulebook, slot: int, cards: bytes) -> Shape:
     wilds = len(rulebook.wilds_in(cards))
     return Shape(slot, len(cards) - wilds, wilds)
+
+
+@lru_cache(maxsize=256)
+def shapes_of(rulebook: Rulebook, sets: tuple[bytes, ...]) -> tuple[Shape, ...]:
+    return tuple([shape_of(rulebook, slot, cards) for slot, cards in each_set(sets)])
 
 
 def new_set_fault(rulebook: Rulebook, laid: Shape, wilds: int, has_a_set: bool) -> Fault | None:
@@ -120,15 +128,6 @@ def room_in(rulebook: Rulebook, laid: Shape, has_a_set: bool) -> Room:
     )
 
 
-def next_shapes(rulebook: Rulebook, laid: Shape) -> list[Shape]:
-    """The shapes that one more lay can give a slot, once the side has opened."""
-    room = room_in(rulebook, laid, True)
-    grown = [laid.plus(3 - wilds, wilds) for wilds in room.meld_wilds]
-    if room.takes_own_card:
-        grown.append(laid.with_own_card())
-    return [*grown, laid.plus(0, 1)] if room.takes_a_wild else grown
-
-
 class Accepts(NamedTuple):
     """What a whole tableau accepts, worked out ahead so that `lays` need not try each card."""
 
@@ -146,15 +145,16 @@ class Tableau(NamedTuple):
 
     sets: tuple[bytes, ...]  # By slot. See `NO_SETS`.
     accepts: Accepts
+    by_options: "Tableau | None"  # The same with no `refuse_set`, where a rule has one.
 
 
 def each_set(sets: tuple[bytes, ...]) -> list[tuple[int, bytes]]:
     """The slot and the cards of every set, by slot, with closed sets before the open one."""
-    if len(sets) == len(SLOTS):  # None is closed.
+    if len(sets) <= len(SLOTS):  # None is closed.
         return [(slot, cards) for slot, cards in enumerate(sets) if cards]
-    return [
-        (slot, cards) for slot in SLOTS for cards in (*closed_sets(sets, slot), sets[slot]) if cards
-    ]
+    closed_first = [*enumerate(sets[len(SLOTS) :]), *enumerate(sets[: len(SLOTS)])]
+    found = [(place % len(SLOTS), cards) for place, cards in closed_first if cards]
+    return sorted(found, key=itemgetter(0))
 
 
 def closed_sets(sets: tuple[bytes, ...], slot: int) -> list[bytes]:
@@ -200,20 +200,29 @@ def _card_set(slot: int, cards: bytes) -> CardSet:
 def tableau_with(rulebook: Rulebook, sets: tuple[bytes, ...]) -> Tableau:
     has_a_set = max(map(len, sets)) >= 3
     accepts = accepts_with_no_sets(rulebook, has_a_set)
-    for slot in SLOTS:
-        if sets[slot]:
-            room = _room_for(rulebook, slot, sets[slot], has_a_set)
-            accepts = _accepts_with(rulebook, accepts, slot, room)
-    return Tableau(sets, accepts)
+    for slot in compress(SLOTS, sets):
+        room = _room_for(rulebook, slot, sets[slot], has_a_set)
+        accepts = _accepts_with(rulebook, accepts, slot, room)
+    by_options = tableau_with(rulebook.options_only, sets) if rulebook.refuse_set_rules else None
+    return Tableau(sets, accepts, by_options)
 
 
 def with_cards_laid(rulebook: Rulebook, tableau: Tableau, slot: int, cards: bytes) -> Tableau:
-    sets, accepts = add_to_set(rulebook, tableau.sets, slot, cards), tableau.accepts
-    if not accepts.has_a_set:  # Opening can change what every slot accepts.
+    sets = add_to_set(rulebook, tableau.sets, slot, cards)
+    if not tableau.accepts.has_a_set:  # Opening can change what every slot accepts.
         return tableau_with(rulebook, sets)
+    return _with_slot_changed(rulebook, tableau, sets, slot)
+
+
+def _with_slot_changed(
+    rulebook: Rulebook, tableau: Tableau, sets: tuple[bytes, ...], slot: int
+) -> Tableau:
+    _, accepts, by_options = tableau
     if (room := _room_for(rulebook, slot, sets[slot], True)) != accepts.rooms[slot]:
         accepts = _accepts_with(rulebook, accepts, slot, room)
-    return Tableau(sets, accepts)
+    if by_options:
+        by_options = _with_slot_changed(rulebook.options_only, by_options, sets, slot)
+    return Tableau(sets, accepts, by_options)
 
 
 @lru_cache(maxsize=128)

@@ -6,12 +6,14 @@ from typing import Any, Never, Self, assert_never
 from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Board, Mover, Phase
 from queens._engine.discarding import discard_fault, discards
 from queens._engine.drawing import draws, take_pile_fault, take_top_fault
+from queens._engine.duties import Duties, duties_of
 from queens._engine.effects import preview
 from queens._engine.laying import lay_off_fault, lays, meld_fault
 from queens._engine.opening import cards_taken_back
 from queens._engine.restrictions import apply_restrictions, restriction_fault
+from queens._engine.rule_calls import Objection
 from queens._engine.tableau import NO_SETS, add_to_set
-from queens._model.codes import SINGLE, replace_at, sort_cards, without
+from queens._model.codes import JOKER, SINGLE, replace_at, sort_cards, without
 from queens._model.errors import quoted
 from queens._model.moves import (
     Deal,
@@ -40,33 +42,39 @@ class Turn(Mover):
     __slots__ = ()
 
     def legal_moves(self) -> tuple[Move, ...]:
+        moves = self.unrestricted_moves()
+        if self.board.round.has_restrictions and (len(moves) > 1 or self.board.phase is PLAY):
+            return tuple(apply_restrictions(self, moves))
+        return moves
+
+    def unrestricted_moves(self) -> tuple[Move, ...]:
+        """The moves that are allowed in themselves, whatever they would leave."""
         phase = self.board.phase
-        moves: tuple[Move, ...]
         if phase is PLAY:
             laying = lays(self.rulebook, self.tableau.accepts, self.hand)
-            moves = (*laying, *discards(self)) if laying else tuple(discards(self, may_lay=False))
-        elif phase is DRAW:
-            moves = draws(self)
-        else:
+            return (*laying, *discards(self)) if laying else tuple(discards(self, may_lay=False))
+        if phase is not DRAW:
             return (Deal(),) if phase is ROUND_OVER else ()
-        return (
-            tuple(apply_restrictions(self, moves)) if self.board.round.has_restrictions else moves
-        )
+        moves = draws(self)
+        if len(moves) > 1 and self.rulebook.refuse_take_rules:
+            refused = self.take_objections(moves)
+            return tuple([move for move in moves if move not in refused]) if refused else moves
+        return moves
 
     def fault(self, move: Move) -> Fault | None:
         """The first rule that a move breaks, or None if it is legal."""
         if type(move) is Discard:
             fault = self.phase_fault(PLAY) or discard_fault(self, move)
         elif type(move) is Draw:
-            fault = self.phase_fault(DRAW)
+            return self.phase_fault(DRAW)
         elif type(move) is LayOff:
             fault = self.phase_fault(PLAY) or lay_off_fault(self, move)
         elif type(move) is Meld:
             fault = self.phase_fault(PLAY) or meld_fault(self, move)
         elif type(move) is TakeTop:
-            fault = self.phase_fault(DRAW) or take_top_fault(self)
+            fault = self.phase_fault(DRAW) or take_top_fault(self) or self._take_fault(move)
         elif type(move) is TakePile:
-            fault = self.phase_fault(DRAW) or take_pile_fault(self, move)
+            fault = self.phase_fault(DRAW) or take_pile_fault(self, move) or self._take_fault(move)
         elif type(move) is Deal:
             return self.phase_fault(ROUND_OVER)
         elif type(move) is Pass:  # The options always leave some other move.
@@ -76,6 +84,10 @@ class Turn(Mover):
         if fault or not self.board.round.has_restrictions:
             return fault
         return restriction_fault(self, move)
+
+    def take_objections(self, moves: Iterable[Move]) -> dict[Move, Objection]:
+        """The moves that a rule's `refuse_take` bars. Only a `HouseTurn` can ask it."""
+        return {}
 
     def phase_fault(self, needed: Phase) -> Fault | None:
         """Why a move that needs this phase cannot be made now, or None if it can."""
@@ -111,6 +123,13 @@ class Turn(Mover):
         board, hand = preview(self.board, self.hand, move)
         return self._with(board, hand, replace_at(self.hand_sizes, board.to_move, len(hand)))
 
+    def duties(self) -> Duties:
+        """After the draw, what the rest of the turn must meet."""
+        return duties_of(self.board, self.hand)
+
+    def duties_after(self, move: TakeOrLay) -> Duties:
+        return duties_of(*preview(self.board, self.hand, move))
+
     def cards_after(self, move: Move) -> tuple[bytes, tuple[bytes, ...]]:
         """The hand and the side's sets after a legal move. Cards from the stock are left out."""
         hand, sets = self.hand, self.tableau.sets
@@ -136,9 +155,21 @@ class Turn(Mover):
         hand, sets = self.cards_after(move)
         return sets if self.board.is_out(self.board.to_move, hand) else None
 
+    def can_empty_hand(self) -> bool:
+        """After the draw, whether the options and demands let the seat go out or reach its foot."""
+        rulebook, unmelded = self.rulebook, self.tableau.accepts.cannot_meld + SINGLE[JOKER]
+        slots = self.hand.translate(rulebook.to_slots, unmelded)
+        # Nearly every hand lacks the wilds to meld its singles and pairs, even after a discard.
+        lacking = sum([3 - count for count in map(slots.count, set(slots)) if count < 3]) - 2
+        return lacking <= len(rulebook.wilds_in(self.hand)) and self.duties().can_empty_hand()
+
     def empties_hand(self) -> bool:
         """Whether the hand is empty, or would be after a legal discard."""
         return not self.hand or (len(self.hand) == 1 and bool(self.discards()))
+
+    def _take_fault(self, move: Move) -> Fault | None:
+        objection = self.take_objections([move]).get(move)
+        return objection.fault() if objection else None
 
     def _legal_among(self, moves: list[M]) -> Iterable[M]:
         """Filter moves that the basic rules allow."""

@@ -7,8 +7,9 @@ from typing import assert_never
 
 from queens._engine.board import DRAW, GAME_OVER, PLAY, Board, Hands, Position, Round
 from queens._engine.drawing import can_reshuffle
+from queens._engine.duties import duties_of
 from queens._engine.effects import could_hold_after_draw, is_blocked
-from queens._engine.opening import can_open, is_short_of_opening
+from queens._engine.opening import is_short_of_opening, still_to_lay
 from queens._engine.rulebook import JOKERS, Rulebook
 from queens._engine.scoring import ending_of, is_last_round, plain_result, winners, without_bonuses
 from queens._engine.tableau import closed_sets, each_set, set_fault
@@ -136,15 +137,25 @@ def check_cut(rulebook: Rulebook, cut: object) -> int | None:
 
 
 def _check_openings(board: Board, hands: Hands) -> None:
-    rulebook, hand = board.round.rulebook, hands[board.to_move]
-    keep_one = board.must_keep_discard()
-    for side, (sets, needed) in enumerate(zip(board.sets(), board.round.openings, strict=True)):
-        if is_short_of_opening(rulebook, sets, needed):
-            is_laying = board.phase is PLAY and side == rulebook.side_of[board.to_move]
-            require(
-                is_laying and can_open(rulebook.options_only, sets, hand, needed, keep_one),
-                f"sets[{side}] is short of its opening, and cannot complete it in this turn.",
-            )
+    round = board.round
+    for side, (sets, needed) in enumerate(zip(board.sets(), round.openings, strict=True)):
+        if not is_short_of_opening(round.rulebook, sets, needed):
+            continue
+        if board.phase is PLAY and side == round.rulebook.side_of[board.to_move]:
+            is_possible = duties_of(board.without_rules(), hands[board.to_move]).can_finish()
+        else:
+            is_out = not all(hands[side :: round.rulebook.side_count])
+            is_possible = is_out and is_opening_waived(round, side, sets)
+        require(
+            is_possible,
+            f"sets[{side}] is short of its opening, and cannot complete it in this turn.",
+        )
+
+
+def is_opening_waived(round: Round, side: int, sets: tuple[bytes, ...]) -> bool:
+    """Whether going out excuses all that these sets lack for the opening."""
+    lacking = still_to_lay(round.rulebook, sets, round.openings[side])
+    return round.terms[side].waives_opening and not lacking.sets
 
 
 def _check_in_play(board: Board, hands: Hands, stock: bytes) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from enum import auto
 from typing import NamedTuple, TypeAlias, TypeVar, final
 
 import attrs
@@ -17,7 +18,7 @@ from queens._model.cards import (
     to_set_rank,
 )
 from queens._model.codes import encode
-from queens._model.errors import ParseError, non_latin_hint, quoted
+from queens._model.errors import ParseError, WordEnum, non_latin_hint, quoted
 from queens._model.text import PrintsAsRepr
 
 _MAX_LINE_LENGTH = 10_000  # Every card of eight decks, spelt out, is shorter.
@@ -170,6 +171,19 @@ Lay: TypeAlias = Meld | LayOff
 # The moves after which the turn goes on, and whose outcome the player knows beforehand.
 TakeOrLay: TypeAlias = TakeTop | TakePile | Meld | LayOff
 M = TypeVar("M", bound=Move)
+
+
+class Take(WordEnum):
+    """A way to take from the pile."""
+
+    TOP = auto()
+    """The top card alone."""
+    NATURAL_PAIR = auto()
+    """The pile, with two naturals."""
+    PAIR_WITH_WILD = auto()
+    """The pile, with any pair that holds a wild."""
+    LAY_OFF = auto()
+    """The pile, by laying its top card on a set."""
 
 
 class Verb(NamedTuple):

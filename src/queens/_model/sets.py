@@ -1,12 +1,14 @@
 """What a side has on the table, and what it has still to lay there."""
 
 from collections.abc import Iterable
+from enum import auto
 from typing import TypeAlias, final
 
 import attrs
 
 from queens._model.cards import Card, CardsLike, Rank, cards_text, to_cards
 from queens._model.codes import decode, encode, sort_cards
+from queens._model.errors import WordEnum
 from queens._model.text import PrintsAsRepr
 
 
@@ -39,6 +41,17 @@ class CardSet(PrintsAsRepr):
 
     def __repr__(self) -> str:
         return f"CardSet({self.rank!r}, {str(self)!r})"
+
+
+class BookKind(WordEnum):
+    """What a book is made of."""
+
+    CLEAN = auto()
+    """Naturals alone."""
+    DIRTY = auto()
+    """Naturals and wilds."""
+    WILD = auto()
+    """Wilds alone."""
 
 
 @final

@@ -14,17 +14,20 @@ from queens._engine.opening import is_short_of_opening, still_to_lay
 from queens._engine.rule_calls import Objection, out_objection
 from queens._engine.rulebook import Rulebook
 from queens._engine.scoring import Ending, next_dealer, scored_round
-from queens._engine.tableau import card_sets, each_set, set_fault, shape_of
-from queens._engine.validation import spare_cards
+from queens._engine.tableau import card_sets, each_set, set_fault, shape_of, shapes_of
+from queens._engine.terms import books_lacking
+from queens._engine.validation import is_opening_waived, spare_cards
 from queens._model.arguments import as_tuple, one_for_each, require, seat_number
 from queens._model.cards import CARDS, Card, CardsLike, Rank, cards_text, plural, to_rank_or_card
 from queens._model.codes import JOKER, decode, encode, replace_at, without
 from queens._model.errors import InvalidStateError, ParseError
+from queens._model.refusals import Fault
 from queens._model.sets import CardSet, SetsLike
 from queens._model.spoken_cards import Group, ambiguity, flatten, readings
 from queens._model.text import counted, join_words
 from queens._play.inputs import read_aside, read_hands, read_scores, read_sets
 from queens._variant.variant import Variant
+from queens.demands import Books, NeverLaid, OnlyToGoOut, StayIn
 
 
 class Entry(NamedTuple):
@@ -201,10 +204,11 @@ def read_ending(round: Round, entry: Entry) -> tuple[Round, Ending]:
 def why_impossible(round: Round, ending: Ending) -> str | None:
     """Why the options or the house rules do not let a round end this way; None if they do."""
     rulebook, seat = round.rulebook, ending.went_out
-    if seat is not None and not any(ending.sets[side := rulebook.side_of[seat]]):
+    side_out = None if seat is None else rulebook.side_of[seat]
+    if side_out is not None and not any(ending.sets[side_out]):
         return (
-            f"Seat {seat} went out, but sets[{side}] is empty. A hand is emptied only by laying "
-            "cards, so give that side's sets."
+            f"Seat {seat} went out, but sets[{side_out}] is empty. A hand is emptied only by "
+            "laying cards, so give that side's sets."
         )
     for holder, hand in enumerate(ending.hands):
         if (aside := rulebook.aside_in(hand)) and len(aside) > rulebook.variant.foot_size:
@@ -214,12 +218,14 @@ def why_impossible(round: Round, ending: Ending) -> str | None:
             )
     for side, (sets, needed) in enumerate(zip(ending.sets, round.openings, strict=True)):
         for slot, cards in each_set(sets):
-            if fault := set_fault(rulebook, *shape_of(rulebook, slot, cards)):
+            fault = set_fault(rulebook, *shape_of(rulebook, slot, cards))
+            if fault := fault or _rank_fault(round, side, cards, is_out=side == side_out):
                 return (
                     f"sets[{side}]: the rule {fault.details['rule']!r} forbids "
                     f"{cards_text(decode(cards))}. {fault.error(None)}"
                 )
-        if is_short_of_opening(rulebook, sets, needed):
+        is_waived = side == side_out and is_opening_waived(round, side, sets)
+        if is_short_of_opening(rulebook, sets, needed) and not is_waived:
             left = still_to_lay(rulebook, sets, needed)
             lacking = [counted(left.points, "point")] if left.points else []
             lacking += [counted(left.sets, "set")] if left.sets else []
@@ -227,7 +233,7 @@ def why_impossible(round: Round, ending: Ending) -> str | None:
                 f"sets[{side}] is {join_words(lacking)} short of its opening. "
                 "A side lays all of its opening in one turn, or none of it."
             )
-    if objection := _objection_to_going_out(rulebook, ending):
+    if objection := _objection_to_going_out(round, ending):
         return (
             f"Seat {seat} went out, but the rule {objection.rule.name!r} forbids that. "
             f"{objection.fault().error(None)}"
@@ -235,14 +241,32 @@ def why_impossible(round: Round, ending: Ending) -> str | None:
     return None
 
 
-def _objection_to_going_out(rulebook: Rulebook, ending: Ending) -> Objection | None:
+def _rank_fault(round: Round, side: int, cards: bytes, *, is_out: bool) -> Fault | None:
+    """Why a side's set cannot hold one of these cards, by a demand about its rank."""
+    ranks = {card.rank for card in decode(cards)}
+    if round.rulebook.banks_jokers:
+        ranks.discard(Rank.JOKER)
+    binding = NeverLaid if is_out else NeverLaid | OnlyToGoOut
+    for rule, demand in round.terms[side].demands:
+        if isinstance(demand, binding) and demand.rank in ranks:
+            return Objection(rule, demand.sentence).fault()
+    return None
+
+
+def _objection_to_going_out(round: Round, ending: Ending) -> Objection | None:
     if ending.went_out is None:
         return None
-    sets, variant = ending.sets[rulebook.side_of[ending.went_out]], rulebook.variant
+    rulebook, side = round.rulebook, round.rulebook.side_of[ending.went_out]
+    sets, variant = ending.sets[side], rulebook.variant
     # A hand or a foot of only jokers that draws another goes out by itself, and no rule is asked.
     may_bank_all = rulebook.banks_jokers and not variant.discard_to_go_out
     if may_bank_all and b"".join(sets).count(JOKER) > (variant.foot_size or variant.hand_size):
         return None
+    for rule, demand in round.terms[side].demands:
+        lacks_books = isinstance(demand, Books) and books_lacking(demand, shapes_of(rulebook, sets))
+        # A pad knows neither the turn nor the feet.
+        if lacks_books or demand == StayIn(demand.sentence):
+            return Objection(rule, demand.sentence)
     return out_objection(rulebook.refuse_out_rules, card_sets(sets))
 
 
@@ -269,7 +293,7 @@ def _outcome(round: Round, ending: Ending) -> tuple[object, ...]:
     """Everything that house rules decide about an ending."""
     scored = scored_round(round, ending)
     result = scored.results[-1]
-    is_refused = bool(_objection_to_going_out(round.rulebook, ending))
+    is_refused = bool(_objection_to_going_out(round, ending))
     return result, scored.winners, next_dealer(round, ending, result), is_refused
 
 

@@ -227,7 +227,7 @@ def score_round(
     round, ending = read_ending(round, entry)
     if problem := why_impossible(round, ending):
         hint = " This is scored as round 1. For a later one, keep the score on a ScorePad."
-        raise InvalidStateError(problem + hint if match.points_to_open_rules else problem)
+        raise InvalidStateError(problem + hint if match.rules_change_the_deal else problem)
     return scored_round(round, ending).results[-1]
 
 

@@ -419,13 +419,16 @@ def view_at(
 
 
 def _turn_at(board: Board, hand: bytes, hand_sizes: tuple[int, ...], stock_size: int) -> Turn:
-    if board.round.rulebook.has_refusals and board.in_play and hand:  # A preview may have none.
+    if board.round.has_refusals and board.in_play and hand:  # A preview may have none.
         return HouseTurn(board, hand, hand_sizes, stock_size, view_of)
     return Turn(board, hand, hand_sizes, stock_size)
 
 
-def view_of(turn: Turn) -> PlayerView:
+def view_of(turn: Turn, is_movers: bool = True) -> PlayerView:
+    """The view of the seat to move, or else a spectator's."""
     board = turn.board
+    if not is_movers:
+        return PlayerView(board, None, b"", turn.hand_sizes, turn.stock_size, None)
     return PlayerView(board, board.to_move, turn.hand, turn.hand_sizes, turn.stock_size, turn)
 
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, ClassVar, cast, final
 
 import attrs
 
 from queens._model.cards import Card
 from queens._model.history import Played, no_history
-from queens._model.moves import Move
+from queens._model.moves import Move, Take
 from queens._model.results import RoundResult
 from queens._model.sets import CardSet
 from queens._model.text import snake_case
+from queens.demands import Demand
 
 if TYPE_CHECKING:
     from queens import Options, PlayerView, Rank, Variant
@@ -26,7 +27,7 @@ class RoundStart:
 
     variant: Variant
     """The match's variant, with the changes that the earlier rules have made for this round. In
-    `Rule.points_to_open` it has the changes of every rule."""
+    `Rule.points_to_open` and `Rule.demands` it has the changes of every rule."""
     round_number: int
     """The number of this round, from 1."""
     dealer: int
@@ -97,13 +98,13 @@ class Rule:
     and the rule's fields.
 
     >>> import attrs
-    >>> from queens import Rank, TakeTop, Variant
+    >>> from queens import Rank, Variant
     >>> @attrs.frozen
     ... class NoCheapJokers(Rule):
     ...     '''A joker may not be taken alone from the pile.'''
     ...
-    ...     def refuse(self, view, move):
-    ...         if isinstance(move, TakeTop) and view.pile[-1].rank is Rank.JOKER:
+    ...     def refuse_take(self, view, side, way):
+    ...         if way is Take.TOP and view.pile[-1].rank is Rank.JOKER:
     ...             return "A joker cannot be taken alone."
     >>> Variant.partnership().replace(rules=[NoCheapJokers()]).rules[0].name
     'no_cheap_jokers'
@@ -145,6 +146,21 @@ class Rule:
         """
         return None
 
+    def refuse_take(self, view: PlayerView, side: int, way: Take) -> str | None:
+        """A sentence if this side may not take from the pile in this way, or None.
+
+        It is always firm. The view is a spectator's, so the answer is public. That view ignores all
+        house rules, and its pile is not empty.
+        """
+        return None
+
+    def demands(self, start: RoundStart, side: int) -> Iterable[Demand]:
+        """What each turn of a side must meet in this round, as values from `queens.demands`.
+
+        They are always firm, and are decided exactly.
+        """
+        return ()
+
     def refuse_out(self, sets: tuple[CardSet, ...]) -> str | None:
         """A sentence if a side with these sets may not go out, or None.
 
@@ -155,6 +171,13 @@ class Rule:
 
     def score(self, end: RoundEnd, side: int) -> int:
         """Points, positive or negative, to add to a side's round. They are never multiplied."""
+        return 0
+
+    def score_set(self, rank: Rank | None, naturals: int, wilds: int) -> int:
+        """Points for one set, beyond its cards' values. They are added to this rule's `score`.
+
+        The arguments are as for `refuse_set`. The answers are cached.
+        """
         return 0
 
     def winners(self, end: RoundEnd, usual: tuple[int, ...]) -> tuple[int, ...]:
@@ -196,30 +219,15 @@ class Rule:
                 return " ".join(re.split(r"\n\s*\n", text)[0].split())
         return f"{self.name.replace('_', ' ').capitalize()}."
 
-    # The shelf's rules give these hints, which only save time.
-
-    def _can_refuse_moves(self, variant: Variant) -> bool:
-        """False if `refuse` is sure to allow every move under these options."""
-        return True
-
-    def _limits_only_going_out(self, view: PlayerView) -> bool:
-        """True if, for the rest of this turn, `refuse` allows each lay or discard that stays in."""
-        return False
-
-    def _kept_until_opened(self, view: PlayerView) -> tuple[Card, ...]:
-        """Cards that `refuse` lets no lay use until the side has opened."""
-        return ()
-
-    def _must_go_out(self, view: PlayerView) -> bool:
-        """True if `refuse` allows no discard that stays in."""
-        return False
-
 
 METHODS = (
     "refuse",
     "refuse_set",
+    "refuse_take",
+    "demands",
     "refuse_out",
     "score",
+    "score_set",
     "winners",
     "round_options",
     "points_to_open",

@@ -132,7 +132,7 @@ def rule_fields(kind: type[Rule]) -> dict[str, RuleField]:
                 field.name,
                 field.default is attrs.NOTHING,
                 bool(field.eq),
-                "since" in field.metadata,
+                "added_later" in field.metadata,
             )
             for field in attrs.fields(kind)
             if field.init

@@ -124,17 +124,13 @@ class DeckFacts(NamedTuple):
     average_value: float
     typical_card: int  # The card whose value is nearest to the average.
     wild_share: float  # The fraction of the deck that is wild.
-    to_slots: bytes  # A table for `bytes.translate` that maps each card to its slot.
     card_count: tuple[int, ...]  # By slot, how many cards of the deck belong there.
     highest_value: tuple[int, ...]  # By slot, the highest value among those cards.
-    # By card. Two cards have the same key if they differ only in a suit that does not score.
-    rank_and_value: tuple[tuple[int, int], ...]
 
 
 @lru_cache(maxsize=64)
 def deck_facts(rulebook: Rulebook) -> DeckFacts:
     deck, values = rulebook.deck, rulebook.values
-    to_slots = rulebook.slot_of.ljust(256, b"\0")
     playable = distinct(rulebook.without_aside(deck))
     values_by_slot = [
         [values[card] for card in playable if rulebook.slot_of[card] == slot] for slot in SLOTS
@@ -145,8 +141,6 @@ def deck_facts(rulebook: Rulebook) -> DeckFacts:
         average_value=average,
         typical_card=min(playable, key=lambda card: abs(values[card] - average)),
         wild_share=len(rulebook.wilds_in(deck)) / len(deck),
-        to_slots=to_slots,
-        card_count=tuple(map(deck.translate(to_slots).count, SLOTS)),
+        card_count=tuple(map(deck.translate(rulebook.to_slots).count, SLOTS)),
         highest_value=tuple(max(slot_values, default=0) for slot_values in values_by_slot),
-        rank_and_value=tuple((card // 4, value) for card, value in enumerate(values)),
     )

@@ -148,7 +148,7 @@ def _seat_features(
     single_cards = b"".join([group for group in groups if len(group) == 1])
     # The slots of the cards that would fit a set, a pair and a single.
     fitting = [
-        {*cards.translate(deck.to_slots)} - {WILD_SET}
+        {*cards.translate(rulebook.to_slots)} - {WILD_SET}
         for cards in (accepts.fit_own_set, pair_cards, single_cards)
     ]
     fits_set, fits_pair, fits_single = [

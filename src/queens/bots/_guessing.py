@@ -10,15 +10,16 @@ from random import Random
 
 from queens._engine.board import Board, Position
 from queens._engine.drawing import ways_to_take_pile
+from queens._engine.plan_lay import find_lays
 from queens._engine.rulebook import SLOTS, WILD_SET
 from queens._engine.sampling import fill_hands
 from queens._engine.turn import Turn, hypothetical_turn
-from queens._model.codes import SINGLE, insert_card, sort_cards, without
+from queens._model.codes import SINGLE, sort_cards, without
 from queens._play.internals import position_of, turn_of
 from queens._play.state import PlayerView
 from queens.bots._bot import DeckFacts
 from queens.bots._heuristic import spend_wilds, urgency_of
-from queens.bots._plans import Plan, plan_to_empty_hand
+from queens.bots._plans import Plan
 
 # The odds that cards are in a hand, relative to a uniform deal. They are tuned so that guessed
 # hands have as many wilds, pairs and points as `HeuristicBot`'s hands, and go out as often.
@@ -64,7 +65,7 @@ class _HiddenHand:
         self.turn, self.seat, self.deck = turn, seat, deck
         self.cards = list(without(hand, board.known[seat]))
         # By slot, for the whole hand, known cards included.
-        self.counts = list(map(hand.translate(deck.to_slots).count, SLOTS))
+        self.counts = list(map(hand.translate(rulebook.to_slots).count, SLOTS))
         turns_ago = (board.to_move - seat) % len(turn.hand_sizes)
         self.has_played = turns_ago <= board.turns_played
         self.slot_odds = (
@@ -109,15 +110,13 @@ class _HiddenHand:
                 counts[old_slot] += 1
 
     def _would_have_laid_wilds(self, hand: bytes) -> bool:
-        """Whether the heuristic, holding this hand and a discard, would go out or spend a wild."""
+        """Whether the heuristic, holding this hand, would lay all of it or spend a wild."""
         if not self.turn.rulebook.wilds_in(hand):
             return False
-        deck, discard = self.deck, self.deck.typical_card
-        turn = hypothetical_turn(self.turn, self.seat, insert_card(hand, discard))
-        plan = Plan(turn, reserved=SINGLE[discard])
-        return bool(
-            plan_to_empty_hand(plan) or spend_wilds(plan, deck, urgency_of(turn, deck)).moves
-        )
+        deck, turn = self.deck, hypothetical_turn(self.turn, self.seat, hand)
+        if turn.can_empty_hand() and find_lays(turn, hand, None):
+            return True
+        return bool(spend_wilds(Plan(turn), deck, urgency_of(turn, deck)).moves)
 
 
 def _odds_by_slot(
@@ -129,9 +128,9 @@ def _odds_by_slot(
     """
     rulebook, seats = board.round.rulebook, len(board.known)
     accepts = board.tableau_of((board.to_move - turns_ago) % seats).accepts
-    layable = accepts.fit_own_set.translate(deck.to_slots)
+    layable = accepts.fit_own_set.translate(rulebook.to_slots)
     pile = board.pile if board.taken is None else board.pile + SINGLE[board.taken]
-    pile_slots = pile.translate(deck.to_slots)
+    pile_slots = pile.translate(rulebook.to_slots)
     # The seat's own discards, and the cards that were on top of the pile when its turns began.
     discarded, declined = pile_slots[-turns_ago::-seats], pile_slots[-turns_ago - 1 :: -seats]
     turns_taken = (board.turns_played - turns_ago) // seats + 1

@@ -14,9 +14,9 @@ from typing import TypeAlias, final
 
 from queens._engine.board import DRAW, PLAY
 from queens._engine.drawing import turns_left, ways_to_take_pile
-from queens._engine.house_rules import lay_cost
 from queens._engine.opening import has_opened
-from queens._engine.rulebook import WILD_SET
+from queens._engine.rulebook import JOKERS, WILD_SET
+from queens._engine.search import lay_cost
 from queens._engine.tableau import is_natural
 from queens._engine.turn import Turn, hypothetical_turn
 from queens._model.cards import CARDS
@@ -24,7 +24,7 @@ from queens._model.codes import code_of, encode, sort_cards, without
 from queens._model.moves import Discard, Draw, Move, Pass, TakePile, TakeTop
 from queens._play.internals import turn_of
 from queens._play.state import PlayerView
-from queens.bots._books import books_needed, build_books, slots_for_books, worth_towards_book
+from queens.bots._books import build_books, count_needed, slots_for_books, worth_towards_book
 from queens.bots._bot import DeckFacts, Line, LineFollower, bot_rng, deck_facts
 from queens.bots._house_rules import dead_cards, round_if_out
 from queens.bots._plans import (
@@ -100,9 +100,10 @@ class Urgency(Enum):
 
 def urgency_of(turn: Turn, deck: DeckFacts) -> Urgency:
     sizes = list(map(add, turn.hand_sizes, turn.board.foot_sizes))
-    if turn.rulebook.has_refusals:
-        lacking = [books_needed(turn, side).by_kind.total() for side in turn.rulebook.side_of]
-        sizes = [size + _CARDS_PER_BOOK * books for size, books in zip(sizes, lacking, strict=True)]
+    if turn.rulebook.demands_rules:
+        for seat, side in enumerate(turn.rulebook.side_of):
+            if side != turn.side:
+                sizes[seat] += _CARDS_PER_BOOK * count_needed(turn, side)
     del sizes[turn.side :: turn.rulebook.side_count]
     fewest = min(sizes)
     if fewest <= _FEW_CARDS or turns_left(turn) < len(turn.hand_sizes):
@@ -165,19 +166,24 @@ def _wants_top(turn: Turn, deck: DeckFacts) -> bool:
     A card is taken only to lay it, or to keep it if it is wild. Otherwise bots could take and
     discard the same card for ever.
     """
-    rulebook, top, after_taking = turn.rulebook, turn.board.pile[-1], turn.after(_TAKE_TOP)
+    rulebook, top, accepts = turn.rulebook, turn.board.pile[-1], turn.tableau.accepts
+    slot, fits_a_set = rulebook.slot_of[top], top in accepts.fit_own_set
+    held = turn.hand.translate(rulebook.to_slots)
+    helpers = held.count(slot) + min(held.count(WILD_SET), accepts.most_wilds)
+    if slot < JOKERS and helpers < 2 and not fits_a_set:
+        return False
+    after_taking = turn.after(_TAKE_TOP)
     if top not in after_taking.hand:  # The card is a joker, and has been banked.
         return True
     plan = lay_naturals(Plan(after_taking))
     if top in rulebook.wilds:
         return bool(rulebook.naturals_in(plan.turn.hand)) or would_lay_top(turn, deck, plan)
-    slot, fits_a_set = rulebook.slot_of[top], top in turn.tableau.accepts.fit_own_set
     worth_of_draw = _TOP_WORTH_A_DRAW * deck.average_value * rulebook.variant.draw_count
     is_valuable = deck.highest_value[slot] >= worth_of_draw
     # A pair is usually kept in order to take the pile. If the pile cannot be taken, meld it.
     makes_set = not rulebook.has_take_pile and not fits_a_set
     is_needed = fits_a_set and slot in slots_for_books(turn)
-    is_useful = bool(is_valuable or makes_set or is_needed or plan_to_empty_hand(plan))
+    is_useful = is_valuable or makes_set or is_needed or plan.turn.can_empty_hand()
     return is_useful and would_lay_top(turn, deck, plan)
 
 
@@ -312,15 +318,15 @@ def _discard_costs(turn: Turn, deck: DeckFacts, urgency: Urgency) -> list[tuple[
     is_urgent, dead = urgency is Urgency.HIGH, dead_cards(turn, hand)
 
     visible = [hand, board.face_up(), *board.known[:seat], *board.known[seat + 1 :]]
-    seen_slots = b"".join(visible).translate(deck.to_slots)
-    held_slots = hand.translate(deck.to_slots)
+    seen_slots = b"".join(visible).translate(rulebook.to_slots)
+    held_slots = hand.translate(rulebook.to_slots)
     unseen = len(rulebook.deck) - len(seen_slots)
 
     # "They" are the next player.
     next_seat = (seat + 1) % len(board.known)
     their_tableau = board.tableau_of(next_seat)
     their_sets, they_accept = their_tableau.sets, their_tableau.accepts
-    their_known_slots = board.known[next_seat].translate(deck.to_slots)
+    their_known_slots = board.known[next_seat].translate(rulebook.to_slots)
     their_hidden = turn.hand_sizes[next_seat] - len(their_known_slots)
     cost_of_giving_pile = _COST_OF_GIVING_PILE * rulebook.value(_pile_under_discard(turn))
 
@@ -328,10 +334,10 @@ def _discard_costs(turn: Turn, deck: DeckFacts, urgency: Urgency) -> list[tuple[
     previous_key = None
     for move in turn.discards():
         card = code_of(move.card)
-        if deck.rank_and_value[card] == previous_key:  # Only the suit differs from the last card.
+        if rulebook.equivalents[card] == previous_key:  # Only the suit differs from the last card.
             costs.append((costs[-1][0], move))
             continue
-        previous_key = deck.rank_and_value[card]
+        previous_key = rulebook.equivalents[card]
         slot, value = rulebook.slot_of[card], rulebook.values[card]
         if card in dead:
             costs.append((_KEEP_DEAD * average - value, move))
@@ -352,8 +358,8 @@ def _discard_costs(turn: Turn, deck: DeckFacts, urgency: Urgency) -> list[tuple[
         their_set, known_of_rank = their_sets[slot], their_known_slots.count(slot)
         by_pair, by_wild = ways_to_take_pile(rulebook, slot, their_set, they_accept.has_a_set)
         pile_cost = cost_of_giving_pile if by_pair else 0.0
-        if by_pair and rulebook.score_rules:
-            pile_cost += worth_towards_book(turn, len(their_set))
+        if by_pair and rulebook.score_set_rules:
+            pile_cost += worth_towards_book(turn, slot, len(their_set))
         chance_of_wild = _CHANCE_OF_WILD if by_wild else 0.0
         chance = _pair_chance(known_of_rank, unseen_of_rank, their_hidden, unseen, chance_of_wild)
         if len(their_set) >= 3 and rulebook.variant.pile_by_lay_off:

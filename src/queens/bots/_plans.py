@@ -5,23 +5,20 @@ nothing. It offers the engine a few cards and picks among the lays that the engi
 them, so every plan is legal. The bots decide which plan to play.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import filterfalse
 from operator import attrgetter
 
-from queens._engine.house_rules import HouseTurn, lay_cost
-from queens._engine.opening import has_opened
-from queens._engine.plan_lay import SetBonuses
-from queens._engine.rule_calls import out_objection
+from queens._engine.plan_lay import SetBonuses, find_lays
 from queens._engine.rulebook import Rulebook, rank_of
-from queens._engine.tableau import card_sets, is_natural
+from queens._engine.search import lay_cost
+from queens._engine.tableau import is_natural
 from queens._engine.turn import Turn
 from queens._model.cards import CARDS
-from queens._model.codes import JOKER, SINGLE, distinct, rank_groups, sort_cards, without
+from queens._model.codes import SINGLE, distinct, rank_groups, sort_cards, without
 from queens._model.moves import Lay, LayOff, Meld
 from queens.bots._bot import deck_facts
-from queens.bots._house_rules import dead_cards, rules_refuse_any_move
 
 # The chance that a new set later gets the highest-value card of its rank, from a partner or from
 # the stock.
@@ -31,27 +28,35 @@ _CHANCE_OF_BEST_CARD = 0.5
 class Plan:
     """A sequence of lays, and the turn after them. A plan is never modified."""
 
-    __slots__ = ("_bonus", "available", "bonuses", "moves", "previous", "reserved", "turn", "wilds")
+    __slots__ = ("_bonus", "bonuses", "moves", "previous", "turn", "wilds")
 
     def __init__(
-        self,
-        turn: Turn,
-        moves: tuple[Lay, ...] = (),
-        previous: "Plan | None" = None,
-        reserved: bytes = b"",
+        self, turn: Turn, moves: tuple[Lay, ...] = (), previous: "Plan | None" = None
     ) -> None:
         self.turn = turn
         self.moves = moves
         self.previous = previous  # The same plan without its last move.
-        self.reserved = reserved  # A card that is saved for the discard, or no card.
-        self.available = without(turn.hand, reserved) if reserved else turn.hand  # to be laid
-        self.wilds = turn.rulebook.wilds_in(self.available)
+        self.wilds = turn.rulebook.wilds_in(turn.hand)
         self.bonuses: SetBonuses = previous.bonuses if previous else SetBonuses(turn)
         self._bonus: int | None = None
 
     def then(self, move: Lay) -> "Plan":
         """This plan with one more lay."""
-        return Plan(self.turn.after(move), (*self.moves, move), self, self.reserved)
+        return Plan(self.turn.after(move), (*self.moves, move), self)
+
+    def then_all(self, moves: Iterable[Lay]) -> "Plan":
+        """This plan with these lays, as far as they are legal."""
+        plan = self
+        for move in moves:
+            if plan.turn.fault(move):
+                break
+            plan = plan.then(move)
+        return plan
+
+    @property
+    def first(self) -> "Plan":
+        """The plan with no lay, from which this one grew."""
+        return self.previous.first if self.previous else self
 
     @property
     def bonus(self) -> int:
@@ -68,7 +73,7 @@ class Plan:
         return lost > 0 and lost > 2 * (value(earlier.turn.hand) - value(self.turn.hand))
 
     def highest_wilds(self, count: int) -> bytes:
-        """Up to `count` of the available wilds: those with the highest values."""
+        """Up to `count` of the hand's wilds: those with the highest values."""
         if len(self.wilds) <= count:
             return self.wilds
         return sort_cards(self.turn.rulebook.highest_first(self.wilds)[:count])
@@ -76,18 +81,13 @@ class Plan:
 
 def lay_naturals(plan: Plan) -> Plan:
     """Lay every natural that needs no wild and loses no points. Every turn's plan starts so."""
-    if isinstance(plan.turn, HouseTurn) and (groups := unmelded_groups(plan, 3)):
-        # A rank that a rule keeps back may cost a long search, so try it when few cards are left.
-        plan = _lay_naturals_except(plan, dead_cards(plan.turn, b"".join(groups)))
-    return _lay_naturals_except(plan, b"")
-
-
-def _lay_naturals_except(plan: Plan, kept: bytes) -> Plan:
     rulebook = plan.turn.rulebook
+    # Whether to go out is decided later, so nothing is laid that would force it.
+    kept = rulebook.wilds + plan.turn.terms.only_to_go_out
     while True:
-        naturals = plan.available.translate(None, rulebook.wilds + kept)
+        naturals = plan.turn.hand.translate(None, kept)
         longer: Iterator[Plan] = map(plan.then, plan.turn.lays(naturals))
-        if rulebook.score_rules:
+        if rulebook.rules_give_points:
             longer = filterfalse(partial(Plan.is_worse_than, earlier=plan), longer)
         if not (first := next(longer, None)):
             return plan
@@ -155,37 +155,31 @@ def lay_one_more(plan: Plan) -> Plan | None:
 
 def plan_to_empty_hand(plan: Plan) -> Plan | None:
     """The best plan that goes out or reaches the foot, or None. `plan` has laid its naturals."""
-    turn = plan.turn
-    if not turn.hand:
+    if not plan.turn.hand:
         return plan
-    # Each wild can be laid with at most two naturals, and one more card can be discarded.
-    if len(turn.hand) - turn.hand.count(JOKER) > 3 * len(plan.wilds) + 1:
+    # Where lays are limited, the naturals may have been needed elsewhere.
+    round = plan.turn.board.round
+    is_limited = (
+        round.has_restrictions or round.has_refusals or round.rulebook.variant.close_sets_at
+    )
+    start = plan.first if is_limited else plan
+    if not start.turn.can_empty_hand():
         return None
-    attempt = _try_to_empty_hand(plan)
-    if attempt.turn.empties_hand():
-        return attempt
-    # Discarding the last card may be required, or forbidden. Then it matters which card is last,
-    # so start the turn again and try each one.
-    while plan.previous:
-        plan = plan.previous
-    must_open = turn.board.round.has_opening_minimum and not has_opened(plan.turn)
-    if must_open or _is_near_miss(attempt.turn):
-        return next(plans_to_go_out_by_discard(plan.turn), None)
-    return None
-
-
-def _is_near_miss(turn: Turn) -> bool:
-    """Whether the last few cards stay in the hand only because of what is left to discard."""
-    rules = () if turn.has_foot else turn.rulebook.refuse_out_rules
-    if len(turn.hand) > 3 or (rules and out_objection(rules, card_sets(turn.tableau.sets))):
-        return False
-    return turn.board.must_keep_discard() or rules_refuse_any_move(turn)
+    plans = [_try_to_empty_hand(plan)]
+    # The solver counts only this turn's points, and so is best only if the round then ends.
+    may_score_more = round.rulebook.score_set_rules and not plan.turn.has_foot
+    if may_score_more or not plans[0].turn.empties_hand():
+        plans.append(start.then_all(start.turn.duties().plan(empties_hand=True) or ()))
+    if plans := [one for one in plans if one.turn.empties_hand()]:
+        return max(plans, key=attrgetter("bonus"))
+    # A rule's `refuse` bars those, so it may matter which card is last.
+    return next(plans_to_go_out_by_discard(start.turn), None)
 
 
 def plans_to_go_out_by_discard(turn: Turn) -> Iterator[Plan]:
     """A plan that goes out for each card that can be the last discard, lowest value first."""
     for card in sorted(distinct(turn.hand), key=turn.rulebook.values.__getitem__):
-        attempt = _try_to_empty_hand(lay_naturals(Plan(turn, reserved=SINGLE[card])))
+        attempt = Plan(turn).then_all(find_lays(turn, without(turn.hand, SINGLE[card]), None))
         if attempt.turn.empties_hand():
             yield attempt
 
@@ -193,7 +187,7 @@ def plans_to_go_out_by_discard(turn: Turn) -> Iterator[Plan]:
 def unmelded_groups(plan: Plan, min_size: int) -> list[bytes]:
     """The naturals that have no set, in groups of one rank, the most valuable group first."""
     turn = plan.turn
-    groups = rank_groups(plan.available.translate(None, turn.tableau.accepts.cannot_meld), min_size)
+    groups = rank_groups(plan.turn.hand.translate(None, turn.tableau.accepts.cannot_meld), min_size)
     return sorted(groups, key=lambda group: -_expected_points(turn.rulebook, group))
 
 
@@ -212,7 +206,7 @@ def _lay_mixed_sets(plan: Plan, group_size: int, min_points: float = 0) -> Plan:
     rulebook = plan.turn.rulebook
     while len(plan.wilds) >= 3 - group_size and (groups := unmelded_groups(plan, group_size)):
         lacking = min_points - _expected_points(rulebook, groups[0])
-        if lacking > 0 and not rulebook.score_rules:  # Only a rule's bonus could make it up.
+        if lacking > 0 and not rulebook.rules_give_points:  # Only a bonus could make it up.
             break
         longer = lay_mixed_set(plan, groups[0])
         if longer is plan or longer.is_worse_than(plan) or longer.bonus - plan.bonus < lacking:

@@ -195,13 +195,13 @@ def _candidate_plays(turn: Turn, deck: DeckFacts, tie_breaks: TieBreaks) -> Iter
 
     def best_lines(plan: Plan, count: int) -> list[Line]:
         """The best ways to end the turn after a plan. A wild is discarded only if that is best."""
-        by_discard: dict[tuple[int, int], Line] = {}
+        by_discard: dict[int, Line] = {}
         for line in ways_to_end_turn(plan, deck, urgency, tie_breaks):
             if not isinstance(line[-1], Discard):
                 return [line]
             card = code_of(line[-1].card)
             if card not in turn.rulebook.wilds or not by_discard:
-                by_discard.setdefault(deck.rank_and_value[card], line)
+                by_discard.setdefault(turn.rulebook.equivalents[card], line)
         return list(by_discard.values())[:count]
 
     def lines(wide: bool) -> Iterator[Line]:
@@ -229,7 +229,7 @@ def _candidate_plays(turn: Turn, deck: DeckFacts, tie_breaks: TieBreaks) -> Iter
         if wide:
             yield from best_lines(Plan(turn), len(turn.hand))
 
-    if books_needed(baseline.turn, turn.side).by_kind:
+    if books_needed(baseline.turn, turn.side):
         # A playout is too short to see what it costs to spend the wilds that are saved for books.
         return iter(best_lines(baseline, _DISCARDS_TRIED))
     # The heuristic misses some of the points that house rules give, so try more lines there.
@@ -275,7 +275,7 @@ def play_out(position: Position, line: Line, deck: DeckFacts, tie_breaks: TieBre
 def _rule_bonuses(position: Position) -> list[int]:
     """By side, its points from house rules and cards laid aside, if the round were blocked now."""
     board = position.board
-    if not (board.round.rulebook.score_rules or any(board.aside)):
+    if not (board.round.rulebook.rules_give_points or any(board.aside)):
         return [0] * len(board.tableaus)
     last_move = Discard(CARDS[board.pile[-1]]) if board.pile else Pass()
     round = scored_round(board.round, ending_of(position, None, last_move))

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from queens import tables
+from queens import GameState, tables
 from queens._model.arguments import check_instance
 from queens._model.errors import InvalidVariantError, ParseError, QueensError, quoted, suggestion
 from queens._variant.options import OPTIONS, settings
@@ -21,7 +21,6 @@ from queens.formats._documents import from_dict
 from queens.formats._lenient import class_name, interpret_field, interpret_options, parse_leniently
 from queens.formats._rules import RuleClasses, RulesByName, build_rules, rules_by_name, write_fields
 from queens.formats._text import JSON_STRING, UNKNOWN_ENCODING, decoded, encoding_of
-from queens.rules import ByRound, OpeningByScore
 
 MAX_FILE_SIZE = 100_000
 TABLES: dict[str, Callable[..., Variant]] = {name: getattr(tables, name) for name in tables.__all__}
@@ -95,10 +94,11 @@ def _variant_of(layers: list[dict[str, Any]], classes: RulesByName) -> Variant:
 def _check_opening_is_used(variant: Variant, inherited: Collection[str]) -> None:
     """Refuse `opening_points` where a rule that the file does not show would override it."""
     for rule in variant.rules:
-        overrides = isinstance(rule, OpeningByScore) or (
-            isinstance(rule, ByRound) and rule.opening_points
-        )
-        if overrides and rule.name in inherited:
+        alone = variant.replace(rules=[rule])
+        openings = {
+            GameState.new(alone.replace(opening_points=points), seed=0).to_open for points in (1, 2)
+        }
+        if len(openings) == 1 and rule.name in inherited:
             raise InvalidVariantError(
                 f"opening_points would do nothing, as this table's rule {rule.name} sets the "
                 f'opening. Change that rule, or drop it with rules.{rule.name} = "no".',

@@ -7,23 +7,26 @@ some rounds, and is labelled with them. The rules also get a section of their ow
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, TypeAlias
+from functools import lru_cache
+from typing import TypeAlias, TypeVar
 
 import attrs
 
 from queens._engine import rule_calls
-from queens._engine.dealing import round_options
+from queens._engine.dealing import round_options, round_terms
 from queens._engine.playable import USUAL_ROUNDS, likely_scores, scoreless_starts
-from queens._engine.rulebook import may_have_opening_minimum, rulebook_for
+from queens._engine.rulebook import Rulebook, may_have_opening_minimum, rulebook_for
+from queens._engine.terms import NO_TERMS, Terms
 from queens._model.errors import RuleError
-from queens._model.text import join_words
+from queens._model.text import join_words, one_line
 from queens._variant.options import settings
 from queens._variant.rule import METHODS, RoundStart, Rule
 from queens._variant.rule_validation import rules_with
 from queens._variant.variant import Variant
-from queens.rules import ByRound
+
+T = TypeVar("T", bound=Hashable)
 
 # For each round number, every set of options that the round may be played with.
 VariantsByRound: TypeAlias = dict[int, list[Variant]]
@@ -47,8 +50,25 @@ def variants_by_round(variant: Variant) -> VariantsByRound:
     return {number: list(variants) for number, variants in rounds.items()}
 
 
+def sample_terms(variant: Variant) -> list[Terms]:
+    """What the rules may demand of a side, found by asking them about sample rounds."""
+    return [terms for sides in _terms_by_round(rulebook_for(variant)).values() for terms in sides]
+
+
+@lru_cache(maxsize=8)
+def _terms_by_round(match: Rulebook) -> dict[int, list[Terms]]:
+    if not match.demands_rules:
+        return {1: [NO_TERMS]}
+    rounds: defaultdict[int, list[Terms]] = defaultdict(list)
+    for start in _sample_starts(match.variant):
+        with suppress(RuleError):
+            in_force, _ = round_options(match, start)
+            rounds[start.round_number] += round_terms(match, attrs.evolve(start, variant=in_force))
+    return rounds
+
+
 def section_points(
-    section: Callable[[Variant], Iterable[str]], rounds: VariantsByRound
+    section: Callable[[T], Iterable[str]], rounds: Mapping[int, Sequence[T]]
 ) -> list[str]:
     """The points of one section. A point that holds only in some rounds is labelled with them."""
     variants = dict.fromkeys(variant for options in rounds.values() for variant in options)
@@ -97,7 +117,8 @@ def _rounds_label(holds: dict[int, set[bool]]) -> str:
 def house_rules_section(variant: Variant) -> list[str]:
     """The paragraphs that state the house rules, without any part that is always overruled."""
     rulebook, preamble = rulebook_for(variant), "These come before anything above."
-    if rulebook.firm_rules or rulebook.refuse_out_rules:
+    has_demands = any(terms.limits for terms in sample_terms(variant))
+    if has_demands or rulebook.firm_rules or rulebook.refuse_out_rules:
         preamble += (
             " Take or lay a card only if you can then finish your turn without breaking one. If "
             "they leave you no move at all, pass: your turn ends with no discard"
@@ -105,8 +126,22 @@ def house_rules_section(variant: Variant) -> list[str]:
         rounds = variants_by_round(variant).values()
         takes_back = any(may_have_opening_minimum(one) for options in rounds for one in options)
         preamble += ", and you take back an unfinished opening." if takes_back else "."
-    sentences = filter(None, (_rule_sentence(variant, rule) for rule in variant.rules))
+    sentences = []
+    for rule in variant.rules:
+        if sentence := _rule_sentence(variant, rule):
+            sentences += [sentence, *_changing_demands(rulebook, rule)]
     return [textwrap.fill(preamble, 79), "\n".join(map(_markdown_point, sentences))]
+
+
+def _changing_demands(match: Rulebook, rule: Rule) -> list[str]:
+    """The sentences of those of a rule's demands that hold only in some rounds, with the rounds."""
+
+    def sentences(terms: Terms) -> list[str]:
+        return [one_line(demand.sentence) for maker, demand in terms.demands if maker == rule]
+
+    rounds = _terms_by_round(match)
+    first = sentences(rounds[1][0])
+    return [point for point in section_points(sentences, rounds) if point not in first]
 
 
 def _rule_sentence(variant: Variant, rule: Rule) -> str | None:
@@ -114,9 +149,6 @@ def _rule_sentence(variant: Variant, rule: Rule) -> str | None:
     holds, sometimes, never = _options_set_by(variant, rule)
     if never and not (holds or sometimes or _does_more_than_set_options(rule)):
         return None
-    if type(rule) is ByRound:  # Emptying an overruled field takes it out of the sentence.
-        dropped: dict[str, Any] = {name.replace("wild_ranks", "wild_rank"): () for name in never}
-        rule, never = attrs.evolve(rule, **dropped), []
     sentence = rule_calls.describe(rule)
     if overruled := [name.replace("_", " ") for name in (*sometimes, *never)]:
         sentence += f" (Another of these rules has the last word on the {join_words(overruled)}.)"

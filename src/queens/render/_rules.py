@@ -20,8 +20,12 @@ from queens._model.errors import InvalidVariantError
 from queens._model.text import counted, join_words
 from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
 from queens._variant.variant import Variant, differences, nearest_preset
-from queens.render._house_rules import house_rules_section, section_points, variants_by_round
-from queens.rules import OpenFromHand
+from queens.render._house_rules import (
+    house_rules_section,
+    sample_terms,
+    section_points,
+    variants_by_round,
+)
 
 # Ranks are listed from two up to ace, and then the joker.
 _RANK_ORDER = [Rank.TWO, *list(Rank)[:-2], Rank.JOKER]
@@ -271,22 +275,26 @@ def _opening(variant: Variant) -> Iterator[str]:
         needs.append(f"cards worth at least {counted(variant.opening_points, 'point')}")
     pile_helps = ""
     if rulebook.has_take_pile and not variant.take_pile_needs_opening:
-        is_top_only = any(isinstance(rule, OpenFromHand) for rule in variant.rules)
+        is_top_only = all(terms.pile_waits for terms in sample_terms(variant))
         pile_helps = f" If you take the pile, {'only its top card' if is_top_only else 'it'} helps."
     yield (
         "Your side must open in the turn in which it first lays cards. If you cannot open, lay "
         f"nothing.{pile_helps}{' Your foot is no help.' if variant.foot_size else ''}"
     )
-    yield f"To open, lay {join_words(needs)}."
+    is_waived = all(terms.waives_opening for terms in sample_terms(variant))
+    unless = ", unless a house rule, below, excuses the points" if is_waived else ""
+    yield f"To open, lay {join_words(needs)}{unless}."
 
 
 def _discard(variant: Variant) -> Iterator[str]:
     yield "Put one card face up on the pile. That ends your turn."
     if variant.forced_sets:
-        is_basic = rulebook_for(variant).has_only_basic_rules
+        is_limited = variant.discard_to_go_out or may_have_opening_minimum(variant)
+        if rulebook_for(variant).has_refusals or any(one.limits for one in sample_terms(variant)):
+            is_limited = True
         yield (
             "You may not discard while you hold three or more natural cards of one rank"
-            f"{'' if is_basic else ', if one of them could be laid'}. "
+            f"{', if one of them could be laid' if is_limited else ''}. "
             "Lay enough of them to be left with two at most."
         )
     if not variant.discard_taken and variant.take_top is not TakeTopRule.NEVER:

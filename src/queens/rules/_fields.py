@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import attrs
 
@@ -15,7 +15,7 @@ Ranks = Rank | str | int | Iterable[Rank | str | int]
 
 
 # The metadata of a field that was added after its rule. Files omit it while it has its default.
-SINCE_0_4 = {"since": "0.4"}
+ADDED_LATER = {"added_later": True}
 
 
 def card_set(cards: CardsLike) -> frozenset[Card]:
@@ -33,6 +33,13 @@ def rank_set(ranks: Ranks) -> frozenset[Rank]:
 
 def rank_list(ranks: Ranks) -> tuple[Rank, ...]:
     return _read(lambda: map(Rank, rank_words(ranks) if isinstance(ranks, str) else _items(ranks)))
+
+
+def one_rank(rank: Rank | str | int | None) -> Rank | None:
+    if rank is None:
+        return None
+    first, *others = rank_list(rank) or [None]
+    return cast(Rank, ParseError("Name one rank.")) if others else first
 
 
 def number(value: int) -> int:
@@ -70,8 +77,8 @@ def check_flag(rule: Rule, field: "attrs.Attribute[Any]", value: object) -> None
         raise field_error(rule, field.name, f"must be True or False, not {value!r:.40}.")
 
 
-def check_parsed(rule: Rule, field: "attrs.Attribute[Any]", items: Iterable[object]) -> None:
-    for item in items:
+def check_parsed(rule: Rule, field: "attrs.Attribute[Any]", value: object) -> None:
+    for item in _items(value):
         if isinstance(item, ParseError):
             raise field_error(rule, field.name, f"cannot be read. {item}")
 

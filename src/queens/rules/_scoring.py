@@ -1,21 +1,24 @@
 """Rules of scoring and winning."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 import attrs
 
-from queens import Card, JokerRule, LayOff, Move, Rank, RoundEnd, Rule, TakePile
+from queens import Card, JokerRule, LayOff, Meld, Move, Rank, RoundEnd, RoundStart, Rule, TakePile
+from queens._model.cards import plural
 from queens._model.text import counted, join_words, number_word
+from queens.demands import Demand, OpeningWaived
 from queens.rules._fields import (
-    SINCE_0_4,
+    ADDED_LATER,
     Within,
     as_text,
     card_set,
     check_flag,
     check_parsed,
     number,
+    one_rank,
 )
-from queens.rules._views import count_books, from_the_hand
 
 _POINTS = Within(0, 10_000)
 
@@ -34,19 +37,26 @@ class BookBonus(Rule):
         default=None,
         converter=attrs.converters.optional(number),
         validator=Within(0, 10_000, or_none=True),
-        metadata=SINCE_0_4,
+        metadata=ADDED_LATER,
     )
     """The points for a book of wilds alone; by default the same as `clean`."""
+    rank: Rank | None = attrs.field(
+        default=None, converter=one_rank, validator=check_parsed, metadata=ADDED_LATER
+    )
+    """If given, only books of this rank count. They also earn what another such rule gives."""
 
-    def score(self, end: RoundEnd, side: int) -> int:
-        books = count_books(end.sets[side], self.size)
-        wild = self.clean if self.wild is None else self.wild
-        return self.clean * books["clean"] + self.dirty * books["dirty"] + wild * books["wild"]
+    def score_set(self, rank: Rank | None, naturals: int, wilds: int) -> int:
+        if naturals + wilds < self.size or self.rank not in (None, rank):
+            return 0
+        if rank is None:
+            return self.clean if self.wild is None else self.wild
+        return self.dirty if wilds else self.clean
 
     def describe(self) -> str:
-        wild = "" if self.wild is None else f" One of only wilds earns {self.wild:,}."
+        cards = f"{number_word(self.size)} or more {plural(self.rank) if self.rank else ''}"
+        wild = "" if self.wild is None or self.rank else f" One of only wilds earns {self.wild:,}."
         return (
-            f"Each set of {number_word(self.size)} or more earns {counted(self.clean, 'point')}, "
+            f"Each set of {cards.rstrip()} earns {counted(self.clean, 'point')}, "
             f"or {self.dirty:,} if it mixes natural cards and wilds.{wild}"
         )
 
@@ -60,13 +70,20 @@ class ConcealedBonus(Rule):
 
     points: int = attrs.field(default=100, converter=number, validator=_POINTS)
     """What it earns."""
-    by_player: bool = attrs.field(default=False, validator=check_flag, metadata=SINCE_0_4)
+    by_player: bool = attrs.field(default=False, validator=check_flag, metadata=ADDED_LATER)
     """Whether a partner may have laid, if the player has not, and adds to no earlier set."""
     book: int = attrs.field(
-        default=0, converter=number, validator=Within(0, 100), metadata=SINCE_0_4
+        default=0, converter=number, validator=Within(0, 100), metadata=ADDED_LATER
     )
     """The size of a set that must be among those laid; 0 for any."""
+    waives_opening: bool = attrs.field(default=False, validator=check_flag, metadata=ADDED_LATER)
+    """Whether a seat that drew from the stock needs no points to open, if it goes out in the turn
+    in which its side first lays."""
     remembers = True
+
+    def demands(self, start: RoundStart, side: int) -> Iterator[Demand]:
+        if self.waives_opening:
+            yield OpeningWaived("You have too few points to open, so you must go out in this turn.")
 
     def score(self, end: RoundEnd, side: int) -> int:
         if not (end.history and _went_out(end, side)):
@@ -98,9 +115,14 @@ class ConcealedBonus(Rule):
         who = "you first lay" if self.by_player else "your side first lays"
         conditions = ["you add to no set of an earlier turn"] if self.by_player else []
         conditions += [f"you lay a set of {number_word(self.book)}"] if self.book else []
+        waiver = (
+            " If you draw from the stock, and go out in the turn in which your side first lays, "
+            "you need no points to open."
+        )
         return (
             f"Going out in the turn in which {who} a card earns {counted(self.points, 'point')}"
             f" more{f', if {join_words(conditions)}' if conditions else ''}."
+            f"{waiver if self.waives_opening else ''}"
         )
 
 
@@ -184,9 +206,15 @@ def _count_by_set(end: RoundEnd, moves: list[Move]) -> Counter[Rank | None]:
     A top card that was laid off alone is left out, as the move does not name its rank.
     """
     counts = Counter[Rank | None]()
-    for move in filter(from_the_hand, moves):
-        cards = from_the_hand(move)
+    for move in filter(_from_the_hand, moves):
+        cards = _from_the_hand(move)
         naturals = (card.rank for card in cards if not end.variant.is_wild(card))
         rank = next(naturals, move.onto if isinstance(move, LayOff) else None)
         counts[rank] += len(cards) + isinstance(move, TakePile)
     return counts
+
+
+def _from_the_hand(move: Move) -> tuple[Card, ...]:
+    if isinstance(move, LayOff):
+        return (move.card,)
+    return move.cards if isinstance(move, Meld | TakePile) else ()

@@ -206,9 +206,9 @@ class Scenario(NamedTuple):
         )
 
     def options(self, variant: Variant) -> object:
-        """The round's options and openings, once the rules have changed them, for comparing."""
+        """The round's options, openings and demands, as the rules set them, for comparing."""
         round = self.round(variant)
-        return round.rulebook.options_only.variant, round.openings
+        return round.rulebook.options_only.variant, round.openings, round.terms
 
     def keywords(self) -> dict[str, Any]:
         """The start of the round, as keywords for `GameState.arrange` or `RoundStart`."""
@@ -310,9 +310,10 @@ class Thresholds:
 
 
 def with_scores(state: GameState, scores: Sequence[int]) -> GameState | None:
-    """The position with other scores, or None if they would change the options or the openings."""
+    """The position with other scores, or None if they would change what the round asks for."""
     with suppress(InvalidStateError):
         other = state.replace(scores=scores)
-        if (other.variant, other.to_open) == (state.variant, state.to_open):
+        is_same = board_of(other).round.terms == board_of(state).round.terms
+        if is_same and (other.variant, other.to_open) == (state.variant, state.to_open):
             return other
     return None

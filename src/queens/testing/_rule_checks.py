@@ -10,13 +10,15 @@ from difflib import get_close_matches
 from inspect import isfunction
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
+import attrs
 import hypothesis
 from hypothesis.errors import UnsatisfiedAssumption
 
 from queens import Game, IllegalMoveError, Reason, ScorePad, formats
 from queens._engine import rule_calls
 from queens._engine.board import DRAW
-from queens._engine.dealing import round_options, start_of
+from queens._engine.dealing import round_options, round_terms, start_of
+from queens._engine.drawing import way_of
 from queens._engine.house_rules import HouseTurn
 from queens._engine.rule_calls import Answer, ask
 from queens._engine.rulebook import rank_of, rulebook_for
@@ -24,7 +26,7 @@ from queens._engine.scoring import ending_of, next_dealer, scored_round
 from queens._engine.tableau import card_sets, shape_of
 from queens._model.codes import RANK_OF, SINGLE, without
 from queens._model.errors import InvalidStateError, QueensError, RuleError, quoted
-from queens._model.moves import Deal, Draw, Lay, Move, TakePile
+from queens._model.moves import Deal, Draw, Lay, Move, TakePile, TakeTop
 from queens._model.text import join_words
 from queens._play.internals import board_of, last_move_of, position_of, turn_of
 from queens._play.state import GameState, state_at
@@ -236,7 +238,7 @@ def _after_other_draws(game: Game) -> Iterator[Game]:
     One particular draw can leave such a hand with no move, and play alone would seldom make it.
     """
     position, turn = position_of(game.state), turn_of(game.state)
-    can_be_stuck = turn.rulebook.firm_rules or turn.rulebook.refuse_out_rules
+    can_be_stuck = turn.rulebook.firm_rules or turn.rulebook.refuse_out_rules or turn.terms.limits
     if can_be_stuck and turn.board.phase is DRAW and len(turn.hand) <= 2 and not turn.fault(Draw()):
         for card in {RANK_OF[card]: SINGLE[card] for card in position.stock}.values():
             stock = card + without(position.stock, card)
@@ -264,6 +266,11 @@ def answers_about_position(state: GameState) -> list[Answer]:
         for slot, naturals, wilds in dict.fromkeys(shapes):
             for rule in rulebook.refuse_set_rules:
                 ask(rule_calls.refuse_set, rule, rank_of(slot), naturals, wilds, answers=answers)
+    for way in {
+        way_of(rulebook, move): None for move in moves if isinstance(move, TakeTop | TakePile)
+    }:
+        for rule in rulebook.refuse_take_rules:
+            ask(rule_calls.refuse_take, rule, turn.spectator, turn.side, way, answers=answers)
     if rulebook.refuse_out_rules:
         for sets in dict.fromkeys(filter(None, map(turn.sets_if_out, moves))):
             for rule in rulebook.refuse_out_rules:
@@ -274,7 +281,9 @@ def answers_about_position(state: GameState) -> list[Answer]:
 def answers_about_deal(start: RoundStart) -> list[Answer]:
     """What each rule says about a round that is about to be dealt."""
     answers: list[Answer] = []
-    round_options(rulebook_for(start.variant), start, answers)
+    match = rulebook_for(start.variant)
+    variant, _ = round_options(match, start, answers)
+    round_terms(match, attrs.evolve(start, variant=variant), answers)
     return answers
 
 

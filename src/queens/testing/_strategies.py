@@ -16,7 +16,7 @@ import attrs
 from hypothesis import assume, note
 from hypothesis import strategies as st
 
-from queens import CardSet, CardValues, Game, Opening, Played, ScorePad, Variant
+from queens import CardSet, CardValues, Game, Opening, Played, ScorePad, Variant, tables
 from queens._engine.board import GAME_OVER, PLAY, ROUND_OVER, Phase
 from queens._engine.dealing import at_the_deal, start_of
 from queens._engine.house_rules import HouseTurn
@@ -35,7 +35,6 @@ from queens._play.state import GameState, Holding, PlayerView
 from queens._variant.options import Options, settings
 from queens._variant.rule import RoundEnd, RoundStart
 from queens._variant.rule_validation import rules_with
-from queens.rules import OpenFromHand
 from queens.testing._autoplay import (
     STYLES,
     Budget,
@@ -351,7 +350,7 @@ def _register_types() -> None:
         LayOff: st.builds(LayOff, cards(), st.none() | st.sampled_from(Rank)),
         Discard: st.builds(Discard, cards()),
         Holding: in_play.flatmap(lambda s: legal_moves(s).map(s.view(s.to_move).after)),
-        Played: states(Variant(rules=[OpenFromHand()]), "play").map(lambda one: one.history[-1]),
+        Played: states(tables.canasta(), "play").map(lambda one: one.history[-1]),
         Opening: states().flatmap(lambda state: st.sampled_from(state.to_open)),
         RoundStart: states().map(board_of).map(start_of),
         RoundEnd: scored.map(_round_end),

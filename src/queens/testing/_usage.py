@@ -8,20 +8,23 @@ from typing import NamedTuple, final
 
 import attrs
 
-from queens import Game, GameState, InvalidVariantError, Rule, Variant, rules
+from queens import Game, GameState, InvalidVariantError, Rule, Variant
 from queens._engine import rule_calls
 from queens._engine.board import DRAW
 from queens._engine.dealing import start_of
-from queens._engine.house_rules import RETRIES_BUDGET, HouseTurn, Search
+from queens._engine.house_rules import HouseTurn
+from queens._engine.restrictions import apply_restrictions
 from queens._engine.rule_calls import Answer
 from queens._engine.rulebook import rulebook_for
 from queens._engine.scoring import is_last_round
+from queens._engine.search import RETRIES_BUDGET, Search
 from queens._engine.turn import TurnBeforeForcedSets
 from queens._model.arguments import check_instance, whole_number
 from queens._model.chance import to_seed
 from queens._model.moves import Move, TakeOrLay
 from queens._model.text import sanitize
 from queens._play.internals import board_of, last_move_of, turn_of
+from queens._variant.rule_validation import rules_with
 from queens.bots._bot import BotFactory, bot_seed, factories_by_seat
 from queens.testing import _autoplay as autoplay
 from queens.testing import _rule_checks as checks
@@ -31,17 +34,9 @@ from queens.testing._snippets import arranged, keywords_of, position_snippet, sh
 MATCH_EFFORT = 30_000  # For the matches of `check_variant`. An ordinary move costs 1.
 _MAX_DEALS, _MOVES_PER_DEAL = 30, 150  # For rules that change the deal.
 _BOT_MOVES, _BOT_MOVES_PER_MATCH = 10_000, 2_500
+_ABOUT_MOVES = ("refuse", "refuse_set", "refuse_take", "demands", "refuse_out")
+_ENOUGH_ROUNDS = 10  # To call a rule idle that may act only in some of them.
 _LONGER_SEARCHES = 2  # How many positions are searched again after the search gave up there.
-# These act only in some rounds, so a few slow rounds do not show that one is idle.
-_ACT_SELDOM = (
-    rules.AsideBonus,
-    rules.BooksToGoOut,
-    rules.ConcealedBonus,
-    rules.LoserDeals,
-    rules.MustTakePile,
-    rules.PartnersInFoot,
-    rules.WinBy,
-)
 
 
 class IdleRuleWarning(UserWarning):
@@ -170,15 +165,18 @@ class UsageCounter:
                 return (
                     "The search for a way to finish the turn gave up in "
                     f"{len(self._gave_up_at):,} of {self.moves:,} decisions, and so refused "
-                    f"'{move}' here, which has one. The search is shorter if a rule uses "
-                    "refuse_set or refuse_out, or refuses the first move that goes wrong.\n"
+                    f"'{move}' here, which has one. The search is shorter if a rule refuses "
+                    "the first move that goes wrong. With refuse_set or demands there is none.\n"
                     + position_snippet(self.variant, keywords_of(state))
                 )
         return None
 
     def _is_idle(self, rule: Rule) -> bool:
         name = rule.name
-        if type(rule) in _ACT_SELDOM and self.moves < self.budget.left / 3:
+        # A rule may act only in some rounds, and then a few slow ones do not show that it is idle.
+        acts_on_moves = any(rules_with((rule,), method) for method in ("refuse_set", "refuse_take"))
+        is_often_asked = acts_on_moves or rule in rulebook_for(self.variant).firm_rules
+        if not is_often_asked and self.rounds < _ENOUGH_ROUNDS:
             return False
         return not self.acted[name] or (self.gave_way[name] > 0 and not self.refused[name])
 
@@ -239,7 +237,9 @@ class _Chance(NamedTuple):
         """Map the name of each rule that is asked to whether it acts."""
         state, turn = self.state, turn_of(self.state)
         if self.is_deal:
-            return _acts_by_rule(checks.answers_about_deal(start_of(turn.board)))
+            answers = checks.answers_about_deal(start_of(turn.board))
+            # A demand acts only when it decides a move.
+            return _acts_by_rule([one for one in answers if one.function is not rule_calls.demands])
         if self.move:
             after = state.apply(self.move)
             return _acts_by_rule(checks.answers_about_move(state, self.move, after))
@@ -251,9 +251,23 @@ class _Chance(NamedTuple):
             may_give_way = answer.function is rule_calls.refuse and answer.rule.may_give_way
             if answer.value and not may_give_way:
                 refusing.add(answer.rule.name)
-        rulebook = turn.rulebook
-        asked = (*rulebook.refuse_rules, *rulebook.refuse_set_rules, *rulebook.refuse_out_rules)
+        refusing.update(rule.name for rule in _demands_that_act(turn))
+        asked = [
+            rule for method in _ABOUT_MOVES for rule in rules_with(state.variant.rules, method)
+        ]
         return {rule.name: rule.name in refusing for rule in asked}
+
+
+def _demands_that_act(turn: HouseTurn) -> Iterator[Rule]:
+    """The rules without whose demands the legal moves would differ."""
+    if not turn.terms.demands:
+        return
+    moves = turn.unrestricted_moves()
+    allowed = [*apply_restrictions(turn, moves)]
+    for made in turn.terms.demands:
+        could_act = len(allowed) < len(moves) or made not in turn.terms.limits
+        if could_act and [*apply_restrictions(turn, moves, turn.terms.without([made]))] != allowed:
+            yield made[0]
 
 
 def _acts_by_rule(answers: list[Answer]) -> dict[str, bool]:
@@ -264,7 +278,7 @@ def _acts_by_rule(answers: list[Answer]) -> dict[str, bool]:
 def _changes_something(answer: Answer) -> bool:
     """Whether a rule's answer about a deal or a scoring makes any difference."""
     about, usual = answer.arguments[0], answer.arguments[-1]
-    if answer.function is rule_calls.score:
+    if answer.function in (rule_calls.score, rule_calls.score_set):
         return bool(answer.value)
     if answer.function is rule_calls.round_options:
         return bool(answer.value != about.variant)

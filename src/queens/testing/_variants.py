@@ -8,8 +8,8 @@ import attrs
 from hypothesis import reject
 from hypothesis import strategies as st
 
-from queens import InvalidVariantError, Rule, RuleError, Variant, rules
-from queens._engine.playable import check_playable
+from queens import InvalidVariantError, Rule, RuleError, Variant
+from queens._engine.playable import check_playable, scoreless_starts
 from queens._engine.rulebook import rulebook_for
 from queens._model.arguments import check_instance
 from queens._model.cards import CARDS, Rank
@@ -17,8 +17,9 @@ from queens._variant.option_kinds import Cards, Choice, Flag, Kind, Number, Rank
 from queens._variant.options import OPTIONS, find_clashes, settings, validate_option
 from queens._variant.presets import PRESETS
 from queens._variant.values import MAX_VALUE, CardValues, with_changes
+from queens.demands import Books, StayIn
 from queens.formats._rules import SHELF
-from queens.rules._fields import Within, card_set, check_flag
+from queens.rules._fields import Within, card_set, check_flag, one_rank
 
 _CARDS = st.frozensets(st.sampled_from(CARDS), min_size=1, max_size=8)
 
@@ -133,6 +134,8 @@ def _field_values(field: Any) -> st.SearchStrategy[object]:
     within, default = field.validator, field.default
     if within is check_flag:
         return st.booleans()
+    if field.converter is one_rank:
+        return st.none() | st.sampled_from(Rank)
     if not isinstance(within, Within):
         ranks = st.lists(st.sampled_from(Rank), min_size=1, max_size=3)
         return _CARDS if field.converter is card_set else ranks
@@ -165,16 +168,16 @@ _SOME_RULES = st.lists(st.one_of(*SHELF_RULES.values()), min_size=1, max_size=5,
 def _with_shelf_rules(draw: st.DrawFn, variant: Variant) -> Variant:
     """Add a few rules to the variant, and skip any that clash with it or with each other."""
     for rule in draw(_SOME_RULES):
-        if all(rule.name != own.name for own in variant.rules) and not _may_pass(rule, variant):
+        if all(rule.name != own.name for own in variant.rules):
             with suppress(RuleError):
                 extended = variant.replace(rules=[*variant.rules, rule])
                 check_playable(rulebook_for(extended))
-                variant = extended
+                variant = variant if _may_pass(extended, rule) else extended
     return variant
 
 
-def _may_pass(rule: Rule, variant: Variant) -> bool:
+def _may_pass(variant: Variant, rule: Rule) -> bool:
     """Whether the rule could leave a seat with one card that it may not play."""
-    return isinstance(rule, rules.BooksToGoOut | rules.PartnersInFoot) and (
-        variant.jokers == "banked" or variant.foot_size == 1
-    )
+    start = next(scoreless_starts(rulebook_for(variant)))
+    keeps_in = any(isinstance(demand, Books | StayIn) for demand in rule.demands(start, 0))
+    return keeps_in and (variant.jokers == "banked" or variant.foot_size == 1)

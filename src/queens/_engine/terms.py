@@ -1,0 +1,115 @@
+"""`Terms`: all that house rules demand of one side in one round, merged for the engine."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from queens._engine.rulebook import WILD_SET
+from queens._engine.tableau import Shape
+from queens._model.cards import CARDS
+from queens._model.codes import all_but, encode
+from queens._model.sets import BookKind
+from queens._variant.rule import Rule
+from queens.demands import (
+    Books,
+    Demand,
+    LayTopCard,
+    NeverLaid,
+    OnlyToGoOut,
+    OpeningWaived,
+    PileWaits,
+    StayIn,
+)
+
+D = TypeVar("D", bound=Demand)
+RuleDemand: TypeAlias = tuple[Rule, Demand]  # A demand, with the rule that makes it.
+
+
+def kind_of(shape: Shape) -> BookKind:
+    """The kind of book that a set is, if it is long enough."""
+    if shape.slot == WILD_SET:
+        return BookKind.WILD
+    return BookKind.DIRTY if shape.wilds else BookKind.CLEAN
+
+
+class Quota(NamedTuple):
+    """How many books of one description a side needs to go out."""
+
+    needed: int
+    size: int
+    kind: BookKind | None  # None stands for any kind, or below for any slot.
+    slot: int | None
+
+    def met_by(self, shapes: Iterable[Shape]) -> int:
+        """How many of these sets count."""
+        return sum(
+            shape.size >= self.size
+            and self.kind in (None, kind_of(shape))
+            and self.slot in (None, shape.slot)
+            for shape in shapes
+        )
+
+
+def quotas_of(books: Books) -> list[Quota]:
+    slot = books.rank._place if books.rank else None
+    by_kind = {BookKind.CLEAN: books.clean, BookKind.DIRTY: books.dirty, BookKind.WILD: books.wild}
+    quotas = [Quota(needed, books.size, kind, slot) for kind, needed in by_kind.items() if needed]
+    if books.count > sum(by_kind.values()):
+        quotas.append(Quota(books.count, books.size, None, slot))
+    return quotas
+
+
+def books_lacking(books: Books, shapes: Sequence[Shape]) -> Counter[BookKind | None]:
+    """By kind, how many more books a side with these sets needs. None stands for any kind."""
+    lacking = +Counter({one.kind: one.needed - one.met_by(shapes) for one in quotas_of(books)})
+    of_any_kind = lacking.pop(None, 0)
+    # The books that are lacking of one kind will count towards the total too.
+    return lacking + Counter({None: of_any_kind - lacking.total()})
+
+
+class Terms(NamedTuple):
+    """The demands, and each kind of them merged."""
+
+    demands: tuple[RuleDemand, ...]
+    limits: tuple[RuleDemand, ...]  # Those that can bar a move. A waiver only allows more.
+    books: tuple[Books, ...]
+    quotas: tuple[Quota, ...]
+    stay_in: tuple[StayIn, ...]
+    never_laid: bytes
+    only_to_go_out: bytes
+    unlimited: bytes  # The cards that are in neither of those.
+    pile_waits: bool
+    must_lay_top: bool
+    waives_opening: bool
+
+    def without(self, dropped: Sequence[RuleDemand]) -> "Terms":
+        kept = tuple(made for made in self.demands if made not in dropped)
+        return terms_of(kept) if kept else NO_TERMS
+
+
+def terms_of(demands: Iterable[RuleDemand]) -> Terms:
+    demands = tuple(demands)
+
+    def each(kind: type[D]) -> list[D]:
+        return [demand for _, demand in demands if isinstance(demand, kind)]
+
+    def cards_of(kind: type[NeverLaid | OnlyToGoOut]) -> bytes:
+        ranks = {demand.rank for demand in each(kind)}
+        return encode(card for card in CARDS if card.rank in ranks)
+
+    return Terms(
+        demands=demands,
+        limits=tuple(made for made in demands if not isinstance(made[1], OpeningWaived)),
+        books=tuple(each(Books)),
+        quotas=tuple(quota for books in each(Books) for quota in quotas_of(books)),
+        stay_in=tuple(each(StayIn)),
+        never_laid=cards_of(NeverLaid),
+        only_to_go_out=cards_of(OnlyToGoOut),
+        unlimited=all_but(cards_of(NeverLaid) + cards_of(OnlyToGoOut)),
+        pile_waits=bool(each(PileWaits)),
+        must_lay_top=bool(each(LayTopCard)),
+        waives_opening=bool(each(OpeningWaived)),
+    )
+
+
+NO_TERMS = terms_of(())
