@@ -3,6 +3,7 @@
 import argparse
 import random
 from collections import Counter
+from functools import cache
 from itertools import dropwhile
 
 from hypothesis import HealthCheck, given, seed, settings
@@ -19,10 +20,16 @@ PRESETS = [Variant.preset(name) for name in ("solo", "bank", "partnership", "mil
 FOOT_OPTIONS = ("foot_size", "aside_cards", "cover_wild_upcard", "close_sets_at")
 SCORE = ("sets", "held", "cut_bonus", "going_out_bonus", "total")
 TEXT = {Card.parse(text): text for text in naive.ORDER}
+move_of = cache(parse_move)
 
 
 def texts(cards):
     return list(map(TEXT.__getitem__, cards))
+
+
+def report(counts):
+    for what, count in sorted(counts.items()):
+        print(f"{count:>10,}  {what}")
 
 
 def rules_of(variant):

@@ -1,18 +1,30 @@
 """House rules as a user would write them, and twins that say the same in naive terms.
 
-A rule's `bars`, `bars_set` and `bars_out` are the twins of `refuse`, `refuse_set` and `refuse_out`.
+A rule's `bars`, `bars_set`, `bars_out` and `bars_take` are the twins of its methods that refuse,
+and `asks` is the twin of `demands`.
 """
 
 import zlib
 
 import attrs
 
-from queens import Discard, Draw, LayOff, Meld, Rank, Rule, Suit
+from queens import Discard, Draw, LayOff, Meld, Rank, Rule, Suit, Take
 from queens import rules as shelf
+from queens.demands import (
+    Books,
+    LayTopCard,
+    NeverLaid,
+    OnlyToGoOut,
+    OpeningWaived,
+    PileWaits,
+    StayIn,
+)
+from tests.reference import naive_demands as demands
 from tests.reference import naive_house as house
 from tests.reference import naive_rules as naive
-from tests.reference.compare import texts
-from tests.reference.naive_house import verb
+from tests.reference.compare import rules_of, texts
+from tests.reference.naive_demands import this_turn
+from tests.reference.naive_rules import verb
 
 
 def lays_so_far(view):
@@ -22,10 +34,6 @@ def lays_so_far(view):
 
 def is_lay(move):
     return verb(move) in ("meld", "layoff")
-
-
-def this_turn(position):
-    return [played for played in position["history"] if played.turn == position["turn"]]
 
 
 def naive_lays(position):
@@ -283,7 +291,7 @@ class MeldBeforeLayOff(Rule):
         return None
 
     def bars(self, options, position, move):
-        melders = {seat for _, seat, made, _ in position["history"] if verb(made) == "meld"}
+        melders = {played.seat for played in position["history"] if verb(played.move) == "meld"}
         return verb(move) == "layoff" and position["to_move"] not in melders
 
 
@@ -342,64 +350,156 @@ class PartlyFirm(KeepNoneTaken):
     refuse_out, bars_out = CleanBookToGoOut.refuse_out, CleanBookToGoOut.bars_out
 
 
+# Rules about the pile, and rules that make demands.
+
+
+@attrs.frozen
+class OneWayShut(Rule):
+    """The first side may not take from a pile of an even size in one of the ways."""
+
+    way: str = "top"
+
+    def refuse_take(self, view, side, way):
+        is_shut = side == 0 and way is Take[self.way.upper()] and len(view.pile) % 2 == 0
+        return "Not that way." if is_shut else None
+
+    def bars_take(self, options, position, way):
+        side = naive.side_of(options, position["to_move"])
+        return side == 0 and way == self.way and len(position["pile"]) % 2 == 0
+
+
+@attrs.frozen
+class NoEarlyOut(Rule):
+    """Nobody goes out in the first turns, or before the partners have their feet."""
+
+    turns: int | None = 4
+    while_foot: bool = False
+
+    def demands(self, start, side):
+        yield StayIn("It is too early.", before_turn=self.turns, while_foot=self.while_foot)
+
+    def asks(self, round_number, side):
+        return [demands.stay_in(self.turns, self.while_foot)]
+
+
+@attrs.frozen
+class RisingBooks(Rule):
+    """Each round asks for one book more, and the second side needs a clean one."""
+
+    size: int = 4
+
+    def demands(self, start, side):
+        count, clean = start.round_number - 1, int(side == 1)
+        return [Books("You need more books.", count=count, size=self.size, clean=clean)]
+
+    def asks(self, round_number, side):
+        return [demands.books(round_number - 1, self.size, clean=int(side == 1))]
+
+
+@attrs.frozen
+class AwkwardRank(Rule):
+    """The first side never lays a rank. The others lay it, even with wilds, only to go out."""
+
+    remembers = True
+    rank: Rank = attrs.field(default=Rank.KING, converter=Rank)
+
+    def demands(self, start, side):
+        yield OnlyToGoOut("Go out.", self.rank) if side else NeverLaid("Never.", self.rank)
+
+    def asks(self, round_number, side):
+        return [(demands.only_to_go_out if side else demands.never_laid)(str(self.rank))]
+
+
+@attrs.frozen
+class Handicap(Rule):
+    """The first side may go out with no opening, and the others are held back at the pile."""
+
+    remembers = True
+
+    def demands(self, start, side):
+        if side == 0:
+            return [OpeningWaived("Now go out.")]
+        return [PileWaits("Open first."), LayTopCard("Lay it.")]
+
+    def asks(self, round_number, side):
+        if side == 0:
+            return [demands.OPENING_WAIVED]
+        return [demands.pile_waits(), demands.lay_top_card()]
+
+
 # Twins for the rules of `queens.rules`.
+
+
+def asking(*asked):
+    return {"demands": lambda round_number, side: asked}
 
 
 def unlaid_ranks(rule):
     ranks = [str(rank) for rank in rule.ranks]
+    unlaid = {"refuses_set": lambda name, naturals, wilds: name in ranks}
+    return unlaid | asking(*map(demands.never_laid, ranks))
 
-    def lays_wild(options, position, move):
-        cards = naive.cards_laid(move) if is_lay(move) or verb(move) == "pile" else []
-        cards += position["pile"][-1:] if verb(move) == "pile" else []
-        return any(naive.is_wild(options, card) and naive.RANK[card] in ranks for card in cards)
 
-    return {"refuses": lays_wild, "refuses_set": lambda name, naturals, wilds: name in ranks}
+def laid_only_to_go_out(rule):
+    ranks = [str(rank) for rank in rule.ranks]
+    clean = {"refuses_set": lambda name, naturals, wilds: name in ranks and wilds > 0}
+    return clean | asking(*map(demands.only_to_go_out, ranks))
 
 
 def wilds_never_outnumber(rule):
-    return {"refuses_set": lambda name, naturals, wilds: name != "wild" and wilds > naturals}
+    def outnumbered(name, naturals, wilds):
+        if name == "wild" or wilds == 0:
+            return False
+        return naturals <= wilds * rule.ratio if rule.strictly else naturals < wilds * rule.ratio
+
+    return {"refuses_set": outnumbered}
 
 
 def books_to_go_out(rule):
-    def too_few(options, sets):
-        return sum(len(cards) >= rule.size for cards in sets.values()) < rule.count
-
-    return {"refuses_out": too_few}
+    rank = None if rule.rank is None else str(rule.rank)
+    return asking(demands.books(rule.count, rule.size, rule.clean, rule.dirty, rule.wild, rank))
 
 
-def must_use_top_card(rule):
-    def unused(options, position, move):
-        card = position["taken"]
-        laid = [laid for lay in naive_lays(position) for laid in naive.cards_laid(lay)]
-        # A banked joker has left the hand with no lay.
-        held = card in position["hands"][position["to_move"]]
-        return verb(move) == "discard" and held and card not in laid
-
-    return {"refuses": unused}
+def concealed_bonus(rule):
+    return asking(demands.OPENING_WAIVED) if rule.waives_opening else {}
 
 
 def stop_cards(rule):
-    def stopped(options, position, move):
-        return verb(move) in ("take", "pile") and position["pile"][-1] in texts(rule.cards)
+    cards = texts(rule.cards)
+    return {"refuses_take": lambda options, position, way: position["pile"][-1] in cards}
 
-    return {"refuses": stopped}
+
+def is_frozen(options, position):
+    return any(naive.is_bad_upcard(options, card) for card in position["pile"])
 
 
 def frozen_pile(rule):
-    def frozen(options, position, move):
-        if verb(move) != "pile" or naive.count_wilds(options, position["pile"]) == 0:
-            return False
-        return len(naive.naturals(options, move.split()[1:])) != 2
+    def frozen(options, position, way):
+        waits = rule.until_opened and not naive.has_opened(naive.holding(options, position)[1])
+        return way in ("pair_with_wild", "lay_off") and (waits or is_frozen(options, position))
 
-    return {"refuses": frozen}
+    return {"refuses_take": frozen}
+
+
+def shuns_the_pile(options, position, move):
+    if move not in ("draw", "take") or not naive.stock_is_spent(options, position):
+        return False
+    sets = naive.holding(options, position)[1]
+    fits = any(naive.RANK[top] in sets for top in position["pile"][-1:])
+    return fits and not is_frozen(options, position)
 
 
 SHELF = {
     shelf.UnlaidRanks: unlaid_ranks,
+    shelf.LaidOnlyToGoOut: laid_only_to_go_out,
     shelf.WildsNeverOutnumber: wilds_never_outnumber,
     shelf.BooksToGoOut: books_to_go_out,
+    shelf.ConcealedBonus: concealed_bonus,
+    shelf.PartnersInFoot: lambda rule: asking(demands.stay_in(while_foot=True)),
+    shelf.OpenFromHand: lambda rule: asking(demands.pile_waits()),
+    shelf.MustUseTopCard: lambda rule: asking(demands.lay_top_card()),
     shelf.NoWildDiscards: lambda rule: {"refuses": is_wild_discard},
-    shelf.MustUseTopCard: must_use_top_card,
+    shelf.MustTakePile: lambda rule: {"refuses": shuns_the_pile},
     shelf.StopCards: stop_cards,
     shelf.FrozenPile: frozen_pile,
 }
@@ -413,4 +513,19 @@ def twin_of(rule):
         refuses=getattr(rule, "bars", house.never),
         refuses_set=getattr(rule, "bars_set", house.never),
         refuses_out=getattr(rule, "bars_out", house.never),
+        refuses_take=getattr(rule, "bars_take", house.never),
+        demands=getattr(rule, "asks", house.nothing),
     )
+
+
+def options_by_side(variant, round_number, scores):
+    """Each side's options in a round, with the points to open that the shelf's rules set."""
+    options = rules_of(variant)
+    points = [options["opening_points"]] * len(scores)
+    for rule in variant.rules:
+        if isinstance(rule, shelf.ByRound) and rule.opening_points:
+            points = [rule.opening_points[:round_number][-1]] * len(scores)
+    for rule in variant.rules:
+        if isinstance(rule, shelf.OpeningByScore):
+            points = [rule.points[sum(score >= step for step in rule.scores)] for score in scores]
+    return [options | {"opening_points": needed} for needed in points]

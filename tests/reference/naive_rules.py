@@ -25,6 +25,10 @@ def in_order(cards):
     return sorted(cards, key=ORDER.__getitem__)
 
 
+def verb(move):
+    return move.partition(" ")[0]
+
+
 def full_deck(rules):
     return in_order((SUITED + ["JK"] * rules["jokers_per_deck"]) * rules["decks"])
 
@@ -53,6 +57,12 @@ def all_sets(position, side):
     """The side's open sets by name, and its closed sets under "closed 0", "closed 1" and so on."""
     closed = enumerate(position["closed"][side])
     return position["sets"][side] | {f"closed {place}": cards for place, (_, cards) in closed}
+
+
+def holding(rules, position):
+    """The mover's hand, and its side's sets with the closed ones among them."""
+    seat = position["to_move"]
+    return position["hands"][seat], all_sets(position, side_of(rules, seat))
 
 
 def open_sets(sets):
@@ -371,6 +381,12 @@ def moves_that_let_turn_end(rules, position, hand, sets, moves):
     return {move for move in moves if search.turn_can_end(before_foot(rules, position, move))}
 
 
+def lays_in_hand(rules, position):
+    """The melds and layoffs that fit, whether or not the turn could end after them."""
+    hand, sets = holding(rules, position)
+    return meld_moves(rules, hand, sets) | layoff_moves(rules, hand, sets)
+
+
 def must_lay(rules, hand, lays):
     """Does `forced_sets` bar every discard, when these are the legal lays?"""
     if not rules["forced_sets"]:
@@ -392,12 +408,10 @@ def legal_moves(rules, position):
         return set()
     if position["phase"] == "round_over":
         return {"deal"}
-    hand = position["hands"][position["to_move"]]
-    sets = all_sets(position, side_of(rules, position["to_move"]))
+    hand, sets = holding(rules, position)
     if position["phase"] == "draw":
         return draw_moves(rules, position, hand, sets)
-    lays = meld_moves(rules, hand, sets) | layoff_moves(rules, hand, sets)
-    lays = moves_that_let_turn_end(rules, position, hand, sets, lays)
+    lays = moves_that_let_turn_end(rules, position, hand, sets, lays_in_hand(rules, position))
     return lays | discard_moves(rules, position, hand, sets, lays)
 
 
@@ -472,8 +486,8 @@ def move_cards(rules, position, move, chance):
         if len(growing[name]) == rules["close_sets_at"]:
             closed.append((name, growing.pop(name)))
 
-    verb, *words = move.split()
-    if verb == "draw":
+    kind, *words = move.split()
+    if kind == "draw":
         if stock_is_spent(rules, after):
             assert rules["pile_outlasts_stock"]
             return after, True
@@ -483,33 +497,33 @@ def move_cards(rules, position, move, chance):
                 to_hand([stock.pop(0)], seen=False)
         if not replace_aside_cards(rules, after, seat, chance):
             return after, True
-    elif verb == "take":
+    elif kind == "take":
         after["taken"] = pile[-1]
         to_hand([pile.pop()], seen=True)
-    elif verb == "pile":
+    elif kind == "pile":
         to_table([*from_hand(words), pile.pop()])
         gone = 1
         while pile and (rules["pile_limit"] is None or gone < rules["pile_limit"]):
             to_hand(lay_aside(rules, after, seat, [pile.pop()]), seen=True)
             gone += 1
-    elif verb == "layoff" and "on" in words:
+    elif kind == "layoff" and "on" in words:
         to_table(from_hand(words[:1]), words[2])
-    elif verb in ("meld", "layoff"):
+    elif kind in ("meld", "layoff"):
         to_table(from_hand(words))
-    elif verb == "pass":
+    elif kind == "pass":
         sets = all_sets(after, side)
         if is_short_of_opening(rules, sets):
             to_hand([card for cards in sets.values() for card in cards], seen=True)
             growing.clear()
             closed.clear()
     else:
-        assert verb == "discard", move
+        assert kind == "discard", move
         pile.extend(from_hand(words))
 
-    if verb in ("discard", "pass"):
+    if kind in ("discard", "pass"):
         after["turn"] += 1
         after.update(phase="draw", to_move=(seat + 1) % rules["players"], taken=None)
-    if verb in ("draw", "take", "pile"):
+    if kind in ("draw", "take", "pile"):
         after["phase"] = "play"
         while rules["jokers"] == "banked" and "JK" in hand:
             if must_keep_card(rules, after, seat) and hand == ["JK"]:
@@ -535,7 +549,7 @@ def play(rules, position, move, stock=None):
         after["hands"][seat], after["feet"][seat] = after["feet"][seat], []
         blocked = not replace_aside_cards(rules, after, seat, stock)
 
-    ends_turn = move.split()[0] in ("discard", "pass")
+    ends_turn = verb(move) in ("discard", "pass")
     stock_blocks = stock_is_spent(rules, after) and not rules["pile_outlasts_stock"]
     if blocked:
         end_round(rules, after, went_out=None)

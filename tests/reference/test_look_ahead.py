@@ -257,7 +257,7 @@ def check_moves(state, verdict, rng, counts):
     assert [move for move in moves if refusals[move] is None] == legal
 
     # Copies are asked too, as an answer must not depend on what a listing has left behind.
-    searched = [move for move in moves if house.verb(move) in house.NEEDS_A_WAY]
+    searched = [move for move in moves if naive.verb(move) in house.NEEDS_A_WAY]
     for move in [rng.choice(moves), *rng.sample(searched, min(2, len(searched)))]:
         assert pickle.loads(saved).is_legal(parse_move(move)) == (move in legal), move
 
@@ -279,7 +279,7 @@ def check_history(view, position):
         (played.turn, played.seat, str(played.move), naive.in_order(texts(played.took)))
         for played in view.history
     ]
-    assert found == position["history"]
+    assert found == [played[:4] for played in position["history"]]
 
 
 def check_holding(view, options, position, move):
