@@ -23,6 +23,7 @@ import attrs
 import numpy as np
 
 import queens.rl
+import queens.tables
 from examples.own_rules import CaughtQueen, NaturalFinish, NoEarlyQueens
 from queens import (
     Deal,
@@ -125,7 +126,7 @@ def released(commit):
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         sys.path.insert(0, f"{folder}/src")
         package = importlib.import_module("queens")
-        for part in ("bots", "rl", "rules"):
+        for part in ("bots", "rl", "rules", "tables"):
             importlib.import_module(f"queens.{part}")
         del sys.path[0]
     assert package.__file__.startswith(folder)
@@ -133,27 +134,19 @@ def released(commit):
     return package
 
 
-def table_with_books(package):
-    rules = package.rules
-    books = [rules.OpeningByScore(), rules.UnlaidRanks(), rules.BooksToGoOut(count=2)]
-    return package.Variant.partnership().replace(draw_count=2, rules=books)
+def table_of(package, name):
+    return package.Variant.preset(name) if name in PRESETS else getattr(package.tables, name)()
 
 
-def against_0_3_0():
-    """The median of many pairs of slices."""
-    old = released("14e0fe2")
-    tables = {name: lambda package, name=name: package.Variant.preset(name) for name in PRESETS}
-    tables["90 to open"] = lambda package: package.Variant(opening_points=90)
-    tables["three sets"] = lambda package: package.Variant(opening_sets=3)
-    tables["with books"] = table_with_books
-    for play, names in {matches: tables, bot_play: tables, env_steps: PRESETS}.items():
-        for name in names:
-            loops = {package: play(tables[name](package), package) for package in (queens, old)}
-            interleave(loops, slices=20)  # To fill the caches.
-            pairs = [interleave(loops, slices=1) for _ in range(60)]
-            ratio = statistics.median(pair[queens] / pair[old] for pair in pairs)
-            rate = statistics.median(pair[queens] for pair in pairs)
-            print(f"{play.__name__:10}{name:12}{rate:9,.0f} decisions/s {ratio:6.2f} × 0.3.0")
+def against_0_4_0(plays=None, names=(*PRESETS, "canasta", "hand_and_foot")):
+    """Both run in this process, in turn."""
+    old = released("93b422c")
+    for play, name in itertools.product(plays or (matches, bot_play), names):
+        loops = {package: play(table_of(package, name), package) for package in (queens, old)}
+        interleave(loops, slices=20)  # To fill the caches.
+        rates = interleave(loops, slices=60)
+        ratio = rates[queens] / rates[old]
+        print(f"{play.__name__:10}{name:14}{rates[queens]:9,.0f} decisions/s {ratio:6.2f} × 0.4.0")
 
 
 def history(variant, length, seed=0):
@@ -625,7 +618,7 @@ def importing():
 
 PARTS = [
     against_peers,
-    against_0_3_0,
+    against_0_4_0,
     environment,
     with_rules,
     looking_and_remembering,
