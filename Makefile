@@ -56,6 +56,8 @@ proofs: $(VENV)/.test
 
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.reference.compare
+	$(BIN)/python -m tests.reference.test_demands 1000000
+	$(BIN)/python -m tests.reference.test_large_hands 10000
 
 shelf: $(VENV)/.test
 	$(BIN)/python -m tests.rules.test_soundness

@@ -4,60 +4,28 @@ Each move on which the search gives up is searched again, with the budget of all
 """
 
 import math
-import random
 import time
 from collections import Counter
-from itertools import count
+from itertools import cycle
 
-from queens import GameState, RuleError, Variant
+from queens import GameState
 from queens.bots import HeuristicBot, RandomBot
-from queens.rules import (
-    BooksToGoOut,
-    FrozenPile,
-    MustUseTopCard,
-    NoWildDiscards,
-    OpeningByScore,
-    StopCards,
-    UnlaidRanks,
-    WildsNeverOutnumber,
-)
-from queens.tables import canasta, hand_and_foot
 from queens.testing._usage import given_up_moves, wrongly_refused
 from tests.gallery import TABLES
+from tests.helpers import PRESETS
+from tests.house_rules import BookToGoOut, NoThrees, UseTheTop
 
 ROUNDS = 2  # Of each match.
-SHELF = [
-    BooksToGoOut(),
-    FrozenPile(),
-    MustUseTopCard(),
-    NoWildDiscards(),
-    OpeningByScore(points=(50, 90, 120, 150)),
-    StopCards(),
-    UnlaidRanks("3 A"),
-    WildsNeverOutnumber(),
-]
-
-
-def gallery():
-    """The variants in which a rule can refuse a lay or a discard."""
-    while True:
-        yield from (canasta(), hand_and_foot(), TABLES["dame_de_pique"])
-
-
-def mixes():
-    rng = random.Random(0)
-    while True:
-        preset = Variant.preset(rng.choice(["solo", "bank", "partnership", "mille"]))
-        rules = rng.sample(SHELF, rng.randint(3, 7))
-        yield preset.replace(take_top="always", draw_count=rng.choice([1, 2]), rules=rules)
+SEARCHING = [BookToGoOut(), NoThrees(), UseTheTop()]
+VARIANTS = {
+    "Dame de Pique": [TABLES["dame_de_pique"]],
+    "three rules": [preset.replace(take_top="always", rules=SEARCHING) for preset in PRESETS],
+}
 
 
 def positions(variants, make_bot):
-    for seed, variant in zip(count(), variants):
-        try:
-            state, bot = GameState.new(variant, seed=seed), make_bot(seed)
-        except RuleError:  # Banked jokers cannot be combined with points to open.
-            continue
+    for seed, variant in enumerate(cycle(variants)):
+        state, bot = GameState.new(variant, seed=seed), make_bot(seed)
         while len(state.rounds) < ROUNDS and not state.is_over:
             yield state
             state = state.apply(bot.choose(state.view(state.to_move)))
@@ -84,8 +52,5 @@ if __name__ == "__main__":
         ("HeuristicBot", HeuristicBot, 20_000),
         ("RandomBot", RandomBot, 10_000),
     ]:
-        for variants in (gallery, mixes):
-            print(
-                f"{name}, {variants.__name__}: {measure(variants(), make_bot, decisions)}",
-                flush=True,
-            )
+        for label, variants in VARIANTS.items():
+            print(f"{name}, {label}: {measure(variants, make_bot, decisions)}", flush=True)

@@ -2,17 +2,15 @@
 
 import attrs
 
-from queens import Discard, LayOff, Meld, Move, PlayerView, Rank, Rule, TakePile
+from queens import CardSet, Discard, LayOff, Meld, Move, PlayerView, Rank, Rule, Take, TakePile
 
 
 @attrs.frozen
 class JokerStopsThePile(Rule):
     """The pile cannot be taken while a joker is on top."""
 
-    looks_ahead = False  # It never bars a lay or a discard.
-
-    def refuse(self, view: PlayerView, move: Move) -> str | None:
-        if isinstance(move, TakePile) and view.pile[-1].rank is Rank.JOKER:
+    def refuse_take(self, view: PlayerView, side: int, way: Take) -> str | None:
+        if way is not Take.TOP and view.pile[-1].rank is Rank.JOKER:
             return "A joker on top stops the pile."
         return None
 
@@ -33,15 +31,25 @@ class OwnSetFirst(Rule):
 
 @attrs.frozen
 class JokersDoNotOpen(Rule):
-    """A set of jokers or of twos does not count towards those that a side needs to open."""
+    """A side opens with sets other than jokers and twos, and lays those before anything else."""
 
     def refuse(self, view: PlayerView, move: Move) -> str | None:
         sets = view.sets[view.variant.side_of(view.to_move)]
-        if not isinstance(move, Discard):
-            if view.hand_sizes[view.to_move] > 3 or (left := view.after(move)).hand:
-                return None  # The turn goes on.
-            sets = left.sets
-        counting = sum(laid.rank not in (Rank.JOKER, None) for laid in sets)
-        if sets and counting < view.variant.opening_sets:
-            return "A set of jokers or twos does not count towards your opening."
-        return None
+        if not isinstance(move, Meld | LayOff | Discard) or _has_opened(view, sets):
+            return None
+        if isinstance(move, Discard) and not sets:
+            return None
+        if isinstance(move, Meld):
+            after = view.after(move)
+            starts_a_set = _counted(after.sets) > _counted(sets)
+            if starts_a_set and (after.hand or _has_opened(view, after.sets)):
+                return None
+        return "Finish your opening first. A set of jokers or twos does not count towards it."
+
+
+def _has_opened(view: PlayerView, sets: tuple[CardSet, ...]) -> bool:
+    return _counted(sets) >= view.variant.opening_sets
+
+
+def _counted(sets: tuple[CardSet, ...]) -> int:
+    return sum(laid.rank not in (Rank.JOKER, None) for laid in sets)

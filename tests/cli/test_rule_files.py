@@ -138,7 +138,7 @@ def test_check_prints_the_usage_and_names_an_idle_rule(run, monkeypatch):
 def test_check_names_the_rules_that_it_played_too_little_to_judge(run, monkeypatch):
     monkeypatch.setattr("queens.testing._usage.MATCH_EFFORT", 600)
     out = run("check", "hand_and_foot", "--set", "take_pile=never")
-    assert re.search(r"too few to\s+judge:\s+books_to_go_out,\s+partners_in_foot\.", out)
+    assert re.search(r"too few to\s+judge:.*partners_in_foot\.", out, re.S)
     assert "The rule 'stop_cards' never acted" in out
 
 

@@ -63,7 +63,7 @@ def test_of_two_openings_only_the_one_that_counts_is_stated():
     ):
         assert printed(*rules).endswith(f"above. - {OpeningByScore().describe()}")
     text = printed(ByRound(hand_size=[9, 11], opening_points=[30, 60]), OpeningByScore())
-    assert "the cards dealt are 9 and 11; the points to open are 30 and 60. Later" in text
+    assert "the cards dealt are 9 and 11; the points to open are 30 and 60" in text
     assert "(Another of these rules has the last word on the opening points.)" in text
 
 

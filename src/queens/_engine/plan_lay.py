@@ -55,13 +55,13 @@ def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
 
 
 def find_lays(turn: Turn, cards: bytes, target: int | None) -> tuple[Lay, ...]:
+    """Legal moves that lay these cards, all in the `target` slot if one is given. Or none."""
     solved = turn.duties().plan(cards, target)
     if solved is None:
         return ()
     moves = _legal_start(turn, solved, cards)
-    if not moves and isinstance(
-        turn, HouseTurn
-    ):  # A rule's `refuse` or `refuse_out` bars that way.
+    if not moves and isinstance(turn, HouseTurn):
+        # A rule's `refuse` or `refuse_out` bars that way.
         search = Search(turn.rulebook.refuse_rules, turn.view_of, by_order=False)
         start = TurnBeforeForcedSets(turn.board, turn.hand, turn.hand_sizes, turn.stock_size)
         moves = _legal_start(turn, search.finish(start, RETRIES_BUDGET, cards, target) or (), cards)
@@ -100,7 +100,9 @@ class SetBonuses:
     def at(self, turn: Turn) -> int:
         """The bonuses at the first turn, or at one that lays from it lead to."""
         rulebook, sets = turn.rulebook, turn.tableau.sets
-        points = sets_value(rulebook, sets, went_out=False) - rulebook.value(b"".join(sets))
+        points = 0
+        if rulebook.variant.full_set_multiplier > 1:
+            points = sets_value(rulebook, sets, went_out=False) - rulebook.value(b"".join(sets))
         if rulebook.score_set_rules:
             points += sum([set_points(rulebook, shape) for shape in shapes_of(rulebook, sets)])
         if rulebook.score_rules:

@@ -1,7 +1,7 @@
 """A side's tableau: its sets on the table, and which cards each of them accepts."""
 
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, cycle
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -150,11 +150,8 @@ class Tableau(NamedTuple):
 
 def each_set(sets: tuple[bytes, ...]) -> list[tuple[int, bytes]]:
     """The slot and the cards of every set, by slot, with closed sets before the open one."""
-    if len(sets) <= len(SLOTS):  # None is closed.
-        return [(slot, cards) for slot, cards in enumerate(sets) if cards]
-    closed_first = [*enumerate(sets[len(SLOTS) :]), *enumerate(sets[: len(SLOTS)])]
-    found = [(place % len(SLOTS), cards) for place, cards in closed_first if cards]
-    return sorted(found, key=itemgetter(0))
+    closed_first = sets[len(SLOTS) :] + sets[: len(SLOTS)]
+    return sorted(compress(zip(cycle(SLOTS), closed_first), closed_first), key=itemgetter(0))
 
 
 def closed_sets(sets: tuple[bytes, ...], slot: int) -> list[bytes]:

@@ -42,11 +42,12 @@ class Quota(NamedTuple):
 
     def met_by(self, shapes: Iterable[Shape]) -> int:
         """How many of these sets count."""
+        books = [shape for shape in shapes if shape.naturals + shape.wilds >= self.size]
         return sum(
-            shape.size >= self.size
-            and self.kind in (None, kind_of(shape))
-            and self.slot in (None, shape.slot)
-            for shape in shapes
+            [
+                self.kind in (None, kind_of(book)) and self.slot in (None, book.slot)
+                for book in books
+            ]
         )
 
 

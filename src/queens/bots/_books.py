@@ -40,18 +40,19 @@ class Paid(NamedTuple):
 
 def books_needed(turn: Turn, side: int) -> tuple[Needed, ...]:
     """For each demand that a side has yet to meet, what it lacks."""
-    books, sets = turn.board.round.terms[side].books, turn.board.tableaus[side].sets
-    return _books_needed(turn.rulebook, books, sets) if books else ()
+    if not (demands := turn.board.round.terms[side].books):
+        return ()
+    shortest = min([books.size for books in demands])
+    shapes = shapes_of(turn.rulebook, turn.board.tableaus[side].sets)
+    return _books_needed(demands, tuple([shape for shape in shapes if shape.size >= shortest]))
 
 
 @lru_cache(maxsize=256)
-def _books_needed(
-    rulebook: Rulebook, demands: tuple[Books, ...], sets: tuple[bytes, ...]
-) -> tuple[Needed, ...]:
+def _books_needed(demands: tuple[Books, ...], shapes: tuple[Shape, ...]) -> tuple[Needed, ...]:
     return tuple(
         Needed(books.size, lacking, RANKS.index(books.rank) if books.rank else None)
         for books in demands
-        if (lacking := books_lacking(books, shapes_of(rulebook, sets)))
+        if (lacking := books_lacking(books, shapes))
     )
 
 

@@ -176,7 +176,8 @@ class UsageCounter:
         # A rule may act only in some rounds, and then a few slow ones do not show that it is idle.
         acts_on_moves = any(rules_with((rule,), method) for method in ("refuse_set", "refuse_take"))
         is_often_asked = acts_on_moves or rule in rulebook_for(self.variant).firm_rules
-        if not is_often_asked and self.rounds < _ENOUGH_ROUNDS:
+        is_short = self.rounds < _ENOUGH_ROUNDS or self.moves < self.budget.left / 3
+        if is_short and not is_often_asked:
             return False
         return not self.acted[name] or (self.gave_way[name] > 0 and not self.refused[name])
 
