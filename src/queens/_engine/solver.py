@@ -33,8 +33,10 @@ from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook, rank_of
 from queens._engine.tableau import accepts_with_no_sets, shape_of, shapes_of
 from queens._engine.terms import Quota
 from queens._model.cards import Card
-from queens._model.codes import JOKER, decode, rank_groups
+from queens._model.codes import JOKER, decode, rank_groups, without
 from queens._model.moves import Lay, LayOff, Meld
+
+_FEW_WILDS = 6
 
 
 class Goal(NamedTuple):
@@ -61,6 +63,16 @@ class Goal(NamedTuple):
 
 
 def is_possible(goal: Goal) -> bool:
+    rulebook, (may, must) = goal.rulebook, goal.stages[-1]
+    if goal.points > rulebook.value(may):
+        return False
+    # The work grows with the wilds, and a seat that stays in seldom needs more than a few.
+    wilds = rulebook.wilds_in(may)
+    if len(wilds) > _FEW_WILDS and goal.most_left == UNLIMITED and len(goal.stages) == 1:
+        spare = without(rulebook.highest_first(wilds)[_FEW_WILDS:], must)
+        fewer = goal._replace(stages=((without(may, spare), must),))
+        if any(_Fold(fewer).finishes(goal.points, goal.new_sets)):
+            return True
     return any(_Fold(goal).finishes(goal.points, goal.new_sets))
 
 
