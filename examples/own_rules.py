@@ -58,9 +58,10 @@ class NaturalFinish(Rule):
         return tuple(filter(is_natural, usual))
 
 
-HOUSE = Variant.partnership().replace(
-    rules=[NoEarlyQueens(stock=30), CaughtQueen(), OutOnTheQueen(), NaturalFinish()],
-    max_rounds=20,
+HOUSE = (
+    Variant.partnership()
+    .replace(max_rounds=20)
+    .with_rules(NoEarlyQueens(stock=30), CaughtQueen(), OutOnTheQueen(), NaturalFinish())
 )
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The tables in `examples/gallery/`, and those of `queens.tables`."""
 
 from examples.web.ways import GALLERY, choose
-from queens import tables
 
-TABLES = {name: choose(name, "").variant for name in [*GALLERY, *tables.__all__]}
+TABLES = {name: choose(name, "").variant for name in [*GALLERY, "canasta", "hand_and_foot"]}

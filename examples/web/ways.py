@@ -23,7 +23,7 @@ from queens import (
 
 RULES = [FirstToTheTarget, JokerStopsThePile, OwnSetFirst, JokersDoNotOpen, CutWithoutTheUpcard]
 PRESETS = {name: f"base = {name}" for name in ("partnership", "solo", "bank", "mille")}
-TABLES = {name: f"base = {name}" for name in tables.__all__}
+TABLES = {name: f"base = {name}" for name in tables.NAMES if name not in PRESETS}
 GALLERY = {
     path.stem: path.read_text("utf-8")
     for path in sorted(Path(__file__).parents[1].glob("gallery/*.toml"))

@@ -56,7 +56,8 @@ from queens._model.moves import (
 )
 from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult, SideScore
-from queens._model.sets import CardSet, Opening
+from queens._model.sets import BookKind, CardSet, Opening
+from queens._model.standing import PileStatus, ToGoOut
 from queens._play.game import Game
 from queens._play.score_pad import ScorePad, match_winners, score_round
 from queens._play.state import GameState, Holding, PlayerView
@@ -66,6 +67,7 @@ from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 
 __all__ = [
+    "BookKind",
     "Card",
     "CardSet",
     "CardValues",
@@ -102,6 +104,7 @@ __all__ = [
     "Passed",
     "Phase",
     "PileOnWildRule",
+    "PileStatus",
     "Played",
     "PlayerView",
     "QueensError",
@@ -123,6 +126,7 @@ __all__ = [
     "TakePileRule",
     "TakeTop",
     "TakeTopRule",
+    "ToGoOut",
     "TookPile",
     "TookTop",
     "UpcardBuried",

@@ -7,8 +7,11 @@
 """
 
 from queens import InvalidVariantError, Options, Variant, rules
+from queens._model.errors import quoted, suggestion
+from queens._model.text import letters_of
+from queens._variant.presets import PRESETS
 
-__all__ = ["canasta", "hand_and_foot"]
+__all__ = ["NAMES", "canasta", "hand_and_foot", "named"]
 
 # What the two games have in common.
 _BOTH: Options = {
@@ -84,6 +87,28 @@ def hand_and_foot(players: int = 4) -> Variant:
             rules.BookBonus(clean=500, dirty=300, wild=1500),
         ],
     )
+
+
+_TABLES = {"canasta": canasta, "hand_and_foot": hand_and_foot}
+
+NAMES: tuple[str, ...] = (*PRESETS, *_TABLES)
+"""The names of the presets, and then of the tables here."""
+
+
+def named(name: str, players: int | None = None) -> Variant:
+    """A preset or a table, by the name that a house-rules file would use.
+
+    >>> named("Hand and Foot", players=2) == hand_and_foot(2)
+    True
+    """
+    known = {letters_of(one): one for one in NAMES}
+    if not isinstance(name, str) or letters_of(name) not in known:
+        message = f"There is no preset or table {quoted(name)}. {suggestion(name, NAMES)}"
+        raise InvalidVariantError(message, option="base")
+    name = known[letters_of(name)]
+    if name in PRESETS:
+        return Variant.preset(name, players)
+    return _TABLES[name]() if players is None else _TABLES[name](players)
 
 
 def _check_players(game: str, players: object, *, most: int) -> None:

@@ -160,7 +160,10 @@ def test_a_book_of_one_rank():
     rules = [BooksToGoOut(size=4), BooksToGoOut(size=4, rank="7"), BookBonus(4, 50, rank="7")]
     variant = MILLE.replace(rules=rules)
     error = refusal(laying(variant, "KS", ["KC KD KH", "7C 7D 7H"]), "layoff KS")
-    assert str(error) == "Your side needs a set of four sevens to go out."
+    assert (
+        str(error) == "Your side needs a set of four sevens to go out. "
+        "It would still lack one book of four sevens."
+    )
     state = play(laying(variant, "7S", ["KC KC KD KH", "7C 7D 7H"]), "layoff 7S")
     assert state.rounds[0].sides[0].bonuses == (("book_bonus", 50),)
 

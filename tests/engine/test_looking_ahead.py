@@ -76,10 +76,7 @@ def test_either_set_may_be_laid_but_not_both():
     sentence = "You need a set of seven to go out."
     assert error.reason is Reason.HOUSE_RULE
     assert error.details == {"rule": "book_to_go_out", "sentence": sentence, "ahead": True}
-    assert str(error) == (
-        "After that you could not end your turn without breaking a house rule (book_to_go_out): "
-        f'"{sentence}"'
-    )
+    assert str(error) == f"After that you could not end your turn. {sentence}"
 
 
 def test_an_opening_that_needs_forbidden_cards_is_not_begun():
@@ -182,8 +179,8 @@ def test_a_move_on_which_the_search_gives_up_is_refused_and_says_so():
     error = refusal(state, "take")
     assert (error.reason, error.details["gave_up"]) == (Reason.HOUSE_RULE, True)
     assert str(error) == (
-        "The search gave up before it found a way to end your turn after that without breaking a "
-        'house rule (use_the_top): "Lay the card that you took."'
+        "The search gave up before it found a way to end your turn after that. "
+        "Lay the card that you took."
     )
     assert formats.loads(formats.dumps(error), IllegalMoveError).details == error.details
 

@@ -56,7 +56,7 @@ def test_a_selection_goes_down_the_way_a_player_would_lay_it(variant, cards, set
             [],
             None,
             "too_few_cards",
-            "A new set of sevens needs three cards, wilds included.",
+            "A new set of sevens needs three cards.",
             None,
         ),
         (
@@ -65,7 +65,7 @@ def test_a_selection_goes_down_the_way_a_player_would_lay_it(variant, cards, set
             [],
             None,
             "too_few_cards",
-            "A new set of sevens needs three cards, wilds included.",
+            "A new set of sevens needs three cards.",
             None,
         ),
         (MILLE, "2C", [], None, "no_such_set", "Your side has no set for 2C to go on.", None),
@@ -128,7 +128,7 @@ def test_too_few_cards_are_counted():
     with pytest.raises(IllegalMoveError) as caught:
         plan(MILLE, "5C 5D 5H 6C 6D")
     assert caught.value.details == {"count": 2, "rank": Rank.SIX}
-    assert str(caught.value) == "A new set of sixes needs three cards, wilds included."
+    assert str(caught.value) == "A new set of sixes needs three cards."
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ class TestOptions:
             GrowingHands(), calling("round_options", lambda s: starts.append(s) or {})
         )
         position(variant, "5C", round_number=3, dealer=1, scores=[5, -9])
-        changed = variant.replace(hand_size=5)
+        changed = variant.replace(rules=[]).replace(hand_size=5, rules=variant.rules)
         assert starts == [RoundStart(variant=changed, round_number=3, dealer=1, scores=(5, -9))]
 
     def test_refuse_and_score_see_the_rounds_options(self):

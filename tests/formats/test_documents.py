@@ -69,6 +69,12 @@ def test_the_frozen_files_of_version_1_open_whole(kind):
     assert not VALIDATORS[kind].is_valid(SAVED[kind] | {"extra": 1})
 
 
+def without_answers(text):
+    """A document without the answers that a view has had since 0.5.0. They come last."""
+    before, found, _ = text.partition(', "pile_status":')
+    return before + "}" if found else text
+
+
 def test_the_frozen_files_keep_their_future():
     game, state = from_dict(SAVED["game"], Game), from_dict(SAVED["state"], GameState)
     events = from_dict(SAVED["events"], list[Event])

@@ -7,7 +7,7 @@ import pytest
 from queens import IllegalMoveError, TakePile, Variant
 from queens.formats import dumps, load_variant, loads, to_dict
 from queens.rules import BookBonus, BooksToGoOut, ByRound, ConcealedBonus, LoserDeals, StopCards
-from tests.formats.test_documents import CLASSES, FROZEN, VALIDATORS
+from tests.formats.test_documents import CLASSES, FROZEN, VALIDATORS, without_answers
 from tests.helpers import refusal
 
 HOUSE = Variant.partnership().replace(
@@ -36,7 +36,7 @@ def saved(kind):
 @pytest.mark.parametrize("kind", FILES)
 def test_each_opens_whole(kind):
     text = (FROZEN / FILES[kind]).read_text().strip()
-    assert dumps(saved(kind)) == text
+    assert without_answers(dumps(saved(kind))) == text
     VALIDATORS[kind].validate(json.loads(text))
 
 

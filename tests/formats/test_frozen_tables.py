@@ -8,7 +8,7 @@ import pytest
 from queens import LaidAside, Pass, Rank, UpcardCovered, tables
 from queens.formats import dumps, load_variant, loads
 from queens.rules import BooksToGoOut, ConcealedBonus, HeldPenalty
-from tests.formats.test_documents import CLASSES, FROZEN, VALIDATORS
+from tests.formats.test_documents import CLASSES, FROZEN, VALIDATORS, without_answers
 
 FOLDER = FROZEN / "0.4.0"
 NAMES = [
@@ -27,7 +27,7 @@ def saved(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_each_opens_whole(name):
     text = (FOLDER / f"{name}.json").read_text().strip()
-    assert dumps(saved(name)) == text
+    assert without_answers(dumps(saved(name))) == text
     data = json.loads(text)
     VALIDATORS[data["kind"]].validate(data)
 

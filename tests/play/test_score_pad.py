@@ -197,7 +197,7 @@ def test_a_correction_checks_the_later_rounds_again():
 @pytest.mark.parametrize(
     ("rule", "sets", "message"),
     [
-        (BooksToGoOut(), [["K K K"], []], "Seat 0 went out, but .*'books_to_go_out'.* of seven"),
+        (BooksToGoOut(), [["K K K"], []], "Seat 0 went out, but a house rule .* of seven"),
         (UnlaidRanks(), [["K K K"], ["3 3 3"]], r"sets\[1\]: .*'unlaid_ranks'.* never laid"),
         (WildsNeverOutnumber(), [["K 2 2"], []], r"sets\[0\]: .* more wilds than natural"),
     ],

@@ -10,7 +10,7 @@ import rich.pretty
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from queens import CutForDeal, Draw, Game, Phase, UpcardBuried, formats, render
+from queens import CutForDeal, Draw, Game, Phase, UpcardBuried, formats, render, tables
 from queens._model.moves import TakeOrLay
 from queens.rl._observation import observation
 from queens.rules import BooksToGoOut
@@ -37,7 +37,10 @@ def all_that_is_given(state, seat, moves):
         view.sample(1),
         [view.after(move) for move in view.legal_moves()[:50]],
         [view.preview(move) for move in view.legal_moves()[:20] if isinstance(move, TakeOrLay)],
-        view.history if state.variant.rules else None,
+        view.history if any(rule.remembers for rule in state.variant.rules) else None,
+        (view.pile_status, view.to_go_out, view.has_opened, view.laid_points),
+        (state.pile_status, state.to_go_out, state.has_opened, state.laid_points),
+        [(view.book_kind(laid), view.is_closed(laid)) for sets in view.sets for laid in sets],
         formats.dumps(view),
         render.text(view),
         render.svg(view),
@@ -51,9 +54,12 @@ def all_that_is_given(state, seat, moves):
 RULES = [BookToGoOut(4), NoTakingBack(), PileTax()]
 
 
-@settings(max_examples=50)
+@settings(max_examples=80)
 @given(
-    states() | states(variants(PARTNERSHIP, hand_size=st.integers(3, 9), rules=RULES)), st.data()
+    states()
+    | states(variants(PARTNERSHIP, hand_size=st.integers(3, 9), rules=RULES))
+    | states(st.sampled_from([tables.canasta(), tables.hand_and_foot()])),
+    st.data(),
 )
 def test_states_that_differ_only_in_secrets_look_the_same(state, data):
     seat = data.draw(seats(state))

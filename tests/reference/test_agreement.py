@@ -55,7 +55,7 @@ def test_the_naive_rules_agree_on_ways_to_draw():
 def test_the_naive_rules_agree_on_feet_aside_cards_and_closed_sets():
     seen = Counter()
 
-    @settings(max_examples=60)
+    @settings(max_examples=90)
     @given(foot_variants(), st.integers(0, 2**64))
     def agree(variant, seed):
         compare(variant, seed, 300, seen)

@@ -12,6 +12,7 @@ import pytest
 
 from queens import GameState, IllegalMoveError, Reason, Variant
 from queens import rules as shelf
+from queens._engine.playable import can_anybody_go_out
 from tests.reference import house_rules as own
 from tests.reference import naive_demands as demands
 from tests.reference import naive_house as house
@@ -307,7 +308,7 @@ def compare_table(seed, counts):
     ranks = [*naturals, "2", "JK"]
     rules = random_rules(rng, options, ranks)
     variant = Variant.partnership().replace(**options, rules=rules)
-    for _ in range(3):
+    for _ in range(3 if can_anybody_go_out(variant) else 0):
         compare_round(variant, ranks, rng, counts)
 
 

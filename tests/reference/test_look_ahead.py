@@ -22,6 +22,7 @@ from queens import (
     parse_move,
 )
 from queens import rules as shelf
+from queens._engine.playable import can_anybody_go_out
 from tests.reference import house_rules as own
 from tests.reference import naive_house as house
 from tests.reference import naive_rules as naive
@@ -340,6 +341,8 @@ def compare_match(variant, seed, most):
     if bars_banked_jokers(options, twins):
         with pytest.raises(RuleError):
             first_deal(variant, options, rng)
+        return Counter(["variants refused"])
+    if not can_anybody_go_out(variant):
         return Counter(["variants refused"])
     position = None
     try:

@@ -161,8 +161,8 @@ def test_a_score_sheet_names_the_rules_that_gave_points():
     state = laying(HOUSE, "", hands=["QS", "QS", "3C", "3D"])
     assert render.score_sheet(play(state, "discard QS"), names=[*"NESW"]).splitlines() == [
         "Round  Side   Sets  Held  Bonus  Score  Total  Out  House rules",
-        "    1  N & S     0     0    200    200    200  N    out_on_the_queen +200",
-        "       E & W     0  -105   -100   -205   -205       caught_queen -100",
+        "    1  N & S     0     0    200    200    200  N    out on the queen +200",
+        "       E & W     0  -105   -100   -205   -205       caught queen -100",
     ]
 
 

@@ -17,6 +17,7 @@ from queens._model.persistent_list import PersistentList
 from queens._model.refusals import Fault, Reason
 from queens._model.results import RoundResult
 from queens._model.sets import Opening
+from queens.demands import StayIn
 
 Hands: TypeAlias = tuple[bytes, ...]  # by seat
 Sets: TypeAlias = tuple[tuple[bytes, ...], ...]  # by side and slot
@@ -127,6 +128,13 @@ class Board(NamedTuple):
     def must_keep_discard(self) -> bool:
         """Whether `discard_to_go_out` binds the seat to move. It does not while it has a foot."""
         return self.round.rulebook.variant.discard_to_go_out and not self.foot_sizes[self.to_move]
+
+    def binds(self, demand: StayIn, side: int) -> bool:
+        """Whether a demand to stay in holds now for a seat of this side that has no foot."""
+        feet = self.foot_sizes[side :: len(self.tableaus)]
+        if demand.while_foot and not (len(feet) > 1 and any(feet)):
+            return False
+        return demand.before_turn is None or self.turns_played < demand.before_turn
 
     def takeable_pile(self) -> bytes:
         """The cards that `TakePile` would take, top last: all of them, or up to `pile_limit`."""

@@ -191,12 +191,8 @@ class Duties(NamedTuple):
         )
 
     def _must_stay_in(self) -> bool:
-        board, sides = self.board, self.rulebook.side_count
-        return any(
-            (demand.before_turn is None or board.turns_played < demand.before_turn)
-            and (not demand.while_foot or any(board.foot_sizes[board.to_move % sides :: sides]))
-            for demand in self.terms.stay_in
-        )
+        side = self.rulebook.side_of[self.board.to_move]
+        return any(self.board.binds(demand, side) for demand in self.terms.stay_in)
 
     def _first_set_is_special(self) -> bool:
         """The solver takes it that the side has a set, so a natural opening is tried lay by lay."""

@@ -89,18 +89,18 @@ def _settle(position: Position, seat: int, move: Move, log: EventLog | None) -> 
         board = position.board
     if board.phase is DRAW and not blocked:
         # After a `Draw` the phase is still the same only if there was no card to draw.
-        blocked = type(move) is Draw or is_blocked(board, position.stock)
+        blocked = type(move) is Draw or is_blocked(board, len(position.stock))
     if blocked:
         return _end_round(position, move, log, went_out=None)
     return position
 
 
-def is_blocked(board: Board, stock: bytes) -> bool:
+def is_blocked(board: Board, stock_size: int) -> bool:
     """Whether the round ends, with nobody out, before the turn that would start on this board."""
     variant = board.round.rulebook.variant
     if board.turns_played >= variant.turn_limit:
         return True
-    return not (stock or can_reshuffle(board) or variant.pile_outlasts_stock)
+    return not (stock_size or can_reshuffle(board) or variant.pile_outlasts_stock)
 
 
 def jokers_to_bank(board: Board, hand: bytes) -> bytes:

@@ -17,12 +17,11 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 from queens._engine import rule_calls
 from queens._engine.board import PLAY, Board
 from queens._engine.discarding import threes_of_a_kind, uses_one_of
-from queens._engine.drawing import way_of
-from queens._engine.rule_calls import Objection, first_objection, take_objection
+from queens._engine.rule_calls import Objection, first_objection
 from queens._engine.search import LookAhead, ViewOf, objection_to_going_out
 from queens._engine.turn import Turn, TurnBeforeForcedSets, without_rules
 from queens._model.cards import CARDS, Rank
-from queens._model.moves import Discard, Lay, M, Move, Pass, TakeOrLay, TakePile, TakeTop
+from queens._model.moves import Discard, Lay, M, Move, Pass, TakeOrLay
 from queens._model.refusals import Fault, Reason
 from queens._variant.rule import Rule
 
@@ -70,7 +69,6 @@ class HouseTurn(TurnBeforeForcedSets):
 
     @property
     def spectator(self) -> "PlayerView":
-        """The view that is passed to `refuse_take`."""
         return self.view_of(without_rules(self), False)
 
     def legal_moves(self) -> tuple[Move, ...]:
@@ -95,14 +93,6 @@ class HouseTurn(TurnBeforeForcedSets):
         firm = self.rulebook.firm_rules
         objection = first_objection(firm, self.view, move) if firm else None
         return objection or objection_to_going_out(self, move)
-
-    def take_objections(self, moves: Iterable[Move]) -> Refused:
-        if not (rules := self.rulebook.refuse_take_rules):
-            return {}
-        ways = {m: way_of(self.rulebook, m) for m in moves if isinstance(m, TakeTop | TakePile)}
-        view, side = self.spectator, self.side
-        why = {way: take_objection(rules, view, side, way) for way in dict.fromkeys(ways.values())}
-        return {move: objection for move, way in ways.items() if (objection := why[way])}
 
     def _decide(self) -> Decision:
         moves, refused = super().legal_moves(), Refused()

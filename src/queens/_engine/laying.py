@@ -57,7 +57,16 @@ def meld_fault(mover: Mover, move: Meld) -> Fault | None:
     laid = shape_of(rulebook, slot, tableau.sets[slot])
     if laid.size >= 3:
         return Fault(Reason.SET_EXISTS)
-    return new_set_fault(rulebook, laid, wilds, tableau.accepts.has_a_set)
+    fault = new_set_fault(rulebook, laid, wilds, tableau.accepts.has_a_set)
+    if fault and fault.reason in (Reason.TOO_FEW_NATURALS, Reason.TOO_MANY_WILDS):
+        # These advise a count of wilds, so report any stricter limit instead.
+        for card in move.cards:
+            if never_laid := mover.terms.fault_of_rank(card.rank):
+                return never_laid
+        allowed = [count for count in tableau.accepts.rooms[slot].meld_wilds if count < wilds]
+        too_many = max(allowed, default=-1) + 1
+        return new_set_fault(rulebook, laid, too_many, tableau.accepts.has_a_set)
+    return fault
 
 
 def lay_off_fault(mover: Mover, move: LayOff) -> Fault | None:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from queens._engine.board import Board, Mover
+from queens._engine.board import Board
 from queens._engine.rulebook import Rulebook
 from queens._model.codes import sort_cards
 from queens._model.sets import Opening
@@ -26,10 +26,11 @@ def is_short_of_opening(rulebook: Rulebook, sets: tuple[bytes, ...], needed: Ope
     return count > 0 and (count < needed.sets or points < needed.points)
 
 
-def has_opened(mover: Mover) -> bool:
-    """Whether the mover's side has laid all that its opening needs."""
-    sets, has_a_set = mover.tableau.sets, mover.tableau.accepts.has_a_set
-    return has_a_set and not is_short_of_opening(mover.rulebook, sets, mover.opening)
+def has_opened(board: Board, side: int) -> bool:
+    """Whether a side has laid all that its opening needs, or has gone out with it waived."""
+    round, tableau = board.round, board.tableaus[side]
+    is_short = is_short_of_opening(round.rulebook, tableau.sets, round.openings[side])
+    return tableau.accepts.has_a_set and not (is_short and board.in_play)
 
 
 def cards_taken_back(board: Board) -> bytes:

@@ -9,7 +9,7 @@ from queens._engine.rulebook import JOKERS, WILD_SET, rank_of
 from queens._engine.sampling import sample_for_rules
 from queens._engine.scoring import ending_of, rule_points, set_points, sets_value
 from queens._engine.search import RETRIES_BUDGET, Search
-from queens._engine.tableau import no_such_set, shapes_of
+from queens._engine.tableau import no_such_set, set_fault, shapes_of
 from queens._engine.turn import HypotheticalTurn, Turn, TurnBeforeForcedSets
 from queens._model.cards import CARDS, Rank
 from queens._model.codes import JOKER, decode, rank_groups, sort_cards, without
@@ -152,10 +152,16 @@ class _Attempt:
         return tuple(self.moves)
 
     def meld(self, naturals: bytes) -> None:
-        cards = (naturals + self.turn.rulebook.wilds_in(self.left))[:3]
+        rulebook = self.turn.rulebook
+        cards = (naturals + rulebook.wilds_in(self.left))[:3]
         if len(cards) < 3:
-            rank = CARDS[cards[0]].rank
-            raise Fault(Reason.TOO_FEW_CARDS, count=len(self.left), rank=rank).error(None)
+            slot, rank = rulebook.slot_of[cards[0]], CARDS[cards[0]].rank
+            too_few = Fault(Reason.TOO_FEW_CARDS, count=len(self.left), rank=rank)
+            # More cards are no use for a rank that is never laid.
+            never_laid = self.turn.terms.fault_of_rank(rank)
+            if naturals and not self.turn.tableau.accepts.rooms[slot].meld_wilds:
+                never_laid = set_fault(rulebook, slot, 3, 0)
+            raise (never_laid or too_few).error(None)
         self.play(Meld(decode(cards)))
 
     def lay_wild(self, wild: int, slots: list[int]) -> None:

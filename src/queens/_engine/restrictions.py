@@ -12,12 +12,12 @@ from queens._engine.duties import Duties, duties_of
 from queens._engine.effects import preview
 from queens._engine.opening import laid_so_far
 from queens._engine.rule_calls import Objection
-from queens._engine.tableau import Room
-from queens._engine.terms import NO_TERMS, RuleDemand, Terms
+from queens._engine.tableau import Room, shapes_of
+from queens._engine.terms import NO_TERMS, RuleDemand, Terms, missing_books
 from queens._model.codes import JOKER
 from queens._model.moves import Discard, Lay, M, Move, TakeOrLay, TakePile
 from queens._model.refusals import Fault, Reason
-from queens.demands import OpeningWaived
+from queens.demands import Books, OpeningWaived
 
 _THREE_NATURALS = Room(meld_wilds=(0,), takes_own_card=False, takes_a_wild=False)
 
@@ -111,7 +111,11 @@ def restriction_fault(mover: Mover, move: Move) -> Fault | None:
         return _opening_fault(mover, move, before, after)
     rule, demand = _demand_at_fault(terms, is_allowed)
     turn_goes_on = type(move) is not Discard and bool(after.hand)
-    return Objection(rule, demand.sentence, ahead=turn_goes_on).fault()
+    fault = Objection(rule, demand.sentence, ahead=turn_goes_on).fault()
+    shapes = shapes_of(mover.rulebook, after.sets)
+    if isinstance(demand, Books) and (missing := missing_books(demand, shapes)):
+        fault.details["missing"] = missing
+    return fault
 
 
 def _demand_at_fault(terms: Terms, is_allowed: Callable[[Terms], bool]) -> RuleDemand:

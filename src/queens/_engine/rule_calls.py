@@ -17,7 +17,7 @@ from queens._model.sets import CardSet
 from queens._model.text import one_line
 from queens._variant.options import OPTIONS, JokerRule, validate_option
 from queens._variant.rule import RoundEnd, RoundStart, Rule
-from queens._variant.variant import Variant
+from queens._variant.variant import Variant, with_options
 from queens.demands import Demand
 
 if TYPE_CHECKING:
@@ -174,7 +174,7 @@ def round_options(rule: Rule, start: RoundStart) -> Variant:
             message = f"The rule {rule.name!r} sets {fixed[0]}, which holds for a whole match."
             raise RuleError(message)
         try:
-            return start.variant.replace(**changes) if changes else start.variant
+            return with_options(start.variant, **changes) if changes else start.variant
         except InvalidVariantError as error:
             message = f"The rule {rule.name!r} gives options that cannot be played. {error}"
             raise RuleError(message) from None

@@ -11,7 +11,7 @@ from queens._model.errors import InvalidVariantError
 from queens._variant.options import JokerRule, PileOnWildRule, TakePileRule, TakeTopRule
 from queens._variant.rule import Rule
 from queens._variant.rule_validation import rules_with
-from queens._variant.variant import Variant
+from queens._variant.variant import Variant, with_options
 
 # A side has a slot for the set of each rank, in the ranks' order, and a last one for the wild set.
 JOKERS = Rank.JOKER._place
@@ -161,7 +161,7 @@ def _build_rulebook(variant: Variant, _rules_repr: str) -> Rulebook:
         score_set_rules=rules_with(variant.rules, "score_set"),
         score_rules=rules_with(variant.rules, "score"),
         winners_rules=rules_with(variant.rules, "winners"),
-        without_rules=rulebook_for(variant.replace(rules=())) if variant.rules else None,
+        without_rules=rulebook_for(with_options(variant, rules=())) if variant.rules else None,
         round_options_rules=rules_with(variant.rules, "round_options"),
         points_to_open_rules=rules_with(variant.rules, "points_to_open"),
         next_dealer_rules=rules_with(variant.rules, "next_dealer"),

@@ -66,13 +66,14 @@ def is_possible(goal: Goal) -> bool:
     rulebook, (may, must) = goal.rulebook, goal.stages[-1]
     if goal.points > rulebook.value(may):
         return False
-    # The work grows with the wilds, and a seat that stays in seldom needs more than a few.
-    wilds = rulebook.wilds_in(may)
-    if len(wilds) > _FEW_WILDS and goal.most_left == UNLIMITED and len(goal.stages) == 1:
-        spare = without(rulebook.highest_first(wilds)[_FEW_WILDS:], must)
+    # The work grows with the wilds, and a goal that may leave cards seldom needs more than a few.
+    wilds, few = rulebook.wilds_in(may), _FEW_WILDS
+    while len(wilds) > few and goal.most_left == UNLIMITED and len(goal.stages) == 1:
+        spare = without(rulebook.highest_first(wilds)[few:], must)
         fewer = goal._replace(stages=((without(may, spare), must),))
         if any(_Fold(fewer).finishes(goal.points, goal.new_sets)):
             return True
+        few *= 2
     return any(_Fold(goal).finishes(goal.points, goal.new_sets))
 
 

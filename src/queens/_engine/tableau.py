@@ -82,9 +82,9 @@ def new_set_fault(rulebook: Rulebook, laid: Shape, wilds: int, has_a_set: bool) 
 
 def own_card_fault(rulebook: Rulebook, laid: Shape, has_a_set: bool) -> Fault | None:
     """Why a slot that `takes_lay_offs` cannot take one more card of its own kind."""
-    if not (laid.size or has_a_set):
-        return Fault(Reason.JOKER_NEEDS_OPENING)
-    return set_fault(rulebook, *laid.with_own_card())
+    if fault := set_fault(rulebook, *laid.with_own_card()):
+        return fault
+    return None if laid.size or has_a_set else Fault(Reason.JOKER_NEEDS_OPENING)
 
 
 def wild_card_fault(rulebook: Rulebook, laid: Shape, has_a_set: bool) -> Fault | None:

@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
+from queens._engine.rule_calls import Objection
 from queens._engine.rulebook import WILD_SET
 from queens._engine.tableau import Shape
-from queens._model.cards import CARDS
+from queens._model.cards import CARDS, Rank, plural
 from queens._model.codes import all_but, encode
+from queens._model.refusals import Fault
 from queens._model.sets import BookKind
+from queens._model.text import join_words, number_word
 from queens._variant.rule import Rule
 from queens.demands import (
     Books,
@@ -20,6 +23,8 @@ from queens.demands import (
     PileWaits,
     StayIn,
 )
+
+_USUAL_BOOK = 7
 
 D = TypeVar("D", bound=Demand)
 RuleDemand: TypeAlias = tuple[Rule, Demand]  # A demand, with the rule that makes it.
@@ -68,6 +73,34 @@ def books_lacking(books: Books, shapes: Sequence[Shape]) -> Counter[BookKind | N
     return lacking + Counter({None: of_any_kind - lacking.total()})
 
 
+def missing_books(books: Books, shapes: Sequence[Shape]) -> str:
+    """In words, the books that a side with these sets lacks for one demand. It may be empty."""
+    lacking = books_lacking(books, shapes)
+    other = "other " if len(lacking) > 1 else ""
+    parts = [
+        f"{number_word(count)} {f'{kind} ' if kind else other}book{'' if count == 1 else 's'}"
+        for kind, count in lacking.items()
+    ]
+    size = "" if books.size == _USUAL_BOOK else number_word(books.size)
+    cards = f"{size} {plural(books.rank) if books.rank else 'cards'}".strip()
+    return join_words(parts) + (f" of {cards}" if parts and (size or books.rank) else "")
+
+
+def fewest_books(quotas: Iterable[Quota], shapes: Sequence[Shape]) -> int:
+    """How many more books meet all the quotas. Each book has one kind, and one slot."""
+    lacking: Counter[tuple[BookKind | None, int | None]] = Counter()
+    for quota in quotas:
+        slot = WILD_SET if quota.kind is BookKind.WILD else quota.slot
+        lacking[quota.kind, slot] = max(
+            lacking[quota.kind, slot], quota.needed - quota.met_by(shapes)
+        )
+    kinds = {kind for kind, _ in lacking if kind}
+    slots = {slot for _, slot in lacking if slot is not None}
+    by_kind = [max(lacking[kind, None], sum(lacking[kind, s] for s in slots)) for kind in kinds]
+    by_slot = [max(lacking[None, slot], sum(lacking[k, slot] for k in kinds)) for slot in slots]
+    return max(lacking[None, None], sum(by_kind), sum(by_slot))
+
+
 class Terms(NamedTuple):
     """The demands, and each kind of them merged."""
 
@@ -82,6 +115,20 @@ class Terms(NamedTuple):
     pile_waits: bool
     must_lay_top: bool
     waives_opening: bool
+
+    def fault_of_rank(self, rank: Rank) -> Fault | None:
+        """The refusal to lay a card of this rank, if none is ever laid."""
+        for rule, demand in self.demands:
+            if isinstance(demand, NeverLaid) and demand.rank is rank:
+                return Objection(rule, demand.sentence).fault()
+        return None
+
+    def fault_of_unlaid_top(self) -> Fault | None:
+        """The refusal to take a card alone that cannot be laid, if it would have to be."""
+        for rule, demand in self.demands:
+            if isinstance(demand, LayTopCard):
+                return Objection(rule, demand.sentence).fault()
+        return None
 
     def without(self, dropped: Sequence[RuleDemand]) -> "Terms":
         kept = tuple(made for made in self.demands if made not in dropped)

@@ -1,17 +1,25 @@
 """`Turn`: the one place to ask what is legal."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Never, Self, assert_never
+from typing import TYPE_CHECKING, Any, Never, Self, assert_never
 
 from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Board, Mover, Phase
 from queens._engine.discarding import discard_fault, discards
-from queens._engine.drawing import draws, take_pile_fault, take_top_fault
+from queens._engine.drawing import (
+    can_reshuffle,
+    cards_drawn,
+    draws,
+    take_pile_fault,
+    take_top_fault,
+    way_of,
+)
 from queens._engine.duties import Duties, duties_of
-from queens._engine.effects import preview
+from queens._engine.effects import is_blocked, preview
 from queens._engine.laying import lay_off_fault, lays, meld_fault
-from queens._engine.opening import cards_taken_back
+from queens._engine.opening import cards_taken_back, has_opened
+from queens._engine.pile import needs_pair_fault, pile_stopped_fault, pile_ways, would_take_by_set
 from queens._engine.restrictions import apply_restrictions, restriction_fault
-from queens._engine.rule_calls import Objection
+from queens._engine.rule_calls import Objection, take_objection
 from queens._engine.tableau import NO_SETS, add_to_set
 from queens._model.codes import JOKER, SINGLE, replace_at, sort_cards, without
 from queens._model.errors import quoted
@@ -30,6 +38,9 @@ from queens._model.moves import (
     TakeTop,
 )
 from queens._model.refusals import Fault, Reason
+
+if TYPE_CHECKING:
+    from queens import PlayerView
 
 
 class Turn(Mover):
@@ -57,7 +68,7 @@ class Turn(Mover):
             return (Deal(),) if phase is ROUND_OVER else ()
         moves = draws(self)
         if len(moves) > 1 and self.rulebook.refuse_take_rules:
-            refused = self.take_objections(moves)
+            refused = self._take_objections(moves)
             return tuple([move for move in moves if move not in refused]) if refused else moves
         return moves
 
@@ -68,13 +79,13 @@ class Turn(Mover):
         elif type(move) is Draw:
             return self.phase_fault(DRAW)
         elif type(move) is LayOff:
-            fault = self.phase_fault(PLAY) or lay_off_fault(self, move)
+            fault = self.phase_fault(PLAY) or self._lay_off_fault(move)
         elif type(move) is Meld:
             fault = self.phase_fault(PLAY) or meld_fault(self, move)
         elif type(move) is TakeTop:
             fault = self.phase_fault(DRAW) or take_top_fault(self) or self._take_fault(move)
         elif type(move) is TakePile:
-            fault = self.phase_fault(DRAW) or take_pile_fault(self, move) or self._take_fault(move)
+            fault = self.phase_fault(DRAW) or self._take_pile_fault(move)
         elif type(move) is Deal:
             return self.phase_fault(ROUND_OVER)
         elif type(move) is Pass:  # The options always leave some other move.
@@ -85,9 +96,26 @@ class Turn(Mover):
             return fault
         return restriction_fault(self, move)
 
-    def take_objections(self, moves: Iterable[Move]) -> dict[Move, Objection]:
-        """The moves that a rule's `refuse_take` bars. Only a `HouseTurn` can ask it."""
-        return {}
+    @property
+    def spectator(self) -> "PlayerView | None":
+        """The view that is passed to `refuse_take`. Only a `HouseTurn` can make one."""
+        return None
+
+    @property
+    def has_opened(self) -> bool:
+        return has_opened(self.board, self.side)
+
+    def pile_fault(self, fault: Fault | None = None) -> Fault:
+        """The best fault to report for the pile: that it is stopped, this one, or what it takes."""
+        ways = pile_ways(self, self.spectator)
+        if stopped := pile_stopped_fault(self, ways):
+            return stopped
+        if fault and fault.reason is not Reason.PILE_NEEDS_PAIR:
+            return fault
+        advice = needs_pair_fault(self, ways)
+        if would_take_by_set(self, self.spectator):
+            advice.details["or_set"] = True
+        return advice
 
     def phase_fault(self, needed: Phase) -> Fault | None:
         """Why a move that needs this phase cannot be made now, or None if it can."""
@@ -155,6 +183,19 @@ class Turn(Mover):
         hand, sets = self.cards_after(move)
         return sets if self.board.is_out(self.board.to_move, hand) else None
 
+    def blocks_round(self, move: Move) -> bool:
+        """Whether a legal move is sure to block the round, by what every seat can see."""
+        board, rulebook = self.board, self.rulebook
+        if isinstance(move, Discard | Pass):
+            card = SINGLE[move.card._code] if isinstance(move, Discard) else b""
+            return is_blocked(board.next_turn(board.pile + card, board.known), self.stock_size)
+        if not isinstance(move, Draw) or can_reshuffle(board):
+            return False
+        # The cards to lay aside that are neither face up nor in a foot must be in the stock.
+        unseen = len(rulebook.aside_in(rulebook.deck)) - len(rulebook.aside_in(board.face_up()))
+        most_kept = self.stock_size - max(0, unseen - sum(board.foot_sizes))
+        return not most_kept or most_kept < cards_drawn(self)
+
     def can_empty_hand(self) -> bool:
         """After the draw, whether the options and demands let the seat go out or reach its foot."""
         rulebook, unmelded = self.rulebook, self.tableau.accepts.cannot_meld + SINGLE[JOKER]
@@ -167,9 +208,36 @@ class Turn(Mover):
         """Whether the hand is empty, or would be after a legal discard."""
         return not self.hand or (len(self.hand) == 1 and bool(self.discards()))
 
+    def _take_objections(self, moves: Iterable[Move]) -> dict[Move, Objection]:
+        """The moves that a rule's `refuse_take` bars."""
+        rules = self.rulebook.refuse_take_rules
+        if not (rules and (view := self.spectator)):
+            return {}
+        ways = {m: way_of(self.rulebook, m) for m in moves if isinstance(m, TakeTop | TakePile)}
+        why = {
+            way: take_objection(rules, view, self.side, way) for way in dict.fromkeys(ways.values())
+        }
+        return {move: objection for move, way in ways.items() if (objection := why[way])}
+
     def _take_fault(self, move: Move) -> Fault | None:
-        objection = self.take_objections([move]).get(move)
+        objection = self._take_objections([move]).get(move)
         return objection.fault() if objection else None
+
+    def _take_pile_fault(self, move: TakePile) -> Fault | None:
+        fault = take_pile_fault(self, move)
+        if fault and fault.reason is not Reason.HOUSE_RULE:
+            return self.pile_fault(fault)
+        barred = self._take_fault(move)
+        return self.pile_fault(barred) if barred else fault
+
+    def _lay_off_fault(self, move: LayOff) -> Fault | None:
+        fault = lay_off_fault(self, move)
+        if fault and fault.details.get("fits_elsewhere"):
+            # Advise another set only if the card may really go there.
+            others = lays(self.rulebook, self.tableau.accepts, SINGLE[move.card._code])
+            faults = [self.fault(other) for other in others]
+            return faults[0] if all(faults) else fault
+        return fault
 
     def _legal_among(self, moves: list[M]) -> Iterable[M]:
         """Filter moves that the basic rules allow."""

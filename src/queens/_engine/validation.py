@@ -172,7 +172,7 @@ def _check_in_play(board: Board, hands: Hands, stock: bytes) -> None:
         has_house_rules = bool(board.round.rulebook.variant.rules)
         require(board.pile or has_house_rules, "pile cannot be empty when a turn starts.")
         require(
-            not is_blocked(board, stock),
+            not is_blocked(board, len(stock)),
             "stock is empty and cannot be refilled, which would have ended the round.",
         )
     else:
@@ -190,7 +190,7 @@ def _check_scored(position: Position) -> None:
     require(len(out) <= 1, "hands: only one seat can have gone out.")
     if ran_out and any(board.aside) and last and last.went_out is None:
         out = []  # A hand can also be emptied by laying aside cards that cannot be replaced.
-    has_ended = out or ran_out or is_blocked(board, position.stock)
+    has_ended = out or ran_out or is_blocked(board, len(position.stock))
     require(has_ended, "phase: nobody is out and the round is not blocked.")
     require(board.known == hands, "known must show every hand once the round is scored.")
     require(

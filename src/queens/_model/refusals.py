@@ -7,7 +7,7 @@ from typing import Any
 
 from queens._model.cards import Card, Rank, cards_text, plural
 from queens._model.errors import QueensError, WordEnum
-from queens._model.text import counted, join_words, sanitize
+from queens._model.text import counted, join_words
 
 
 class Reason(WordEnum):
@@ -49,13 +49,13 @@ class Reason(WordEnum):
     """The side must open before it takes the pile."""
     PILE_NEEDS_PAIR = auto()
     """The two cards do not match the top of the pile. Details: the top ``card``, and the ``pair``
-    that is needed: ``natural_pair`` or ``pair_or_wild`` of its rank, ``two_wilds`` or
-    ``any_pair``. Where a set of that rank would do instead, there is also ``or_set``, which is
-    True."""
+    that is needed: ``natural_pair``, ``pair_or_wild`` or ``one_and_wild`` of its rank,
+    ``two_wilds``, ``any_pair`` or ``none``. ``or_set`` is there, and True, if a set of that rank
+    would do instead; so is ``frozen``, if a rule bars some other way."""
     MIXED_RANKS = auto()
     """The naturals are not all of one rank."""
     SET_EXISTS = auto()
-    """The side already has that set, so the cards must be laid off."""
+    """The side already has that set. Cards join it only as lay-offs."""
     WILD_SETS_NOT_ALLOWED = auto()
     """This variant has no sets of wilds only. Details: the ``card`` on top of a pile that
     therefore cannot be taken, or None for a meld."""
@@ -103,7 +103,7 @@ class Reason(WordEnum):
     """One of the variant's `rules` refuses the move, in its own words. Details: the name of the
     ``rule``, and its ``sentence``. If the rule allows the move itself but refuses every way to end
     the turn after it, ``ahead`` is True. ``gave_up`` is True too if the search for such a way
-    reached its limit."""
+    reached its limit. If the side lacks books, ``missing`` names them in English."""
     CANNOT_PASS = auto()
     """A seat may pass only when it has no other move."""
     PILE_EMPTY = auto()
@@ -120,11 +120,10 @@ DETAILS: dict[str, Any] = {
     "cards": tuple[Card, ...],
     "rank": Rank | None,
     "given": str | None,
-    **dict.fromkeys(["pair", "rule", "sentence"], str),
+    **dict.fromkeys(["pair", "rule", "sentence", "missing"], str),
     **dict.fromkeys(["limit", "count", "points", "sets", "best_points", "best_sets"], int),
-    **dict.fromkeys(
-        ["some_held", "or_set", "fits_elsewhere", "by_move", "ahead", "gave_up", "closed"], bool
-    ),
+    **dict.fromkeys(["some_held", "or_set", "frozen", "fits_elsewhere", "by_move"], bool),
+    **dict.fromkeys(["ahead", "gave_up", "closed"], bool),
 }
 
 
@@ -182,10 +181,8 @@ def _sentence(reason: Reason, details: dict[str, Any]) -> str:
             return f"You do not hold {'enough' if some_held else 'any'} {plural(rank)}."
         case Reason.NOT_IN_HAND, {"cards": cards, "some_held": some_held}:
             return f"You do not hold {'enough of ' if some_held else ''}{cards_text(cards)}."
-        case Reason.PILE_NEEDS_PAIR, {"card": top, "pair": pair}:
-            needed = _PAIRS[pair].format(plural(top.rank))
-            or_set = f"a set of {plural(top.rank)} on the table, or " * ("or_set" in details)
-            return f"To take the pile with {top} on top you need {or_set}{needed}."
+        case Reason.PILE_NEEDS_PAIR, _:
+            return _needs_pair(**details)
         case Reason.WILD_SETS_NOT_ALLOWED, {"card": top} if top:
             return f"The pile cannot be taken with {top} on top: wilds make no set in this game."
         case Reason.TOO_MANY_WILDS, {"limit": 0}:
@@ -201,24 +198,35 @@ def _sentence(reason: Reason, details: dict[str, Any]) -> str:
             return f"Your side has no set for {card} to go on."
         case Reason.TOO_FEW_CARDS, {"count": 0}:
             return "Choose the cards to lay."
-        case Reason.HOUSE_RULE, {"rule": rule, "sentence": sentence, "gave_up": True}:
-            return (
-                "The search gave up before it found a way to end your turn after that without "
-                f'breaking a house rule ({sanitize(rule)}): "{sentence}"'
-            )
-        case Reason.HOUSE_RULE, {"rule": rule, "sentence": sentence, "ahead": True}:
-            return (
-                "After that you could not end your turn without breaking a house rule "
-                f'({sanitize(rule)}): "{sentence}"'
-            )
+        case Reason.HOUSE_RULE, _:
+            return _house_rule(**details)
         case Reason.OPENING_OUT_OF_REACH, _:
             return _out_of_reach(**details)
         case Reason.OPENING_UNFINISHED, {"points": points, "sets": sets}:
-            lacking = [counted(sets, "more set")] * bool(sets)
-            lacking += [counted(points, "more point")] * bool(points)
+            amounts = {"more set": sets, "more point": points}
+            lacking = [counted(number, thing) for thing, number in amounts.items() if number]
             return f"Lay {join_words(lacking)} before you discard."
     rank = details.get("rank")
     return _SENTENCES[reason].format(**details, ranks=rank and plural(rank))
+
+
+def _needs_pair(card: Card, pair: str, or_set: bool = False, frozen: bool = False) -> str:
+    ranks = plural(card.rank)
+    ways = [f"a set of {ranks} on the table"] if or_set else []
+    if pair != "none":
+        ways.append(_PAIRS[pair].format(f"natural {ranks}" if frozen else ranks))
+    start = "The pile is frozen. To take it" if frozen else "To take the pile"
+    return f"{start} with {card} on top you need {', or '.join(ways)}."
+
+
+def _house_rule(
+    rule: str, sentence: str, ahead: bool = False, gave_up: bool = False, missing: str = ""
+) -> str:
+    if missing:
+        sentence += f" It would still lack {missing}."
+    if gave_up:
+        return f"The search gave up before it found a way to end your turn after that. {sentence}"
+    return f"After that you could not end your turn. {sentence}" if ahead else sentence
 
 
 def _out_of_reach(points: int, sets: int, best_points: int, best_sets: int, by_move: bool) -> str:
@@ -234,6 +242,7 @@ def _out_of_reach(points: int, sets: int, best_points: int, best_sets: int, by_m
 _PAIRS = {
     "natural_pair": "two {}",
     "pair_or_wild": "two {}, or one and a wild",
+    "one_and_wild": "one of the {} and a wild",
     "two_wilds": "two wilds",
     "any_pair": "two natural cards of one rank",
 }
@@ -255,19 +264,18 @@ _SENTENCES = {
     Reason.TAKE_PILE_NOT_ALLOWED: "In this game the whole pile cannot be taken.",
     Reason.PILE_NEEDS_OPENING: "Your side must open before it can take the pile.",
     Reason.MIXED_RANKS: "The natural cards of a set must all be of one rank.",
-    Reason.SET_EXISTS: "Your side already has that set: lay the cards off on it.",
+    Reason.SET_EXISTS: "Your side already has that set, so it cannot start another.",
     Reason.WILD_SETS_NOT_ALLOWED: "In this game wilds cannot make a set of their own.",
     Reason.OPENING_MUST_BE_NATURAL: "Your side's first set cannot mix natural cards and wilds.",
     Reason.JOKER_NEEDS_OPENING: "Your side must lay a set before it can lay a single joker.",
     Reason.LONE_JOKER: "A wild cannot be laid on a lone joker.",
-    Reason.TOO_FEW_CARDS: "A new set of {ranks} needs three cards, wilds included.",
+    Reason.TOO_FEW_CARDS: "A new set of {ranks} needs three cards.",
     Reason.NOT_YOUR_MOVE: "You can take back only a move of your own.",
     Reason.PILE_STOPPED: "The pile cannot be taken with {card} on top: no set has room for a wild.",
     Reason.PILE_NEEDS_NEW_SET: (
         "The pile can be taken only to start a set, and your side already has that one."
     ),
     Reason.MUST_KEEP_DISCARD: "You must keep a card to discard: that is the only way to go out.",
-    Reason.HOUSE_RULE: "{sentence}",
     Reason.CANNOT_PASS: "You may pass only when you have no other move.",
     Reason.ASIDE_CARD_ON_TOP: "Nothing can be taken from the pile while {card} is on top.",
     Reason.SET_TOO_LONG: "A set is closed at {limit} cards, and that would make it longer.",
@@ -277,5 +285,5 @@ _SENTENCES = {
     Reason.NO_SUCH_SET: "Your side has no set of {ranks}.",
     Reason.NOT_WILD: "{card} is not wild, so it cannot go on {ranks}.",
     Reason.MUST_LAY_SET: "You cannot discard while you hold three {ranks}: lay at least one first.",
-    Reason.CANNOT_DISCARD_TAKEN: "You have just taken {card}, so you must discard another card.",
+    Reason.CANNOT_DISCARD_TAKEN: "You have just taken {card}, so you cannot discard it.",
 }

@@ -62,6 +62,11 @@ def one_line(text: str) -> str:
     return sanitize(" ".join(text.split()))
 
 
+def letters_of(name: str) -> str:
+    """A name without its letter case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_-]+", "", name.lower())
+
+
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[^\WA-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 

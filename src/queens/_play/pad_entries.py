@@ -235,8 +235,7 @@ def why_impossible(round: Round, ending: Ending) -> str | None:
             )
     if objection := _objection_to_going_out(round, ending):
         return (
-            f"Seat {seat} went out, but the rule {objection.rule.name!r} forbids that. "
-            f"{objection.fault().error(None)}"
+            f"Seat {seat} went out, but a house rule forbids that. {objection.fault().error(None)}"
         )
     return None
 

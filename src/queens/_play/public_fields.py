@@ -1,19 +1,26 @@
 """The fields that every seat can see, which `GameState` and `PlayerView` both have."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import attrs
 
+from queens._engine import standing
 from queens._engine.board import GAME_OVER, Board, Phase
-from queens._engine.opening import still_to_lay
+from queens._engine.opening import has_opened, still_to_lay
 from queens._engine.tableau import card_sets
+from queens._model.arguments import check_instance
 from queens._model.cards import CARDS, Card
 from queens._model.codes import decode
 from queens._model.history import Played, no_history
 from queens._model.results import RoundResult
-from queens._model.sets import CardSet, Opening
+from queens._model.sets import BookKind, CardSet, Opening
+from queens._model.standing import PileStatus, ToGoOut
 from queens._model.text import PrintsAsRepr
 from queens._variant.variant import Variant
+
+if TYPE_CHECKING:
+    from queens import PlayerView
 
 
 @attrs.frozen(repr=False, match_args=False, weakref_slot=False)
@@ -89,6 +96,47 @@ class PublicFields(PrintsAsRepr):
         return tuple([still_to_lay(round.rulebook, sets, needed) for sets, needed in sides])
 
     @property
+    def has_opened(self) -> tuple[bool, ...]:
+        """By side, whether it has laid all that its opening needs."""
+        return tuple([has_opened(self._board, side) for side in self._sides()])
+
+    @property
+    def to_go_out(self) -> tuple[ToGoOut | None, ...]:
+        """By side, what house rules would keep it in for, with these sets; None if nothing."""
+        return tuple([standing.to_go_out(self._board, side) for side in self._sides()])
+
+    @property
+    def laid_points(self) -> tuple[int, ...]:
+        """By side, the values of its sets and aside cards, and what `~Rule.score_set` gives.
+
+        No hand is counted, and no multiplier.
+        """
+        board = self._board
+        sides = zip(board.sets(), board.aside, strict=True)
+        return tuple([standing.laid_points(board.round.rulebook, *side) for side in sides])
+
+    def book_kind(self, laid: CardSet) -> BookKind | None:
+        """The kind of book that a set is; None if it is no book.
+
+        A book is a set that one of the `~Rule.demands` would count, or `~Rule.score_set` pays for.
+        """
+        return standing.book_kind(self._board.round, check_instance("laid", laid, CardSet))
+
+    def is_closed(self, laid: CardSet) -> bool:
+        """Whether a set takes no more cards, so that another of its rank may be started."""
+        return len(check_instance("laid", laid, CardSet).cards) == self.variant.close_sets_at
+
+    @property
+    def pile_status(self) -> tuple[PileStatus, ...]:
+        """By side, how it may take from the pile at its next draw, if this card is still on top.
+
+        A rule's `~Rule.refuse` goes by the hand, so it is left out.
+        """
+        board = self._board
+        view = self._spectator(board.without_rules())
+        return tuple([standing.pile_status(board, side, view) for side in self._sides()])
+
+    @property
     def pile(self) -> tuple[Card, ...]:
         """The discards, top last."""
         return decode(self._board.pile)
@@ -141,6 +189,13 @@ class PublicFields(PrintsAsRepr):
     def is_over(self) -> bool:
         """Whether the match has ended."""
         return self._board.phase is GAME_OVER
+
+    def _sides(self) -> range:
+        return range(len(self._board.tableaus))
+
+    def _spectator(self, board: Board) -> "PlayerView":
+        """A spectator's view, with this board."""
+        raise NotImplementedError
 
     def _summary(self) -> str:
         return (

@@ -250,6 +250,9 @@ class GameState(PublicFields):
         hand = b"" if seat is None else hands[seat]
         return PlayerView(board, seat, hand, turn.hand_sizes, turn.stock_size, None)
 
+    def _spectator(self, board: Board) -> PlayerView:
+        return view_at(board, None, b"", self._turn.hand_sizes, self._turn.stock_size)
+
     def __reduce__(self) -> tuple[object, ...]:
         return state_at, (self._position, self._first_deal)
 
@@ -304,7 +307,7 @@ class PlayerView(PublicFields):
             raise fault.error(move)
         hand, sets = turn.cards_after(move)
         goes_out = turn.board.in_play and turn.board.is_out(turn.board.to_move, hand)
-        return Holding(hand, sets, goes_out)
+        return Holding(hand, sets, goes_out, goes_out or turn.blocks_round(move))
 
     def preview(self, *moves: TakeTop | TakePile | Meld | LayOff) -> PlayerView:
         """This seat's view after some takes and lays, so that a player can try out a turn.
@@ -384,6 +387,9 @@ class PlayerView(PublicFields):
         position = sample(self._board, self.seat, self._hand, self.hand_sizes, to_seed(seed))
         return state_at(position)
 
+    def _spectator(self, board: Board) -> PlayerView:
+        return view_at(board, None, b"", self.hand_sizes, self.stock_size)
+
     def _own_turn(self, move: Move | None = None) -> Turn:
         if self._turn is None:
             raise wrong_seat(self._board, self.seat).error(move)
@@ -397,7 +403,7 @@ class PlayerView(PublicFields):
         return f"<PlayerView of {whose}: {self._summary()}>"
 
     def _repr_svg_(self) -> str:
-        # The one upward import: a notebook asks the view itself for its picture.
+        # An upward import: a notebook asks the view itself for its picture.
         from queens.render import svg
 
         return svg(self)
@@ -441,6 +447,8 @@ class Holding(PrintsAsRepr):
     _sets: tuple[bytes, ...]
     goes_out: bool
     """Whether the move goes out: it empties the hand, and the seat has no foot left."""
+    ends_round: bool
+    """Whether the move is sure to end the round, by going out or by blocking it."""
 
     @property
     def hand(self) -> tuple[Card, ...]:

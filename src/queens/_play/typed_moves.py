@@ -12,7 +12,6 @@ from itertools import combinations, islice, product
 from typing import cast
 
 from queens._engine.board import DRAW, PLAY, Phase
-from queens._engine.drawing import why_pile_cannot_be_taken
 from queens._engine.plan_lay import plan_lay
 from queens._engine.rulebook import WILD_SET, rank_of
 from queens._engine.sampling import sample_for_rules
@@ -236,7 +235,7 @@ def _only_way_to_the_pile(turn: Turn) -> Moves:
     for move in map(TakePile, [*no_cards, *combinations(decode(turn.hand), 2)]):
         if (fault := turn.fault(move)) and fault.reason is not Reason.PILE_NEEDS_PAIR:
             raise fault.error(move)
-    raise why_pile_cannot_be_taken(turn).error(None)
+    raise turn.pile_fault().error(None)
 
 
 Lays = tuple[Lay, ...]

@@ -63,8 +63,9 @@ PRESETS: dict[str, Options] = {
 def preset_options(name: object, players: int | None) -> Options:
     """A preset's options, not yet checked against each other."""
     if not isinstance(name, str) or name not in PRESETS:
+        hint = "For Canasta or Hand and Foot, call queens.tables.named."
         raise InvalidVariantError(
-            f"There is no preset {quoted(name)}. {suggestion(name, PRESETS)}", option="base"
+            f"There is no preset {quoted(name)}. {suggestion(name, PRESETS)} {hint}", option="base"
         )
     options = PRESETS[name].copy()
     if players is not None:

@@ -106,7 +106,7 @@ class Rule:
     ...     def refuse_take(self, view, side, way):
     ...         if way is Take.TOP and view.pile[-1].rank is Rank.JOKER:
     ...             return "A joker cannot be taken alone."
-    >>> Variant.partnership().replace(rules=[NoCheapJokers()]).rules[0].name
+    >>> Variant.partnership().with_rules(NoCheapJokers()).rules[0].name
     'no_cheap_jokers'
     """
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Unpack, final
+from typing import Any, Unpack, cast, final
 
 from queens._model.arguments import seat_number
 from queens._model.cards import CARDS, Card, to_card
-from queens._model.errors import InvalidVariantError
-from queens._model.text import PrintsAsRepr
+from queens._model.errors import InvalidVariantError, quoted, suggestion
+from queens._model.text import PrintsAsRepr, letters_of
 from queens._variant import values as _values
 from queens._variant.options import (
     OPTIONS,
@@ -20,6 +20,8 @@ from queens._variant.options import (
     validate_option,
 )
 from queens._variant.presets import PRESETS, preset_options
+from queens._variant.rule import Rule
+from queens._variant.rule_validation import validate_rule
 
 
 @final
@@ -55,7 +57,7 @@ class Variant(VariantFields, PrintsAsRepr):
 
     @staticmethod
     def preset(name: str, players: int | None = None) -> Variant:
-        """The preset `solo`, `bank`, `partnership` or `mille`, by its name."""
+        """The preset `solo`, `bank`, `partnership` or `mille`. See also `tables.named`."""
         return Variant(**preset_options(name, players))
 
     @staticmethod
@@ -82,15 +84,52 @@ class Variant(VariantFields, PrintsAsRepr):
         """A copy with just the named options changed. Choices and ranks may be text.
 
         A mapping given as `values` changes just its entries, and None there takes away a card's
-        own value. A `CardValues` replaces the whole table, and `rules` are set whole.
+        own value. A `CardValues` replaces the whole table. `rules` replaces every rule: to add
+        one, use `with_rules`.
+
+        Raises:
+            InvalidVariantError: An option is invalid, or something that the table already has
+                would keep it from acting.
 
         >>> house = Variant.solo().replace(take_top="never", values={"JD": 50, "9": 10})
         >>> house.value("JD"), house.value("JH"), house.value("9C")
         (50, 10, 10)
         """
-        variant = object.__new__(Variant)
-        variant._set(settings(self), options)
+        # Only the engine can tell what a rule does.
+        from queens._engine.changes import check_change
+
+        variant = with_options(self, **options)
+        check_change(settings(self), variant, options)
         return variant
+
+    def with_rules(self, *rules: Rule) -> Variant:
+        """The same table with these rules too. One takes the place of those of the same name.
+
+        >>> from queens import rules, tables
+        >>> house = tables.canasta().with_rules(rules.BookBonus(clean=1000), rules.WinBy(200))
+        >>> len(tables.canasta().rules), len(house.rules)
+        (10, 11)
+        """
+        waiting, replaced, result = list(rules), {validate_rule(rule).name for rule in rules}, []
+        for old in self.rules:
+            if old.name in replaced:
+                result += [rule for rule in waiting if rule.name == old.name]
+                waiting = [rule for rule in waiting if rule.name != old.name]
+            else:
+                result.append(old)
+        return self.replace(rules=result + waiting)
+
+    def without_rules(self, *names_or_classes: str | type[Rule]) -> Variant:
+        """The same table without the rules of these names or classes, which it must have."""
+        names, dropped = {letters_of(rule.name): rule.name for rule in self.rules}, set()
+        for given in names_or_classes:
+            name = given.name if isinstance(given, type) and issubclass(given, Rule) else given
+            if not isinstance(name, str) or letters_of(name) not in names:
+                hint = suggestion(name, names.values()) if names else "It has none."
+                message = f"This table has no rule named {quoted(name)}. {hint}"
+                raise InvalidVariantError(message, option="rules")
+            dropped.add(names[letters_of(name)])
+        return self.replace(rules=[rule for rule in self.rules if rule.name not in dropped])
 
     @property
     def side_count(self) -> int:
@@ -131,6 +170,13 @@ Variant.__doc__ = f"{Variant.__doc__}\n    The options:\n" + "".join(
     f"\n    {name} ({option.kind.allowed})\n        {option.meaning}"
     for name, option in OPTIONS.items()
 )
+
+
+def with_options(variant: Variant, /, **options: Any) -> Variant:
+    """Like `replace`, but it accepts a change that will not act."""
+    changed = object.__new__(Variant)
+    changed._set(settings(variant), cast(Options, options))
+    return changed
 
 
 def differences(base: Variant, variant: Variant) -> dict[str, Any]:

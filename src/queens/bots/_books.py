@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from queens._engine.opening import has_opened
 from queens._engine.rulebook import SLOTS, WILD_SET, Rulebook
 from queens._engine.scoring import set_points
 from queens._engine.tableau import Shape, each_set, set_fault, shapes_of
@@ -117,7 +116,7 @@ def build_books(plan: Plan, *, is_last_chance: bool) -> tuple[Plan, bool]:
         return plan, False
     # A demand for one rank leaves no choice of set, so it comes first.
     demanded = sorted(books_needed(turn, turn.side), key=lambda needed: needed.slot is None)
-    if not (plan.wilds and has_opened(turn)):
+    if not (plan.wilds and turn.has_opened):
         return plan, bool(demanded)
     for needed in demanded or [Needed(0, Counter())]:
         plan = _build(plan, needed, is_last_chance)

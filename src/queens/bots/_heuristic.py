@@ -14,7 +14,6 @@ from typing import TypeAlias, final
 
 from queens._engine.board import DRAW, PLAY
 from queens._engine.drawing import turns_left, ways_to_take_pile
-from queens._engine.opening import has_opened
 from queens._engine.rulebook import JOKERS, WILD_SET
 from queens._engine.search import lay_cost
 from queens._engine.tableau import is_natural
@@ -207,7 +206,7 @@ def choose_lays(plan: Plan, deck: DeckFacts, urgency: Urgency) -> Plan:
         # The foot brings more cards to lay, which would otherwise be charged.
         with_books, _ = build_books(plan, is_last_chance=False)
         return plan_to_empty_hand(with_books) or plan_to_empty_hand(plan) or plan
-    if turn.board.round.has_opening_minimum and not (has_opened(turn) or plan_to_empty_hand(plan)):
+    if turn.board.round.has_opening_minimum and not (turn.has_opened or plan_to_empty_hand(plan)):
         plan = _complete_opening(plan)
     plan, saves_wilds = build_books(plan, is_last_chance=urgency is Urgency.HIGH)
     if going_out := plan_to_empty_hand(plan):
@@ -254,7 +253,7 @@ def _complete_opening(plan: Plan) -> Plan:
     turn = plan.turn
     if not turn.opening.points and turn.opening.sets == 1:
         return plan
-    while not has_opened(plan.turn) and (longer := lay_one_more(plan)):
+    while not plan.turn.has_opened and (longer := lay_one_more(plan)):
         plan = lay_naturals(longer)
     return plan
 

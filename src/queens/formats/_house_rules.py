@@ -3,28 +3,34 @@
 import json
 import os
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from queens import GameState, tables
+from queens import tables
+from queens._engine.changes import check_change
 from queens._model.arguments import check_instance
-from queens._model.errors import InvalidVariantError, ParseError, QueensError, quoted, suggestion
+from queens._model.errors import InvalidVariantError, ParseError, QueensError, quoted
 from queens._variant.options import OPTIONS, settings
 from queens._variant.presets import PRESETS, preset_options
 from queens._variant.rule import Rule
 from queens._variant.values import with_changes
-from queens._variant.variant import Variant, nearest_preset
+from queens._variant.variant import Variant, differences, nearest_preset
 from queens.formats._converter import expect, with_location
 from queens.formats._documents import from_dict
 from queens.formats._lenient import class_name, interpret_field, interpret_options, parse_leniently
-from queens.formats._rules import RuleClasses, RulesByName, build_rules, rules_by_name, write_fields
+from queens.formats._rules import (
+    RuleClasses,
+    RulesByName,
+    all_fields,
+    build_rules,
+    rules_by_name,
+    write_fields,
+)
 from queens.formats._text import JSON_STRING, UNKNOWN_ENCODING, decoded, encoding_of
 
 MAX_FILE_SIZE = 100_000
-TABLES: dict[str, Callable[..., Variant]] = {name: getattr(tables, name) for name in tables.__all__}
-BASES = [*PRESETS, *TABLES]
 
 _NOT_TEXT = re.compile(r"[\0\udc80-\udcff]")  # A zero, or a byte that could not be decoded.
 
@@ -76,7 +82,7 @@ def _variant_of(layers: list[dict[str, Any]], classes: RulesByName) -> Variant:
     if "base" not in options:
         raise InvalidVariantError(
             f'base is missing. Start with a line like base = "partnership", naming one of '
-            f"{', '.join(BASES)}.",
+            f"{', '.join(tables.NAMES)}.",
             option="base",
         )
     base = _base_layer(options.pop("base"), options.get("players"))
@@ -86,28 +92,24 @@ def _variant_of(layers: list[dict[str, Any]], classes: RulesByName) -> Variant:
     options["rules"] = build_rules(_merge_rules([base, *layers], classes), classes, interpret_field)
     # Apply all the options at once, as some are valid only together: ten players need a third deck.
     variant = Variant(**{**base, **options})
-    if base.get("rules") and options.get("opening_points"):
-        _check_opening_is_used(variant, base["rules"])
+    for count, layer in enumerate(layers):
+        earlier = [base, *layers[:count]]
+        before = {name: value for one in earlier for name, value in one.items()} | {"rules": ()}
+        with suppress(QueensError):  # A rule may get some of its fields only from a later layer.
+            before["rules"] = build_rules(_merge_rules(earlier, classes), classes, interpret_field)
+        overridden = {name for later in layers[count + 1 :] for name in _settings_in(later)}
+        check_change(before, variant, _settings_in(layer) - overridden)
     return variant
 
 
-def _check_opening_is_used(variant: Variant, inherited: Collection[str]) -> None:
-    """Refuse `opening_points` where a rule that the file does not show would override it."""
-    for rule in variant.rules:
-        alone = variant.replace(rules=[rule])
-        openings = {
-            GameState.new(alone.replace(opening_points=points), seed=0).to_open for points in (1, 2)
-        }
-        if len(openings) == 1 and rule.name in inherited:
-            raise InvalidVariantError(
-                f"opening_points would do nothing, as this table's rule {rule.name} sets the "
-                f'opening. Change that rule, or drop it with rules.{rule.name} = "no".',
-                option="opening_points",
-            )
+def _settings_in(layer: dict[str, Any]) -> set[str]:
+    """The options that a layer names, and its rules' fields as "rules.name.field"."""
+    rules = layer["rules"] if isinstance(layer.get("rules"), dict) else {}
+    return {*layer, *(f"rules.{name}.{key}" for name in rules for key in rules[name] or ())}
 
 
 def format_house_rules(variant: Variant) -> str:
-    """A short house-rules file, in TOML, that gives this variant.
+    """A short house-rules file, in TOML, that gives this variant from the nearest base.
 
     >>> print(format_house_rules(Variant.solo().replace(target=None, values={"JD": 50})))
     base = "solo"
@@ -117,10 +119,17 @@ def format_house_rules(variant: Variant) -> str:
     JD = 50
     """
     check_instance("variant", variant, Variant, InvalidVariantError)
-    for name, table in TABLES.items():
-        with suppress(InvalidVariantError):  # The table is not for this number of players.
-            if variant == table(variant.players):
-                return f"{_toml_line('base', name)}\n{_toml_line('players', variant.players)}\n"
+    texts = [_from_preset(variant)]
+    for name in [name for name in tables.NAMES if name not in PRESETS]:
+        # The table may not be for so many, or have other rules of these names, or refuse a change.
+        with suppress(QueensError):
+            text = _from_table(variant, name)
+            if parse_house_rules(text, rules={type(rule) for rule in variant.rules}) == variant:
+                texts.append(text)
+    return min(texts, key=lambda text: text.count("\n"))
+
+
+def _from_preset(variant: Variant) -> str:
     base, changes = nearest_preset(variant)
     # A preset's teams depend on the number of players, so compare with its teams for this number.
     teams = preset_options(base, variant.players).get("teams", Variant().teams)
@@ -128,15 +137,41 @@ def format_house_rules(variant: Variant) -> str:
         changes.pop("teams", None)
     else:
         changes["teams"] = variant.teams
-    values = changes.pop("values", {})
-    changes.pop("rules", None)  # Each rule gets a table of its own, below.
+    return _as_toml(base, changes, _rules_to_write(variant))
+
+
+def _from_table(variant: Variant, name: str) -> str:
+    table = tables.named(name, variant.players)
+    old, new = _headings(table), _headings(variant)
+    rules: dict[str, dict[str, Any] | None] = {
+        heading: None for heading in old if heading not in new
+    }
+    for heading, fields in _rules_to_write(variant).items():
+        if heading not in old:
+            rules[heading] = fields
+        elif new[heading] != old[heading]:
+            before, after = all_fields(old[heading]), all_fields(new[heading])
+            rules[heading] = {
+                key: value for key, value in after.items() if value != before.get(key)
+            }
+    return _as_toml(name, differences(table, variant) | {"players": variant.players}, rules)
+
+
+def _rules_to_write(variant: Variant) -> dict[str, dict[str, Any]]:
+    return {head: write_fields(rule, interpret_field) for head, rule in _headings(variant).items()}
+
+
+def _as_toml(base: str, changes: dict[str, Any], rules: Mapping[str, dict[str, Any] | None]) -> str:
+    """`rules` has the fields to write under each heading, or None for a rule to drop."""
     lines = [_toml_line("base", base)]
-    lines += [_toml_line(name, changes[name]) for name in OPTIONS if name in changes]
-    if values:
-        lines += ["", "[values]", *(_toml_line(key, value) for key, value in values.items())]
-    for heading, rule in _headings(variant).items():
-        lines += ["", f"[rules.{_toml_key(heading)}]"]
-        lines += [_toml_line(*field) for field in write_fields(rule, interpret_field).items()]
+    options = [name for name in OPTIONS if name in changes and name not in ("values", "rules")]
+    lines += [_toml_line(name, changes[name]) for name in options]
+    lines += [f'rules.{_toml_key(name)} = "no"' for name, fields in rules.items() if fields is None]
+    sections = {"values": changes.get("values") or None}
+    sections |= {f"rules.{_toml_key(heading)}": fields for heading, fields in rules.items()}
+    for heading, fields in sections.items():
+        if fields is not None:
+            lines += ["", f"[{heading}]", *(_toml_line(*field) for field in fields.items())]
     return "\n".join(lines) + "\n"
 
 
@@ -173,14 +208,11 @@ def _as_text(data: str | bytes) -> str:
     return text
 
 
-def _base_layer(name: object, players: int | None) -> dict[str, Any]:
+def _base_layer(name: Any, players: int | None) -> dict[str, Any]:
     """The options of a preset or a table, for this number of players if one is given."""
-    if isinstance(name, str) and name in TABLES:
-        return _as_layer(TABLES[name]() if players is None else TABLES[name](players))
-    if not (isinstance(name, str) and name in PRESETS):
-        message = f"There is no preset or table {quoted(name)}. {suggestion(name, BASES)}"
-        raise InvalidVariantError(message, option="base")
-    return dict(preset_options(name, players))
+    if isinstance(name, str) and name in PRESETS:  # It may be valid only with the file's options.
+        return dict(preset_options(name, players))
+    return _as_layer(tables.named(name, players))
 
 
 def _as_layer(variant: Variant) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from queens._engine.dealing import DealRecord, Replacement, at_the_deal
 from queens._engine.house_rules import firm_refusal, saved_move_fault
 from queens._engine.rulebook import rulebook_for
 from queens._engine.scoring import LAID_ASIDE, without_bonuses
+from queens._engine.standing import rules_give_answers
 from queens._engine.tableau import tableau_with
 from queens._engine.validation import check_history, check_position, spare_cards
 from queens._model.arguments import one_for_each, require, require_number
@@ -22,11 +23,11 @@ from queens._model.cards import Card
 from queens._model.codes import code_of, decode, encode
 from queens._model.errors import InvalidStateError, ParseError, QueensError, warn
 from queens._model.history import Played
-from queens._model.moves import Move
+from queens._model.moves import Move, Take
 from queens._model.persistent_list import PersistentList
 from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult, SideScore
-from queens._model.sets import CardSet, Opening
+from queens._model.sets import BookKind, CardSet, Opening
 from queens._model.text import join_words
 from queens._play import internals
 from queens._play.game import Game, game_from
@@ -125,6 +126,20 @@ class StateRecord(PublicRecord):
 
 
 @attrs.frozen
+class PileStatusRecord:
+    ways: tuple[Take, ...]
+    is_stopped: bool
+    is_frozen: bool
+    text: str
+
+
+@attrs.frozen
+class ToGoOutRecord:
+    books: int
+    text: str
+
+
+@attrs.frozen
 class ViewRecord(PublicRecord):
     seat: int | None
     hand: Cards
@@ -135,6 +150,14 @@ class ViewRecord(PublicRecord):
     round_variant: Variant | None = None
     to_open: tuple[Opening, ...] | None = None
     foot_sizes: tuple[int, ...] | None = None  # Saved if the round has a `foot_size`.
+    # Saved if rules bear on them. Loading works them out again, as a rule may have been reworded.
+    pile_status: tuple[PileStatusRecord, ...] | None = None
+    to_go_out: tuple[ToGoOutRecord | None, ...] | None = None
+    has_opened: tuple[bool, ...] | None = None
+    laid_points: tuple[int, ...] | None = None
+    book_kind: tuple[tuple[BookKind | None, ...], ...] | None = None
+    is_closed: tuple[tuple[bool, ...], ...] | None = None
+    ends_round: tuple[Move, ...] | None = None
 
 
 def _record_state(state: GameState) -> StateRecord:
@@ -152,6 +175,7 @@ def _record_state(state: GameState) -> StateRecord:
 
 
 def _record_view(view: PlayerView) -> ViewRecord:
+    has_answers = rules_give_answers(board_of(view).round)
     return _copy_fields(
         view,
         ViewRecord,
@@ -160,7 +184,24 @@ def _record_view(view: PlayerView) -> ViewRecord:
         to_open=view.to_open if board_of(view).round.has_opening_minimum else None,
         foot_sizes=view.foot_sizes if view.variant.foot_size else None,
         **_public_fields(view),
+        **{key: tuple(answer(view)) if has_answers else None for key, answer in _ANSWERS.items()},
     )
+
+
+_ANSWERS: dict[str, Callable[[PlayerView], Iterable[object]]] = {
+    "pile_status": lambda view: (
+        PileStatusRecord(tuple(sorted(one.ways)), one.is_stopped, one.is_frozen, str(one))
+        for one in view.pile_status
+    ),
+    "to_go_out": lambda view: (
+        one and ToGoOutRecord(one.books, str(one)) for one in view.to_go_out
+    ),
+    "has_opened": lambda view: view.has_opened,
+    "laid_points": lambda view: view.laid_points,
+    "book_kind": lambda view: (tuple(map(view.book_kind, sets)) for sets in view.sets),
+    "is_closed": lambda view: (tuple(map(view.is_closed, sets)) for sets in view.sets),
+    "ends_round": lambda view: (m for m in view.legal_moves() if view.after(m).ends_round),
+}
 
 
 def _public_fields(source: PublicFields) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from typing import Any, get_args
 from queens._model.cards import Card, Rank, words
 from queens._model.errors import InvalidVariantError, ParseError, option_at_fault, quoted
 from queens._model.spoken_cards import AmbiguousTextError, check_no_plurals, rank_words
+from queens._model.text import letters_of
 from queens._variant.option_kinds import Cards, Flag, Number, Ranks, Values
 from queens._variant.options import OPTIONS, JokerRule, no_such_option
 from queens._variant.rule import Rule
@@ -380,8 +381,7 @@ def _split_list(text: str, kinds: set[Any]) -> list[str]:
 
 def _match_name(written: str, names: Collection[str]) -> str:
     """The one name that matches, ignoring case, spaces, hyphens and underscores, or `written`."""
-    letters = _normalize(written).replace("_", "")
-    matches = [name for name in names if _normalize(name).replace("_", "") == letters]
+    matches = [name for name in names if letters_of(name) == letters_of(written)]
     # A user's own rule is preferred to one on the shelf.
     matches = [name for name in matches if name not in SHELF] or matches
     return matches[0] if len(matches) == 1 and written not in names else written

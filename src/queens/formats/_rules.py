@@ -68,7 +68,7 @@ def rules_by_name(classes: RuleClasses) -> RulesByName:
 
 def write_fields(rule: Rule, interpret: Interpreter = _unchanged) -> dict[str, Any]:
     """A rule's fields as JSON data, without any new field of the shelf that has its default."""
-    kind, fields = type(rule), _all_fields(rule, interpret)
+    kind, fields = type(rule), all_fields(rule, interpret)
     unused = [
         key
         for key, field in rule_fields(kind).items()
@@ -77,7 +77,7 @@ def write_fields(rule: Rule, interpret: Interpreter = _unchanged) -> dict[str, A
     return {key: value for key, value in fields.items() if key not in unused}
 
 
-def _all_fields(rule: Rule, interpret: Interpreter = _unchanged) -> dict[str, Any]:
+def all_fields(rule: Rule, interpret: Interpreter = _unchanged) -> dict[str, Any]:
     """Every field as JSON data. A field that would not read back the same is refused."""
     kind = type(rule)
     fields = {key: getattr(rule, field.attribute) for key, field in rule_fields(kind).items()}
@@ -95,7 +95,7 @@ def _all_fields(rule: Rule, interpret: Interpreter = _unchanged) -> dict[str, An
 def default_fields(kind: type[Rule]) -> dict[str, Any]:
     """The defaults of a class's fields, as JSON data."""
     with suppress(Exception):
-        return _all_fields(kind())
+        return all_fields(kind())
     # Some field has no default, so no instance can be made. Read the others from the signature.
     defaults = {key: field.default for key, field in inspect.signature(kind).parameters.items()}
     return {

@@ -16,7 +16,7 @@ import attrs
 
 from queens._engine import rule_calls
 from queens._engine.dealing import round_options, round_terms
-from queens._engine.playable import USUAL_ROUNDS, likely_scores, scoreless_starts
+from queens._engine.playable import USUAL_ROUNDS, sample_starts
 from queens._engine.rulebook import Rulebook, may_have_opening_minimum, rulebook_for
 from queens._engine.terms import NO_TERMS, Terms
 from queens._model.errors import RuleError
@@ -24,14 +24,13 @@ from queens._model.text import join_words, one_line
 from queens._variant.options import settings
 from queens._variant.rule import METHODS, RoundStart, Rule
 from queens._variant.rule_validation import rules_with
-from queens._variant.variant import Variant
+from queens._variant.variant import Variant, with_options
 
 T = TypeVar("T", bound=Hashable)
 
 # For each round number, every set of options that the round may be played with.
 VariantsByRound: TypeAlias = dict[int, list[Variant]]
 
-_ROUNDS_SAMPLED_WITH_SCORES = (2, 3, 5, 10)
 _MAX_ALTERNATIVES = 30  # The longest run of points that each hold in only some rounds.
 # A rule that has only these methods does nothing but set options.
 _ROUND_METHODS = ("round_options", "points_to_open", "describe")
@@ -43,7 +42,7 @@ def variants_by_round(variant: Variant) -> VariantsByRound:
     if not match.round_options_rules:
         return {1: [variant]}
     rounds: defaultdict[int, dict[Variant, None]] = defaultdict(dict)
-    for start in _sample_starts(variant):
+    for start in sample_starts(variant):
         with suppress(RuleError):  # A round that cannot be dealt has no rules to state.
             in_force, _ = round_options(match, start)
             rounds[start.round_number][in_force] = None
@@ -60,7 +59,7 @@ def _terms_by_round(match: Rulebook) -> dict[int, list[Terms]]:
     if not match.demands_rules:
         return {1: [NO_TERMS]}
     rounds: defaultdict[int, list[Terms]] = defaultdict(list)
-    for start in _sample_starts(match.variant):
+    for start in sample_starts(match.variant):
         with suppress(RuleError):
             in_force, _ = round_options(match, start)
             rounds[start.round_number] += round_terms(match, attrs.evolve(start, variant=in_force))
@@ -168,12 +167,12 @@ def _options_set_by(variant: Variant, rule: Rule) -> tuple[list[str], list[str],
     in_order = list(dict.fromkeys([*match.round_options_rules, *match.points_to_open_rules]))
     if rule not in in_order[:-1]:  # It sets no options, or it is last and cannot be overruled.
         return [], [], []
-    index, starts = in_order.index(rule), _sample_starts(variant)
-    before = _option_values(variant.replace(rules=in_order[:index]), starts)
-    after = _option_values(variant.replace(rules=in_order[: index + 1]), starts)
-    final = _option_values(variant.replace(rules=in_order), starts)
+    index, starts = in_order.index(rule), list(sample_starts(variant))
+    before = _option_values(with_options(variant, rules=in_order[:index]), starts)
+    after = _option_values(with_options(variant, rules=in_order[: index + 1]), starts)
+    final = _option_values(with_options(variant, rules=in_order), starts)
     without = _option_values(
-        variant.replace(rules=in_order[:index] + in_order[index + 1 :]), starts
+        with_options(variant, rules=in_order[:index] + in_order[index + 1 :]), starts
     )
     holds, sometimes, never = list[str](), list[str](), list[str]()
     for name in final:
@@ -196,16 +195,6 @@ def _option_values(variant: Variant, starts: Sequence[RoundStart]) -> dict[str, 
                 "opening_points": [opening.points for opening in openings]
             }
     return {name: [row.get(name) for row in rows] for name in settings(variant) if name != "rules"}
-
-
-def _sample_starts(variant: Variant) -> list[RoundStart]:
-    """Starts to ask the rules about: every round at no score, and some other dealers and scores."""
-    starts = list(scoreless_starts(rulebook_for(variant)))
-    others = [attrs.evolve(starts[0], dealer=seat) for seat in range(1, variant.players)]
-    for start in starts:
-        if start.round_number in _ROUNDS_SAMPLED_WITH_SCORES:
-            others += [attrs.evolve(start, scores=scores) for scores in likely_scores(variant)]
-    return starts + others
 
 
 def _markdown_point(sentence: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 from math import ceil
+from textwrap import wrap
 
 from queens._model.arguments import check_instance
 from queens._model.cards import Card, Suit
@@ -12,9 +13,11 @@ from queens._variant.variant import Variant
 from queens.render._text import (
     SUIT_SYMBOLS,
     foot_note,
-    is_closed,
+    going_out_note,
     opening_note,
+    pile_note,
     seat_names,
+    set_tags,
     side_names,
     status_line,
     truncate,
@@ -28,6 +31,7 @@ _INNER_WIDTH = _WIDTH - 2 * _MARGIN
 _CARD_WIDTH, _CARD_HEIGHT = 50, 70
 _STEP = 21  # How much of a covered card shows: enough for "10".
 _SET_SCALE = 0.74  # The scale of the cards in sets.
+_NOTE_LETTER, _NOTE_LINE = 6.2, 18  # The width of a letter, and the height of a line.
 _BACKGROUND, _PANEL = "#17563a", "#10422c"
 _TEXT, _DIM_TEXT, _GOLD = "#f4f1e6", "#b5d1c0", "#f2c14e"
 
@@ -88,6 +92,10 @@ class _Canvas:
             f'font-weight="{"bold" if bold else "normal"}">{escape(words)}</text>'
         )
 
+    def notes(self, x: float, y: float, lines: list[str], fill: str) -> None:
+        for number, line in enumerate(lines):
+            self.label(x, y + number * _NOTE_LINE, line, size=12, fill=fill)
+
     def fan(self, x: float, y: float, cards: Sequence[Card], step: float, scale: float = 1) -> None:
         """Draw a row of overlapping cards, each `step` to the right of the one before."""
         for place, card in enumerate(cards):
@@ -144,7 +152,9 @@ def _draw_stock_and_pile(canvas: _Canvas, view: PlayerView, top: float) -> float
     canvas.label(left, top + 6, f"Pile: {len(view.pile)}{more}", fill=_DIM_TEXT)
     canvas.box(left, y, _CARD_WIDTH, _CARD_HEIGHT, _PANEL)
     canvas.fan(left, y, shown, _STEP)
-    return y + _CARD_HEIGHT
+    notes = wrap(pile_note(view), int(_INNER_WIDTH / _NOTE_LETTER))
+    canvas.notes(_MARGIN, y + _CARD_HEIGHT + _NOTE_LINE, notes, _GOLD)
+    return y + _CARD_HEIGHT + _NOTE_LINE * len(notes)
 
 
 def _draw_sides(canvas: _Canvas, view: PlayerView, names: list[str], top: float) -> float:
@@ -154,27 +164,35 @@ def _draw_sides(canvas: _Canvas, view: PlayerView, names: list[str], top: float)
         row = range(first, min(first + columns, len(names)))
         layouts = [_lay_out(_groups(view, side), span - 28) for side in row]
         height = 30 + max((y + 58 for layout in layouts for _, y, _, _ in layout), default=0)
-        height += 18 if any(opening_note(view, side) for side in row) else 0
-        for side, layout in zip(row, layouts, strict=True):
+        notes = [_notes(view, side, span - 28) for side in row]
+        height += _NOTE_LINE * max(map(len, notes))
+        for side, layout, lines in zip(row, layouts, notes, strict=True):
             left = _MARGIN + (side - first) * span
             canvas.box(left, top, span - 8, height, _PANEL)
             canvas.label(left + 10, top + 20, truncate(names[side], int(span / 13)), bold=True)
             score = counted(view.scores[side], "point", commas=False)
             canvas.label(left + span - 18, top + 20, score, fill=_GOLD, anchor="end")
-            if needs := opening_note(view, side):
-                canvas.label(left + 10, top + height - 10, needs, size=12, fill=_DIM_TEXT)
+            canvas.notes(left + 10, top + height + 8 - _NOTE_LINE * len(lines), lines, _DIM_TEXT)
             for x, y, cards, tag in layout:
                 canvas.fan(left + 10 + x, top + 28 + y, cards, _STEP, _SET_SCALE)
                 if tag:
-                    canvas.box(left + 10 + x, top + 66 + y, 37, 14, _BACKGROUND)
-                    canvas.label(left + 28.5 + x, top + 76 + y, tag, size=10, anchor="middle")
+                    width = 70 if " " in tag else 37
+                    canvas.box(left + 10 + x, top + 66 + y, width, 14, _BACKGROUND)
+                    middle = left + 10 + x + width / 2
+                    canvas.label(middle, top + 76 + y, tag, size=10, anchor="middle")
         top += height + 8
     return top
 
 
+def _notes(view: PlayerView, side: int, width: float) -> list[str]:
+    """The lines that say what a side lacks to open, and to go out."""
+    notes = opening_note(view, side), going_out_note(view, side)
+    return [line for note in notes for line in wrap(note, int(width / _NOTE_LETTER))]
+
+
 def _groups(view: PlayerView, side: int) -> list[tuple[_Cards, str]]:
     """A side's sets and then its cards laid aside, each with the tag that it wears, if any."""
-    sets = [(laid.cards, "closed" * is_closed(view, laid)) for laid in view.sets[side]]
+    sets = [(laid.cards, " ".join(set_tags(view, laid))) for laid in view.sets[side]]
     return [*sets, (view.aside[side], "aside")]
 
 

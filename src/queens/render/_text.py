@@ -61,15 +61,18 @@ def text(view: PlayerView, *, names: Names = None, ascii: bool = False) -> str:
             # NUL stands in for the spaces in a set, so that only a very long set is wrapped.
             laid = [
                 show(one.cards, "\0" if len(one.cards) < 18 else " ")
-                + "\0closed" * is_closed(view, one)
+                + "".join(f"\0{tag}" for tag in set_tags(view, one))
                 for one in sets
             ]
             lines += [line.replace("\0", " ") for line in _wrap(f"  [{'] ['.join(laid)}]", "  ")]
         if view.aside[side]:
             lines += _wrap(f"  Aside: {show(view.aside[side])}")
+        if missing := going_out_note(view, side):
+            lines += _wrap(f"  {missing}", "  ")
     hidden = "... " if len(view.pile) > _PILE_SHOWN else ""
     pile = f"{hidden}{show(view.pile[-_PILE_SHOWN:])} <- top" if view.pile else "empty"
     lines += _wrap(f"Stock: {view.stock_size}   Pile ({len(view.pile)}): {pile}")
+    lines += _wrap(pile_note(view), "")
     if view.seat is not None:
         lines += _wrap(f"Hand: {show(view.hand) or 'empty'}", "      ")
     output = "\n".join(lines)
@@ -108,7 +111,7 @@ def score_sheet(source: GameState | PlayerView | ScorePad, *, names: Names = Non
             bonus = score.total - score.sets + score.held
             figures = map(str, [score.sets, -score.held, bonus, score.total, totals[side]])
             rule_points = ", ".join(
-                f"{sanitize(name)} {points:+}" for name, points in score.bonuses
+                f"{sanitize(name).replace('_', ' ')} {points:+}" for name, points in score.bonuses
             )
             round_cell = str(number) if side == 0 else ""
             out_cell = out if side == out_side else ""
@@ -211,8 +214,23 @@ def foot_note(source: PublicFields, seat: int) -> str:
     return f"foot {source.foot_sizes[seat] or 'taken'}"
 
 
-def is_closed(source: PublicFields, laid: CardSet) -> bool:
-    return len(laid.cards) == source.variant.close_sets_at
+def set_tags(source: PublicFields, laid: CardSet) -> list[str]:
+    """A set's kind, if it is a book, and whether it is closed."""
+    kind = source.book_kind(laid)
+    return ([kind] if kind else []) + (["closed"] if source.is_closed(laid) else [])
+
+
+def going_out_note(source: PublicFields, side: int) -> str:
+    return str(source.to_go_out[side] or "") if board_of(source).in_play else ""
+
+
+def pile_note(view: PlayerView) -> str:
+    """What the pile takes for the viewer's side, or the mover's. Empty unless a rule has a say."""
+    board = board_of(view)
+    if not (board.in_play and board.pile and board.round.rulebook.refuse_take_rules):
+        return ""
+    seat = view.to_move if view.seat is None else view.seat
+    return str(view.pile_status[view.variant.side_of(seat)])
 
 
 def wilds_line(source: PublicFields) -> str:

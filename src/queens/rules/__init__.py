@@ -4,7 +4,7 @@ Every reader of files knows them by name. They decide by the public API alone, a
 would, and are examples to copy. Only their sentences use the library's helpers for wording.
 
 >>> from queens import Variant
->>> house = Variant.partnership().replace(rules=[OpeningByScore(), BooksToGoOut(count=2)])
+>>> house = Variant.partnership().with_rules(OpeningByScore(), BooksToGoOut(count=2))
 >>> house.rules[1].describe()
 'A side needs two sets of seven to go out.'
 """

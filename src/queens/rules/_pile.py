@@ -46,8 +46,11 @@ class FrozenPile(Rule):
     def refuse_take(self, view: PlayerView, side: int, way: Take) -> str | None:
         if way in (Take.TOP, Take.NATURAL_PAIR):
             return None
+        variant = view.variant
+        if variant.is_wild(view.pile[-1]) and variant.pile_on_wild == "two_wilds":
+            return "The wild on top freezes the pile, and no natural cards match it."
         if card := _freezing_card(view):
-            what = "a wild" if view.variant.is_wild(card) else card
+            what = "a wild" if variant.is_wild(card) else card
             return f"The pile holds {what}, so you need two natural cards to take it."
         if self.until_opened and view.to_open[side] != Opening(0, 0):
             return "Your side has not opened, so you need two natural cards to take the pile."

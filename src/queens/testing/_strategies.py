@@ -16,7 +16,18 @@ import attrs
 from hypothesis import assume, note
 from hypothesis import strategies as st
 
-from queens import CardSet, CardValues, Game, Opening, Played, ScorePad, Variant, tables
+from queens import (
+    CardSet,
+    CardValues,
+    Game,
+    Opening,
+    PileStatus,
+    Played,
+    ScorePad,
+    ToGoOut,
+    Variant,
+    tables,
+)
 from queens._engine.board import GAME_OVER, PLAY, ROUND_OVER, Phase
 from queens._engine.dealing import at_the_deal, start_of
 from queens._engine.house_rules import HouseTurn
@@ -352,6 +363,8 @@ def _register_types() -> None:
         Holding: in_play.flatmap(lambda s: legal_moves(s).map(s.view(s.to_move).after)),
         Played: states(tables.canasta(), "play").map(lambda one: one.history[-1]),
         Opening: states().flatmap(lambda state: st.sampled_from(state.to_open)),
+        PileStatus: states().flatmap(lambda state: st.sampled_from(state.pile_status)),
+        ToGoOut: states(tables.hand_and_foot()).map(lambda state: state.to_go_out[0]).filter(bool),
         RoundStart: states().map(board_of).map(start_of),
         RoundEnd: scored.map(_round_end),
         ScorePad: scored.map(_pad),

@@ -5,11 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 import attrs
-from hypothesis import reject
+from hypothesis import assume, reject
 from hypothesis import strategies as st
 
-from queens import InvalidVariantError, Rule, RuleError, Variant
-from queens._engine.playable import check_playable, scoreless_starts
+from queens import InvalidVariantError, Rule, Variant
+from queens._engine.playable import can_anybody_go_out, check_playable, scoreless_starts
 from queens._engine.rulebook import rulebook_for
 from queens._model.arguments import check_instance
 from queens._model.cards import CARDS, Rank
@@ -17,6 +17,7 @@ from queens._variant.option_kinds import Cards, Choice, Flag, Kind, Number, Rank
 from queens._variant.options import OPTIONS, find_clashes, settings, validate_option
 from queens._variant.presets import PRESETS
 from queens._variant.values import MAX_VALUE, CardValues, with_changes
+from queens._variant.variant import with_options
 from queens.demands import Books, StayIn
 from queens.formats._rules import SHELF
 from queens.rules._fields import Within, card_set, check_flag, one_rank
@@ -97,11 +98,16 @@ def _variants(draw: st.DrawFn, base: Variant | None, options: dict[str, Any]) ->
     chosen["values"] = with_changes(start.values, chosen["values"])
     _resolve_clashes(chosen, free=OPTIONS.keys() - named.keys())
     try:
-        return Variant(**chosen)
+        variant = Variant(**chosen)
     except InvalidVariantError:
         if not drawn:
             raise
         reject()  # Only the caller's own strategies can have clashed.
+    for name in ("opening_points", "opening_sets"):
+        if name not in named and not can_anybody_go_out(variant):
+            variant = with_options(variant, **{name: OPTIONS[name].default})
+    assume((base and not drawn) or can_anybody_go_out(variant))
+    return variant
 
 
 def _resolve_clashes(chosen: dict[str, Any], free: set[str]) -> None:
@@ -169,8 +175,8 @@ def _with_shelf_rules(draw: st.DrawFn, variant: Variant) -> Variant:
     """Add a few rules to the variant, and skip any that clash with it or with each other."""
     for rule in draw(_SOME_RULES):
         if all(rule.name != own.name for own in variant.rules):
-            with suppress(RuleError):
-                extended = variant.replace(rules=[*variant.rules, rule])
+            with suppress(InvalidVariantError):
+                extended = variant.with_rules(rule)
                 check_playable(rulebook_for(extended))
                 variant = variant if _may_pass(extended, rule) else extended
     return variant
