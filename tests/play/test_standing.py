@@ -12,6 +12,7 @@ from queens import (
     Draw,
     GameState,
     PlayerView,
+    Reason,
     Rule,
     RuleError,
     Take,
@@ -100,6 +101,14 @@ class TestThePile:
     def test_a_stopped_pile_is_not_called_frozen(self):
         variant = C4.replace(rules=[FrozenPile(), StopCards("8S")])
         assert "Nothing can" in str(refusal(at(variant, "8C 2C", pile="2D 8S"), "pile 8C 2C"))
+
+    def test_a_stopped_pile_is_blamed_on_what_bars_the_way_that_was_tried(self):
+        variant = C4.replace(close_sets_at=7, decks=3)
+        state = at(variant, "9C 9D 5C", [of("9", 6)], pile="2D 9S")
+        assert refusal(state, "pile 9C 9D").reason is Reason.SET_TOO_LONG
+        by_lay_off = refusal(state, "pile")
+        assert by_lay_off.details["rule"] == "frozen_pile"
+        assert str(by_lay_off) == "Nothing can take the pile while 9S is on top."
 
 
 @attrs.frozen

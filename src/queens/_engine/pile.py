@@ -73,11 +73,18 @@ def _barred_fault(mover: Mover, way: Take, spectator: "PlayerView | None") -> Fa
     return terms.fault_of_rank(CARDS[mover.board.pile[-1]].rank)
 
 
-def pile_stopped_fault(mover: Mover, ways: Ways) -> Fault | None:
+def pile_stopped_fault(mover: Mover, ways: Ways, tried: Take | None = None) -> Fault | None:
     """Why no cards at all could take the pile. It is the first thing to report."""
     pile = mover.board.pile
-    if ways:
-        return next(iter(ways.values())) if all(ways.values()) else None
+    if not all(ways.values()):
+        return None
+    if first := next(iter(ways.values()), None):
+        own = (tried and ways.get(tried)) or first
+        if own.reason is not Reason.HOUSE_RULE or own.details == first.details:
+            return own
+        # This rule's own sentence may advise another way, and that is barred too.
+        sentence = f"Nothing can take the pile while {CARDS[pile[-1]]} is on top."
+        return Fault(Reason.HOUSE_RULE, **own.details | {"sentence": sentence})
     if not pile:
         return Fault(Reason.PILE_EMPTY)
     if not mover.rulebook.has_take_pile:

@@ -33,6 +33,7 @@ from queens._model.moves import (
     Meld,
     Move,
     Pass,
+    Take,
     TakeOrLay,
     TakePile,
     TakeTop,
@@ -105,10 +106,10 @@ class Turn(Mover):
     def has_opened(self) -> bool:
         return has_opened(self.board, self.side)
 
-    def pile_fault(self, fault: Fault | None = None) -> Fault:
+    def pile_fault(self, fault: Fault | None = None, tried: Take | None = None) -> Fault:
         """The best fault to report for the pile: that it is stopped, this one, or what it takes."""
         ways = pile_ways(self, self.spectator)
-        if stopped := pile_stopped_fault(self, ways):
+        if stopped := pile_stopped_fault(self, ways, tried):
             return stopped
         if fault and fault.reason is not Reason.PILE_NEEDS_PAIR:
             return fault
@@ -226,9 +227,9 @@ class Turn(Mover):
     def _take_pile_fault(self, move: TakePile) -> Fault | None:
         fault = take_pile_fault(self, move)
         if fault and fault.reason is not Reason.HOUSE_RULE:
-            return self.pile_fault(fault)
+            return self.pile_fault(fault, way_of(self.rulebook, move))
         barred = self._take_fault(move)
-        return self.pile_fault(barred) if barred else fault
+        return self.pile_fault(barred, way_of(self.rulebook, move)) if barred else fault
 
     def _lay_off_fault(self, move: LayOff) -> Fault | None:
         fault = lay_off_fault(self, move)
