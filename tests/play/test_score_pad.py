@@ -4,9 +4,12 @@ from functools import partial
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from examples.own_rules import HOUSE
 from queens import (
+    Card,
+    GameState,
     InvalidStateError,
     ParseError,
     QueensError,
@@ -15,16 +18,19 @@ from queens import (
     formats,
     render,
     score_round,
+    tables,
 )
+from queens.bots import GreedyBot, RandomBot
 from queens.rules import (
     BooksToGoOut,
+    ConcealedBonus,
     LoserDeals,
     OpeningByScore,
     UnlaidRanks,
     WildsNeverOutnumber,
     WinBy,
 )
-from queens.testing import games
+from queens.testing import variants
 from tests.engine.test_own_rules import calling
 from tests.formats.test_documents import FROZEN, VALIDATORS
 from tests.gallery import TABLES
@@ -34,6 +40,8 @@ EMPTY = ScorePad(MILLE.replace(target=300))
 ONE = EMPTY.add(sets=[["7 7 7"], ["Q Q QS"]], hands=["5 JD", ""], went_out=1)
 WON = ONE.add(sets=[[], ["K K K K 2"]], hands=["J", ""], went_out=1)
 SEVENS = {"sets": [["7 7 7"], []], "hands": ["", "3"], "went_out": 0}
+OUT = {"sets": [["7 kings", "5 5 5"], []], "hands": ["", "4", "4", "4"], "went_out": 0}
+BLOCKED = {"hands": ["4", "4"], "went_out": None}
 
 
 def test_it_keeps_a_running_score():
@@ -85,7 +93,10 @@ def test_a_bare_rank_is_a_card_with_no_value_of_its_own(cards, points):
             lambda: EMPTY.add(sets=[["Q Q Q Q"], []], hands=["", "Q Q Q"], went_out=0),
             "more queens .* Write QS",
         ),
-        (lambda: EMPTY.add(sets=[[], []], hands=["", "JK"], went_out=0), "more jokers"),
+        (
+            lambda: EMPTY.add(sets=[[], []], hands=["", "JK"], went_out=0),
+            "1 of JK, when the deck has 0",
+        ),
         (lambda: EMPTY.add(sets=[["7 7 8"], []], hands=["", "3"], went_out=0), "impossible set"),
         (
             lambda: EMPTY.add(sets=[[], []], hands=["", "1"], went_out=0),
@@ -127,15 +138,90 @@ def test_users_rules_score_and_name_the_winners():
     assert (pad.scores, pad.winners) == ((30, 110), (0,))
 
 
-@settings(max_examples=25)
-@given(games(PARTNERSHIP.replace(target=300, hand_size=5)))
-def test_it_agrees_with_a_game(game):
-    state, pad = game.start, ScorePad(game.start.variant)
-    for move in game.moves:
-        state = state.apply(move)
+def as_written(cards):
+    return " ".join(map(str, cards))
+
+
+def check_pad_follows(variant, seed):
+    """Play the first rounds of a match, and enter each on a pad as the cards lie."""
+    state, pad = GameState.new(variant, seed=seed), ScorePad(variant)
+    bot = (GreedyBot if seed % 2 else RandomBot)(seed=seed)
+    while not state.is_over and len(pad.rounds) < 2:
+        state = state.apply(bot.choose(state.view(state.to_move)))
         if len(state.rounds) > len(pad.rounds):
-            pad = pad.add(sets=state.sets, hands=state.hands, went_out=state.rounds[-1].went_out)
+            sides = state.rounds[-1].sides
+            pad = pad.add(
+                sets=[[as_written(laid.cards) for laid in side] for side in state.sets],
+                hands=map(as_written, state.hands),
+                aside=map(as_written, state.aside),
+                went_out=state.rounds[-1].went_out,
+                dealer=state.dealer,
+                exact_cut=state.dealer if any(side.cut_bonus for side in sides) else None,
+                concealed=any("concealed_bonus" in dict(side.bonuses) for side in sides),
+            )
     assert (pad.rounds, pad.scores, pad.winners) == (state.rounds, state.scores, state.winners)
+
+
+@settings(max_examples=60)
+@given(
+    variants(shelf=True, turn_limit=60) | st.sampled_from([*TABLES.values()]), st.integers(0, 999)
+)
+def test_it_accepts_every_round_that_is_played_and_scores_it_alike(variant, seed):
+    check_pad_follows(variant, seed)
+
+
+def test_a_foot_may_hold_a_joker_that_would_be_laid_aside():
+    variant = MILLE.replace(foot_size=2, jokers_per_deck=1, aside_cards="JK")
+    cards = {"sets": [["7 7 7"], []], "hands": ["", "5 6 JK"], "went_out": 0}
+    held = 10 + variant.value(Card(Rank.JOKER))
+    assert score_round(variant, **cards, aside=["a joker", ""]).sides[1].held == held
+    with pytest.raises(InvalidStateError, match="3 of JK, when the deck has 2"):
+        score_round(variant, **cards, aside=["JK JK", ""])
+
+
+class TestConcealed:
+    PAD = ScorePad(tables.canasta())
+
+    def test_it_earns_the_bonus(self):
+        plain, concealed = self.PAD.add(**OUT), self.PAD.add(**OUT, concealed=True)
+        assert (plain.scores, concealed.scores) == ((680, -10), (780, -10))
+        assert plain.correct(1, **OUT, concealed=True) == concealed == reloaded(concealed)
+        assert score_round(tables.canasta(), **OUT, concealed=True) == concealed.rounds[0]
+        assert "concealed" not in formats.to_dict(plain)["rounds"][0]
+
+    def test_a_side_that_is_out_with_less_than_its_opening_can_only_have_been(self):
+        pad = self.PAD.add(**OUT | {"sets": [["7 fives"], []]})
+        assert ("concealed_bonus", 100) in pad.rounds[0].sides[0].bonuses
+
+    def test_the_rules_book_is_still_needed(self):
+        variant = MILLE.with_rules(ConcealedBonus(book=4))
+        assert score_round(variant, **SEVENS, concealed=True).sides[0].bonuses == ()
+
+    def test_somebody_must_have_gone_out(self):
+        with pytest.raises(InvalidStateError, match="nobody went out"):
+            self.PAD.add(sets=[[], []], hands=["4", "4", "4", "4"], went_out=None, concealed=True)
+
+
+class TestALaterRound:
+    PAD = ScorePad(tables.hand_and_foot(2), scores=[900, 400], round_number=3)
+
+    def test_it_has_that_rounds_opening(self):
+        with pytest.raises(InvalidStateError, match="60 points short"):
+            self.PAD.add(sets=[["A A A"], []], **BLOCKED)
+
+    def test_the_match_ends_after_its_last_round(self):
+        pad = self.PAD.add(sets=[["six aces"], []], **BLOCKED)
+        assert (pad.winners, pad.undo(), reloaded(pad)) == ((), self.PAD, pad)
+        assert pad.add(sets=[[], []], **BLOCKED).winners == (0,)
+
+    def test_rounds_go_by_their_own_numbers(self):
+        pad = self.PAD.add(sets=[[], []], **BLOCKED)
+        assert render.score_sheet(pad).splitlines()[3].split()[0] == "3"
+        assert pad.correct(3, sets=[["six aces"], []], **BLOCKED).scores == (1015, 395)
+        with pytest.raises(QueensError, match="round_number"):
+            pad.correct(1, sets=[[], []], **BLOCKED)
+        with pytest.raises(QueensError, match="round_number"):
+            ScorePad(tables.hand_and_foot(), round_number=5)
 
 
 def test_a_saved_pad_is_checked():

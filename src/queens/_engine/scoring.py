@@ -34,6 +34,7 @@ class Ending(NamedTuple):
     last_move: Move | None = None  # None on a score pad, as is the history.
     history: History | None = None
     extra: tuple[int, ...] = ()  # By side, the points written in on a score pad.
+    concealed: bool = False  # As entered on a score pad.
 
 
 def ending_of(position: Position, went_out: int | None, last_move: Move | None) -> Ending:
@@ -130,6 +131,7 @@ def round_end(round: Round, ending: Ending, result: RoundResult) -> RoundEnd:
         went_out=result.went_out,
         last_move=ending.last_move,
         history=ending.history,
+        concealed=ending.concealed,
         scores=round.scores,
         rounds=round.results,
         result=result,

@@ -29,10 +29,13 @@ def read_round(
     results: PersistentList[RoundResult],
 ) -> Round:
     """A new round. Its numbers are validated first, so no rule is asked about an impossible one."""
-    variant = match.variant
-    number = require_number("round_number", number, 1, variant.max_rounds or MAX_NUMBER)
-    dealer = require_number("dealer", dealer, 0, variant.players - 1)
+    number = read_round_number(match, number)
+    dealer = require_number("dealer", dealer, 0, match.variant.players - 1)
     return new_round(match, number, dealer, scores, results)
+
+
+def read_round_number(match: Rulebook, number: int) -> int:
+    return require_number("round_number", number, 1, match.variant.max_rounds or MAX_NUMBER)
 
 
 def read_hands(rulebook: Rulebook, name: str, hands: Iterable[CardsLike]) -> Hands:

@@ -53,10 +53,14 @@ def carried_over(pad: ScorePad) -> tuple[int, ...]:
     return pad._after(0).scores
 
 
-def blank_pad(variant: Variant, scores: Iterable[int] | None) -> ScorePad:
+def first_round_of(pad: ScorePad) -> int:
+    return pad._first_round
+
+
+def blank_pad(variant: Variant, scores: Iterable[int] | None, round_number: int) -> ScorePad:
     """Like `ScorePad`, but without checking the variant, which a saved pad may fail."""
     pad = object.__new__(ScorePad)
-    pad._start(variant, scores)
+    pad._start(variant, scores, round_number)
     return pad
 
 

@@ -17,7 +17,7 @@ from queens._engine.scoring import Ending, next_dealer, scored_round
 from queens._engine.tableau import card_sets, each_set, set_fault, shape_of, shapes_of
 from queens._engine.terms import books_lacking
 from queens._engine.validation import is_opening_waived, spare_cards
-from queens._model.arguments import as_tuple, one_for_each, require, seat_number
+from queens._model.arguments import as_tuple, check_instance, one_for_each, require, seat_number
 from queens._model.cards import CARDS, Card, CardsLike, Rank, cards_text, plural, to_rank_or_card
 from queens._model.codes import JOKER, decode, encode, replace_at, without
 from queens._model.errors import InvalidStateError, ParseError
@@ -40,6 +40,7 @@ class Entry(NamedTuple):
     dealer: int | None = None
     extra: Iterable[int] | None = None
     aside: Iterable[CardsLike] | None = None
+    concealed: bool = False
 
 
 class Reading(NamedTuple):
@@ -78,6 +79,7 @@ def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[Reading]:
     groups = [*held, *aside, *(one for side in laid for one in side)]
     items = [item for group in groups for item in _items(group)]
     named = [item for item in items if isinstance(item, Card)]
+    named += [CARDS[JOKER]] * items.count(Rank.JOKER)
     spare = decode(spare_cards(rulebook, encode(named)))
     # A bare rank is one of the aside cards in `aside`, and anywhere else an ordinary card.
     for_aside = [card for card in spare if card in variant.aside_cards]
@@ -128,6 +130,8 @@ def _reordered(step: int, start: int, cards: list[Card]) -> list[Card]:
 def _with_suit(variant: Variant, left: dict[Rank, deque[Card]], item: Card | Rank) -> Card:
     if isinstance(item, Card):
         return item
+    if item is Rank.JOKER:
+        return CARDS[JOKER]
     if left[item]:
         return left[item].popleft()
     message = f"There are more {plural(item)} than the deck has."
@@ -194,11 +198,23 @@ def read_ending(round: Round, entry: Entry) -> tuple[Round, Ending]:
         round = attrs.evolve(round, cut=cards_needed(variant))
     extra = () if entry.extra is None else read_scores(round.rulebook, entry.extra, "extra")
     ending = Ending(laid, held, aside, went_out, extra=extra)
+    ending = ending._replace(concealed=_is_concealed(round, ending, entry.concealed))
     rulebook = round.rulebook
     judges = rulebook.score_rules + rulebook.winners_rules + rulebook.next_dealer_rules
     if judges or rulebook.refuse_out_rules or any(aside):  # Aside cards' values may differ by suit.
         _check_suits_do_not_matter(round, ending, readings)
     return round, ending
+
+
+def _is_concealed(round: Round, ending: Ending, as_entered: bool) -> bool:
+    check_instance("concealed", as_entered, bool, InvalidStateError)
+    if ending.went_out is None:
+        require(not as_entered, "concealed is set, but nobody went out.")
+        return False
+    side = round.rulebook.side_of[ending.went_out]
+    # A side that is out with less than its opening can only have laid it all in one turn.
+    is_short = is_short_of_opening(round.rulebook, ending.sets[side], round.openings[side])
+    return as_entered or (is_short and is_opening_waived(round, side, ending.sets[side]))
 
 
 def why_impossible(round: Round, ending: Ending) -> str | None:

@@ -9,7 +9,7 @@ import attrs
 from queens._engine.dealing import at_the_deal, new_round
 from queens._engine.playable import check_playable
 from queens._engine.rulebook import rulebook_for
-from queens._engine.scoring import next_dealer, scored_round, winners
+from queens._engine.scoring import Ending, next_dealer, scored_round, winners
 from queens._engine.tableau import card_sets
 from queens._model.arguments import as_tuple, require, whole_number
 from queens._model.cards import CardsLike
@@ -19,7 +19,7 @@ from queens._model.persistent_list import PersistentList
 from queens._model.results import RoundResult
 from queens._model.sets import SetsLike
 from queens._model.text import PrintsAsRepr, counted
-from queens._play.inputs import read_scores
+from queens._play.inputs import read_round_number, read_scores
 from queens._play.pad_entries import Entry, dealer_of, read_ending, why_impossible
 from queens._variant.variant import Variant
 
@@ -37,7 +37,8 @@ class ScorePad(PrintsAsRepr):
 
     Args:
         variant: The rules.
-        scores: By side, the totals carried over. The pad's rounds still count from 1.
+        scores: By side, the totals carried over.
+        round_number: The round that those totals lead into, which is the first on this pad.
 
     >>> pad = ScorePad(Variant.mille()).add(sets=[["Q Q QS 2"], []], hands=["", "5 K"], went_out=0)
     >>> pad.scores, pad.winners, pad.undo().scores
@@ -50,16 +51,24 @@ class ScorePad(PrintsAsRepr):
     """By side, the total so far."""
     winners: tuple[int, ...]
     """The sides that won the match; empty until it is over."""
+    _first_round: int
     _results: PersistentList[RoundResult]
     _lines: PersistentList[_Line]
 
-    def __init__(self, variant: Variant, scores: Iterable[int] | None = None) -> None:
+    def __init__(
+        self, variant: Variant, scores: Iterable[int] | None = None, *, round_number: int = 1
+    ) -> None:
         check_playable(rulebook_for(variant))
-        self._start(variant, scores)
+        self._start(variant, scores, round_number)
 
-    def _start(self, variant: Variant, scores: Iterable[int] | None) -> None:
-        totals = read_scores(rulebook_for(variant), scores)
-        self.__attrs_init__(variant, totals, (), PersistentList(), PersistentList())
+    def _start(self, variant: Variant, scores: Iterable[int] | None, round_number: int) -> None:
+        match = rulebook_for(variant)
+        totals, first = read_scores(match, scores), read_round_number(match, round_number)
+        self.__attrs_init__(variant, totals, (), first, PersistentList(), PersistentList())
+
+    @property
+    def _next_round(self) -> int:
+        return self._first_round + len(self._lines)
 
     @property
     def rounds(self) -> tuple[RoundResult, ...]:
@@ -76,6 +85,7 @@ class ScorePad(PrintsAsRepr):
         dealer: int | None = None,
         extra: Iterable[int] | None = None,
         aside: Iterable[CardsLike] | None = None,
+        concealed: bool = False,
     ) -> "ScorePad":
         """The pad with one more round, given as for `score_round`.
 
@@ -83,7 +93,7 @@ class ScorePad(PrintsAsRepr):
         The cards are read and scored by the options of that round. `extra` has, by side, any
         points to write in by hand, such as a fine.
         """
-        return self._then(Entry(sets, hands, went_out, exact_cut, dealer, extra, aside))
+        return self._then(Entry(sets, hands, went_out, exact_cut, dealer, extra, aside, concealed))
 
     def correct(
         self,
@@ -96,8 +106,9 @@ class ScorePad(PrintsAsRepr):
         dealer: int | None = None,
         extra: Iterable[int] | None = None,
         aside: Iterable[CardsLike] | None = None,
+        concealed: bool = False,
     ) -> "ScorePad":
-        """The pad with that round, counted from 1, replaced, and the later ones scored again.
+        """The pad with the round of that number replaced, and the later ones scored again.
 
         Raises:
             QueensError: The match would be won before the pad's last round, or a later round could
@@ -105,13 +116,14 @@ class ScorePad(PrintsAsRepr):
         """
         if not self._lines:
             raise QueensError("There is no round to correct.")
-        number = whole_number("round_number", round_number, 1, len(self._lines))
-        pad = self._after(number - 1)
-        pad = pad._then(Entry(sets, hands, went_out, exact_cut, dealer, extra, aside))
-        for before, (entry, _, was_possible) in pairwise(self._lines[number - 1 :]):
+        number = whole_number("round_number", round_number, self._first_round, self._next_round - 1)
+        place = number - self._first_round
+        pad = self._after(place)
+        pad = pad._then(Entry(sets, hands, went_out, exact_cut, dealer, extra, aside, concealed))
+        for before, (entry, _, was_possible) in pairwise(self._lines[place:]):
             if pad.winners:
                 raise QueensError(
-                    f"With this correction the match is won in round {len(pad._lines)}. "
+                    f"With this correction the match is won in round {pad._next_round - 1}. "
                     "Undo the rounds after that first."
                 )
             dealt_in_turn = entry.dealer == before.next_dealer
@@ -120,7 +132,7 @@ class ScorePad(PrintsAsRepr):
                 pad = pad._then(entry, must_be_possible=was_possible)
             except InvalidStateError as error:
                 raise InvalidStateError(
-                    f"With this correction, round {len(pad._lines) + 1} cannot be scored: {error}"
+                    f"With this correction, round {pad._next_round} cannot be scored: {error}"
                 ) from None
         return pad
 
@@ -140,17 +152,11 @@ class ScorePad(PrintsAsRepr):
     def _then(self, entry: Entry, *, must_be_possible: bool = True) -> "ScorePad":
         if self.winners:
             raise QueensError("The match is over. To change a round, correct it or undo it.")
-        match, number = rulebook_for(self.variant), len(self._lines) + 1
+        match = rulebook_for(self.variant)
         dealer = dealer_of(match, entry, self._lines[-1].next_dealer if self._lines else 0)
-        round = new_round(match, number, dealer, self.scores, self._results)
+        round = new_round(match, self._next_round, dealer, self.scores, self._results)
         round, ending = read_ending(round, entry)
-        empty = [
-            seat for seat, hand in enumerate(ending.hands) if not hand and seat != ending.went_out
-        ]
-        # In a blocked round, one seat may have laid its last cards aside with none to replace them.
-        allowed = int(ending.went_out is None and any(ending.aside))
-        for seat in empty[allowed:]:
-            raise InvalidStateError(f"hands[{seat}] is empty, but it did not go out.")
+        _check_empty_hands(ending)
         problem = why_impossible(round, ending)
         require(not (problem and must_be_possible), str(problem))
         scored = scored_round(round, ending)
@@ -162,6 +168,7 @@ class ScorePad(PrintsAsRepr):
             dealer=dealer,
             extra=ending.extra if any(ending.extra) else None,
             aside=tuple(map(decode, ending.aside)) if any(ending.aside) else None,
+            concealed=ending.concealed,
         )
         line = _Line(in_full, next_dealer(round, ending, scored.results[-1]), not problem)
         return self._with(scored.scores, scored.winners, scored.results, self._lines.appended(line))
@@ -174,11 +181,19 @@ class ScorePad(PrintsAsRepr):
         lines: PersistentList[_Line],
     ) -> "ScorePad":
         pad = object.__new__(ScorePad)
-        pad.__attrs_init__(self.variant, scores, winners, results, lines)
+        pad.__attrs_init__(self.variant, scores, winners, self._first_round, results, lines)
         return pad
 
     def __repr__(self) -> str:
         return f"<ScorePad after {counted(len(self._lines), 'round')}: scores {self.scores}>"
+
+
+def _check_empty_hands(ending: Ending) -> None:
+    empty = [seat for seat, hand in enumerate(ending.hands) if not hand and seat != ending.went_out]
+    # In a blocked round, one seat may have laid its last cards aside with none to replace them.
+    allowed = 1 if ending.went_out is None and any(ending.aside) else 0
+    if len(empty) > allowed:
+        raise InvalidStateError(f"hands[{empty[-1]}] is empty, but it did not go out.")
 
 
 def score_round(
@@ -189,6 +204,7 @@ def score_round(
     went_out: int | None,
     exact_cut: int | None = None,
     aside: Iterable[CardsLike] | None = None,
+    concealed: bool = False,
 ) -> RoundResult:
     """Score a round from the cards as they lie.
 
@@ -203,6 +219,7 @@ def score_round(
         went_out: The seat that went out, or None if the round was blocked.
         exact_cut: The dealer's seat, if the cut was exact.
         aside: For each side, its cards laid aside. Here a bare rank is one of `aside_cards`.
+        concealed: Whether the side went out concealed, which the cards alone do not show.
 
     Raises:
         InvalidStateError: No round could end with these cards, under the options or the rules.
@@ -220,7 +237,7 @@ def score_round(
             f"The rule {rule.name!r} changes the options from round to round, and score_round "
             "knows no round. Keep the score on a ScorePad."
         )
-    entry = Entry(sets, hands, went_out, exact_cut, aside=aside)
+    entry = Entry(sets, hands, went_out, exact_cut, aside=aside, concealed=concealed)
     round = new_round(
         match, 1, dealer_of(match, entry, usual=0), (0,) * match.side_count, PersistentList()
     )

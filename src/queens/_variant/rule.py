@@ -64,6 +64,8 @@ class RoundEnd:
     """The seat that went out; None if the round was blocked."""
     last_move: Move | None
     """The move that ended the round; None on a score pad."""
+    concealed: bool = False
+    """Whether a score pad was told that the side went out concealed. In play, see `history`."""
     scores: tuple[int, ...]
     """By side, its score before this round."""
     rounds: Sequence[RoundResult] = ()

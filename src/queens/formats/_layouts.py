@@ -478,6 +478,7 @@ class EntryRecord:
     dealer: int
     extra: tuple[int, ...] | None = None
     aside: tuple[Cards, ...] | None = None
+    concealed: bool = False
 
 
 @attrs.frozen
@@ -485,16 +486,17 @@ class ScorePadRecord:
     variant: Variant
     rounds: tuple[EntryRecord, ...]
     scores: tuple[int, ...] | None = None  # The totals that were carried over to this pad.
+    round_number: int = 1  # Of the first of `rounds`.
 
 
 def _record_pad(pad: ScorePad) -> ScorePadRecord:
     rounds = tuple(_copy_fields(entry, EntryRecord) for entry in internals.entries_of(pad))
-    scores = internals.carried_over(pad)
-    return ScorePadRecord(pad.variant, rounds, scores if any(scores) else None)
+    scores, first = internals.carried_over(pad), internals.first_round_of(pad)
+    return ScorePadRecord(pad.variant, rounds, scores if any(scores) else None, first)
 
 
 def _restore_pad(record: ScorePadRecord) -> ScorePad:
-    pad = internals.blank_pad(record.variant, record.scores)
+    pad = internals.blank_pad(record.variant, record.scores, record.round_number)
     for index, entry in enumerate(record.rounds):
         try:
             pad = internals.with_entry(pad, Entry(**attrs.asdict(entry, recurse=False)))

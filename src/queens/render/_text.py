@@ -11,7 +11,7 @@ from queens._model.cards import Card, Suit, plural
 from queens._model.errors import QueensError, quoted
 from queens._model.sets import CardSet
 from queens._model.text import Names, counted, join_words, sanitize, seat_name, side_name
-from queens._play.internals import board_of
+from queens._play.internals import board_of, first_round_of
 from queens._play.public_fields import PublicFields
 from queens._play.score_pad import ScorePad
 from queens._play.state import GameState, PlayerView
@@ -88,8 +88,9 @@ def score_sheet(source: GameState | PlayerView | ScorePad, *, names: Names = Non
     seats = seat_names(source, names)
     sides = [truncate(side, _NAME_COLUMNS) for side in side_names(source, names)]
     rounds = source.rounds
-    first_round = 1
-    if not isinstance(source, ScorePad):
+    if isinstance(source, ScorePad):
+        first_round = first_round_of(source)
+    else:
         first_round = source.round_number - len(rounds) + (not board_of(source).in_play)
     # An arranged position may start with scores that come from none of these rounds.
     totals = [

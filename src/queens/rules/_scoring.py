@@ -65,7 +65,7 @@ class BookBonus(Rule):
 class ConcealedBonus(Rule):
     """Points for going out in the turn in which the side first lays a card.
 
-    Banked jokers do not spoil it. A score pad knows no moves, so there it gives nothing.
+    Banked jokers do not spoil it. On a score pad, enter the round with ``concealed=True``.
     """
 
     points: int = attrs.field(default=100, converter=number, validator=_POINTS)
@@ -86,8 +86,11 @@ class ConcealedBonus(Rule):
             yield OpeningWaived("You have too few points to open, so you must go out in this turn.")
 
     def score(self, end: RoundEnd, side: int) -> int:
-        if not (end.history and _went_out(end, side)):
+        if not _went_out(end, side):
             return 0
+        if not end.history:
+            has_book = any(len(laid.cards) >= self.book for laid in end.sets[side])
+            return self.points if end.concealed and has_book else 0
         last_turn, close_at = end.history[-1].turn, end.variant.close_sets_at
         own = [played for played in end.history if played.seat == end.went_out]
         laid = _count_by_set(end, [played.move for played in own if played.turn == last_turn])
