@@ -102,7 +102,7 @@ class TestTheWaiver:
 
     def test_a_pad_accepts_it_only_from_the_side_that_went_out(self):
         pad = ScorePad(canasta(3))
-        assert pad.add(sets=[[FIVES], [], []], hands=["", "9", "4"], went_out=0).scores[0] == 635
+        assert pad.add(sets=[[FIVES], [], []], hands=["", "9", "4"], went_out=0).scores[0] == 735
         with pytest.raises(InvalidStateError, match="short of its opening"):
             pad.add(sets=[[FIVES], [KINGS], []], hands=["9", "", "4"], went_out=1)
 

@@ -432,3 +432,15 @@ def test_a_file_that_cannot_be_decoded_is_told_so(data):
 @pytest.mark.parametrize("end", [b"\x1a", b"\0" * 20])
 def test_what_an_old_editor_puts_at_the_end_is_skipped(end):
     assert parse_house_rules(b"base = solo\r\n" + end) == SOLO
+
+
+def test_threes_by_their_color():
+    def read(red, black, values):
+        return parse_house_rules(
+            f"base = mille\naside_cards = {red}\n[values]\n{values}\n"
+            f"[rules.stop_cards]\ncards = {black}\n"
+        )
+
+    clean = read("3D 3H", "3C 3S", "3D = 100\n3H = 100")
+    assert read("red threes", "Black Threes", "red threes = 100") == clean
+    assert read('["red three"]', '["black 3s"]', '"red 3" = 100') == clean

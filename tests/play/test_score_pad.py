@@ -95,7 +95,7 @@ def test_a_bare_rank_is_a_card_with_no_value_of_its_own(cards, points):
         ),
         (
             lambda: EMPTY.add(sets=[[], []], hands=["", "JK"], went_out=0),
-            "1 of JK, when the deck has 0",
+            "more jokers",
         ),
         (lambda: EMPTY.add(sets=[["7 7 8"], []], hands=["", "3"], went_out=0), "impossible set"),
         (
@@ -175,7 +175,7 @@ def test_a_foot_may_hold_a_joker_that_would_be_laid_aside():
     cards = {"sets": [["7 7 7"], []], "hands": ["", "5 6 JK"], "went_out": 0}
     held = 10 + variant.value(Card(Rank.JOKER))
     assert score_round(variant, **cards, aside=["a joker", ""]).sides[1].held == held
-    with pytest.raises(InvalidStateError, match="3 of JK, when the deck has 2"):
+    with pytest.raises(InvalidStateError, match="more jokers than the deck has"):
         score_round(variant, **cards, aside=["JK JK", ""])
 
 
@@ -406,3 +406,16 @@ def test_a_set_is_read_in_the_one_way_that_makes_it_a_set():
 def test_a_hand_that_could_be_two_is_refused(called, message):
     with pytest.raises(ParseError, match=message):
         entered(called)
+
+
+def test_threes_by_their_color():
+    def scored(hand, aside, variant=None):
+        pad = ScorePad(variant or tables.hand_and_foot(2))
+        return pad.add(sets=[[], []], hands=[hand, "4"], aside=[aside, ""], went_out=None).rounds
+
+    in_words = scored("2 black threes, a red three, 5", "two red threes")
+    assert in_words == scored("3C 3S 3D 5", "3H 3H")
+    with pytest.raises(InvalidStateError, match="more red threes than the deck has"):
+        scored("red three", "6 red threes")
+    with pytest.raises(ParseError, match="not worth the same: 3C 3S"):
+        scored("black three", "", tables.hand_and_foot(2).replace(values={"3S": 50}))

@@ -2,11 +2,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from queens import Discard, Move, ParseError, QueensError, Suit
+from queens import Discard, IllegalMoveError, Move, ParseError, QueensError, Reason, Suit
 from queens.rules import BookBonus, HeldPenalty, StopCards
+from queens.tables import canasta, hand_and_foot
 from queens.testing import legal_moves, states
 from tests.engine.test_own_rules import Ban, calling
 from tests.helpers import MILLE, PARTNERSHIP, SOLO, laying, position
+from tests.test_tables import of
 
 LAYING = laying(PARTNERSHIP, "7C 7D 7H QH QS KS 2C", ["KC KD KH", "5C 5D 5H"])
 DRAWING = position(PARTNERSHIP, "7C 7D 2C", ["KC KD KH"], pile="7H")
@@ -190,3 +192,81 @@ def test_any_line_gives_moves_or_a_queens_error(state, words):
         return
     assert moves
     assert all(isinstance(move, Move) for move in moves)
+
+
+class TestAWildGoesWhereThePlayerPutIt:
+    TABLE = canasta(2).replace(decks=4)
+    FULL_SEVENS = (of("7", 4, "2C 2D 2H"), of("9", 7))
+
+    def view(self, hand, sets=FULL_SEVENS):
+        return laying(self.TABLE, hand, sets).view(0)
+
+    def laid(self, view, text):
+        return {str(one) for one in view.preview(*view.parse(text)).sets[0]} - {
+            str(one) for one in view.sets[0]
+        }
+
+    @pytest.mark.parametrize("line", ["meld 7 7 and a 2", "meld 7 7 2", "meld 2 7 7", "l 7 2"])
+    def test_it_does_not_stray_from_a_set_that_is_full(self, line):
+        with pytest.raises(IllegalMoveError) as caught:
+            self.view("7S 7S 2S 4C 5C").parse(line)
+        assert caught.value.reason is Reason.TOO_MANY_WILDS
+
+    def test_nor_from_several(self):
+        sets = [of("7", 4, "2C 2D 2H"), of("8", 4, "2C 2D 2H"), of("9", 3)]
+        with pytest.raises(IllegalMoveError, match="wilds"):
+            self.view("7S 8S 2S 4C 5C", sets).parse("meld 7 8 2")
+
+    def test_a_selected_wild_strays_only_where_it_loses_nothing(self):
+        with pytest.raises(IllegalMoveError) as caught:
+            self.view("7S 7S 2S 4C 5C").plan_lay("7S 7S 2S")
+        assert caught.value.reason is Reason.TOO_MANY_WILDS
+        view = self.view("7S 7S 2S 4C 5C", [*self.FULL_SEVENS, of("K", 3)])
+        assert str(view.plan_lay("7S 7S 2S")[-1]) == "layoff 2S on K"
+
+    def test_or_to_go_out(self):
+        assert str(self.view("7S 7S 2S 4C").plan_lay("7S 7S 2S")[-1]) == "layoff 2S on 9"
+
+    @pytest.mark.parametrize("card", ["joker", "a joker", "2", "two of spades"])
+    def test_the_wild_set_is_not_assumed(self, card):
+        view = laying(hand_and_foot(2), "JK 2S 4C 5C", ["2C 2D 2H", of("6", 6)]).view(0)
+        with pytest.raises(ParseError, match="Say which set"):
+            view.parse(f"lay off {card}")
+        assert [str(move) for move in view.parse("layoff jk")] == ["layoff JK"]
+
+    @pytest.mark.parametrize(
+        "line", ["meld 2 K K JK 5 5", "meld K K 2 5 5 JK", "meld 2 K K 5 5 JK", "m JK 5 5 2 K K"]
+    )
+    def test_each_goes_with_the_cards_beside_it(self, line):
+        view = self.view("KC KD 5C 5D 2S JK 4C 6C")
+        assert self.laid(view, line) == {"KC KD 2S", "5C 5D JK"}
+
+    def test_different_wilds_side_by_side_are_unclear(self):
+        with pytest.raises(ParseError, match="Put a comma"):
+            self.view("KC KD 5C 5D 2S JK 4C 6C").parse("meld 5 5 K K 2 JK")
+        view = self.view("KC KD 5C 5D 2S 2S 4C 6C")
+        assert self.laid(view, "meld 5 5 K K 2 2") == {"KC KD 2S", "5C 5D 2S"}
+
+
+@pytest.mark.parametrize(
+    ("hand", "line", "clean"),
+    [
+        ("KC KD KH KS 2C 2D JK", "meld 4 kings and 2 twos and a joker", "meld K K K K 2 2 JK"),
+        ("KC KD KH", "meld KKK", "meld K K K"),
+        ("AC AD AH 10C 10D 10H", "MELD AAA 101010", "meld A A A, 10 10 10"),
+        ("8C", "discard 8.", "discard 8C"),
+        ("2C", "lay off 2 on 9.", "layoff 2C on 9"),
+        ("3C 3S", "discard black three", "discard 3C"),
+        ("3S", "Discard a Black 3", "discard 3S"),
+    ],
+)
+def test_ordinary_lines(hand, line, clean):
+    view = laying(canasta(2), f"{hand} 4C 5C", [of("9", 7)]).view(0)
+    assert view.parse(line) == view.parse(clean)
+
+
+def test_threes_by_their_color():
+    view = laying(canasta(2), "3C 3S 3S 4C", [of("9", 7), of("8", 7)]).view(0)
+    assert view.parse("meld three black threes") == view.parse("meld 3C 3S 3S")
+    with pytest.raises(IllegalMoveError, match="do not hold"):
+        view.parse("discard red three")

@@ -1,6 +1,6 @@
 """`Duties`: what the rest of a turn must meet, by the options and by every demand."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from queens._engine import solver
@@ -8,7 +8,7 @@ from queens._engine.board import Board
 from queens._engine.laying import lays
 from queens._engine.opening import laid_so_far
 from queens._engine.outcomes import UNLIMITED
-from queens._engine.rulebook import Rulebook
+from queens._engine.rulebook import SLOTS, Rulebook
 from queens._engine.solver import Goal
 from queens._engine.tableau import add_to_set, shapes_of, tableau_with
 from queens._engine.terms import Quota, Terms
@@ -112,7 +112,7 @@ class Duties(NamedTuple):
         return self._replace(terms=self.terms._replace(stay_in=(_ALWAYS,))).can_finish()
 
     def plan(
-        self, first: bytes = b"", onto: int | None = None, *, empties_hand: bool = False
+        self, first: bytes = b"", onto: Collection[int] = SLOTS, *, empties_hand: bool = False
     ) -> list[Lay] | None:
         """The best lays that let the turn end, or None. The arguments are as for `goals`."""
         plans = map(solver.best_lays, self.goals(first, onto, empties_hand=empties_hand))
@@ -122,7 +122,7 @@ class Duties(NamedTuple):
         accepts = tableau_with(self.rulebook, self.sets).accepts
         for lay in lays(self.rulebook, accepts, first or self.hand):
             slot, cards = self.board.placement(lay)
-            if self.may_lay(cards) and onto in (None, slot):
+            if self.may_lay(cards) and slot in onto:
                 left = without(first, cards)
                 rest = self.after(slot, cards).plan(left, onto, empties_hand=empties_hand)
                 if rest is not None:
@@ -130,13 +130,13 @@ class Duties(NamedTuple):
         return None
 
     def goals(
-        self, first: bytes = b"", onto: int | None = None, *, empties_hand: bool = False
+        self, first: bytes = b"", onto: Collection[int] = SLOTS, *, empties_hand: bool = False
     ) -> Iterator[Goal]:
         """The two ways to finish the turn, for the solver: staying in, and going out.
 
         Args:
             first: Cards that must all be laid before any other.
-            onto: The one slot that those cards must go to.
+            onto: The slots that those cards may go to.
             empties_hand: Whether the turn must go out, or reach the foot.
         """
         terms, has_foot = self.terms, self.has_foot
@@ -156,7 +156,7 @@ class Duties(NamedTuple):
         self,
         usable: bytes,
         first: bytes,
-        onto: int | None,
+        onto: Collection[int],
         points: int,
         quotas: tuple[Quota, ...],
         fewest_left: int,
@@ -167,7 +167,7 @@ class Duties(NamedTuple):
         stages = [(first, first)] if first else []
         if late := without(first, own):  # The side must open before it lays these.
             stages.insert(0, (without(first, late), b""))
-        bound_stages = 0 if onto is None else len(stages)
+        bound_stages = 0 if onto is SLOTS else len(stages)
         if not late and (not first or self.points or self.new_sets or must != first):
             stages.append((own, must))
         opening_stage = 0 if late else len(stages) - 1

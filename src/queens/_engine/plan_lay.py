@@ -1,11 +1,11 @@
 """Planning the moves that lay a whole selection of cards, for `PlayerView.plan_lay`."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Collection, Sequence
+from functools import cached_property, reduce
 
 from queens._engine.board import PLAY, Position
 from queens._engine.house_rules import HouseTurn
-from queens._engine.rulebook import JOKERS, WILD_SET, rank_of
+from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, rank_of
 from queens._engine.sampling import sample_for_rules
 from queens._engine.scoring import ending_of, rule_points, set_points, sets_value
 from queens._engine.search import RETRIES_BUDGET, Search
@@ -18,12 +18,7 @@ from queens._model.refusals import Fault, IllegalMoveError, Reason
 
 
 def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
-    """Try the few ways to lay the cards that can differ in outcome, the most obvious first.
-
-    Naturals have no choice of set, and a set is best started with as few wilds as possible. That
-    leaves two questions: whether to start the wild set, and whether jokers go down singly.
-    If none of those ways is legal, the solver finds any other.
-    """
+    """Legal moves that lay these cards, all on the set of one rank if that is given."""
     rulebook, cards = turn.rulebook, sort_cards(cards)
     if fault := turn.phase_fault(PLAY):
         raise fault.error(None)
@@ -31,32 +26,62 @@ def plan_lay(turn: Turn, cards: bytes, onto: Rank | None) -> tuple[Lay, ...]:
         raise Fault(Reason.TOO_FEW_CARDS, count=0, rank=None).error(None)
     if fault := turn.not_in_hand_fault(cards):
         raise fault.error(None)
-    naturals, target = rulebook.naturals_in(cards), None
     if onto:
-        target = WILD_SET if onto in rulebook.variant.wild_ranks else onto._place
-    if target is not None and (strays := naturals.translate(None, rulebook.cards_of[target])):
-        stray = CARDS[strays[0]]
-        raise Fault(Reason.NOT_WILD, card=stray, rank=onto).error(LayOff(stray, onto))
+        slot = WILD_SET if onto in rulebook.variant.wild_ranks else onto._place
+        if strays := rulebook.naturals_in(cards).translate(None, rulebook.cards_of[slot]):
+            stray = CARDS[strays[0]]
+            raise Fault(Reason.NOT_WILD, card=stray, rank=onto).error(LayOff(stray, onto))
+        return _plan_within(turn, cards, [slot])
+    if not (spoilt := _spoilt_by_a_stray(turn, cards)):
+        return _plan_within(turn, cards, SLOTS)
+    try:
+        return _plan_within(turn, cards, [slot for slot in SLOTS if slot not in spoilt])
+    except IllegalMoveError:
+        moves = find_lays(turn, cards)
+        if moves and not reduce(type(turn).after, moves, turn).duties().can_stay_in():
+            return moves  # Going out is worth a spoilt book.
+        raise
 
+
+def _spoilt_by_a_stray(turn: Turn, cards: bytes) -> list[int]:
+    """The sets, other than those of the naturals selected, that a wild would cost points."""
+    rulebook = turn.rulebook
+    naturals, wilds = rulebook.naturals_in(cards), rulebook.wilds_in(cards)
+    if not (naturals and wilds and SetBonuses.can_change(turn)):
+        return []
+    own = naturals.translate(rulebook.to_slots)
+    others = [slot for slot in SLOTS if turn.tableau.sets[slot] and slot not in own]
+    loss = SetBonuses(turn).lost_by
+    return [slot for slot in others if loss(LayOff(CARDS[wilds[0]], rank_of(slot)))]
+
+
+def _plan_within(turn: Turn, cards: bytes, slots: Collection[int]) -> tuple[Lay, ...]:
+    """Try the few ways to lay the cards that can differ in outcome, the most obvious first.
+
+    Naturals have no choice of set, and a set is best started with as few wilds as possible. That
+    leaves two questions: whether to start the wild set, and whether jokers go down singly.
+    If none of those ways is legal, the solver finds any other.
+    """
+    naturals = turn.rulebook.naturals_in(cards)
     wild_set_choices = [False]
-    if len(cards) - len(naturals) >= 3 and target in (None, WILD_SET):
+    if len(cards) - len(naturals) >= 3 and WILD_SET in slots:
         wild_set_choices = [False, True] if naturals else [True, False]
     errors = []
     for start_wild_set in wild_set_choices:
         for meld_jokers in (True, False) if JOKER in naturals else (True,):
             try:
-                return _Attempt(turn, cards).run(target, start_wild_set, meld_jokers)
+                return _Attempt(turn, cards).run(slots, start_wild_set, meld_jokers)
             except IllegalMoveError as error:
                 errors.append(error)
-    if moves := find_lays(turn, cards, target):
+    if moves := find_lays(turn, cards, slots):
         return moves
     # Prefer any other error to "too few cards", which an unsuitable attempt also runs into.
     raise min(errors, key=lambda error: error.reason is Reason.TOO_FEW_CARDS)
 
 
-def find_lays(turn: Turn, cards: bytes, target: int | None) -> tuple[Lay, ...]:
-    """Legal moves that lay these cards, all in the `target` slot if one is given. Or none."""
-    solved = turn.duties().plan(cards, target)
+def find_lays(turn: Turn, cards: bytes, slots: Collection[int] = SLOTS) -> tuple[Lay, ...]:
+    """Legal moves that lay these cards in these slots, or none."""
+    solved = turn.duties().plan(cards, slots)
     if solved is None:
         return ()
     moves = _legal_start(turn, solved, cards)
@@ -64,7 +89,7 @@ def find_lays(turn: Turn, cards: bytes, target: int | None) -> tuple[Lay, ...]:
         # A rule's `refuse` or `refuse_out` bars that way.
         search = Search(turn.rulebook.refuse_rules, turn.view_of, by_order=False)
         start = TurnBeforeForcedSets(turn.board, turn.hand, turn.hand_sizes, turn.stock_size)
-        moves = _legal_start(turn, search.finish(start, RETRIES_BUDGET, cards, target) or (), cards)
+        moves = _legal_start(turn, search.finish(start, RETRIES_BUDGET, cards, slots) or (), cards)
     return moves
 
 
@@ -111,6 +136,10 @@ class SetBonuses:
             points += rule_points(turn.board.round, ending, turn.side)
         return points
 
+    def lost_by(self, move: Lay) -> int:
+        """The bonuses that a lay from the first turn would cost; 0 if it costs none."""
+        return max(0, self.at(self._start) - self.at(self._start.after(move)))
+
     @cached_property
     def _sample(self) -> Position:
         return sample_for_rules(self._start)
@@ -124,7 +153,9 @@ class _Attempt:
         self.left = cards
         self.moves: list[Lay] = []
 
-    def run(self, target: int | None, start_wild_set: bool, meld_jokers: bool) -> tuple[Lay, ...]:
+    def run(
+        self, allowed: Collection[int], start_wild_set: bool, meld_jokers: bool
+    ) -> tuple[Lay, ...]:
         rulebook, sets = self.turn.rulebook, self.turn.tableau.sets
         # The largest group goes first, because it may have to open for the others.
         groups = sorted(rank_groups(rulebook.naturals_in(self.left), 1), key=len, reverse=True)
@@ -141,12 +172,14 @@ class _Attempt:
                 self.play(LayOff(CARDS[naturals[0]]))
             else:  # Its set has just been closed.
                 self.meld(rank_groups(naturals, 1)[0][:3])
-        if target is not None:
-            slots = [target]
-        elif start_wild_set:
+        if start_wild_set:
             slots = [WILD_SET]
+        elif len(allowed) == 1:
+            slots = [*allowed]
         else:
-            slots += [slot for slot in (WILD_SET, *range(WILD_SET)) if sets[slot]]
+            slots += [
+                slot for slot in (WILD_SET, *range(WILD_SET)) if sets[slot] and slot in allowed
+            ]
         for wild in self.left:
             self.lay_wild(wild, slots)
         return tuple(self.moves)
@@ -171,9 +204,7 @@ class _Attempt:
         moves = [LayOff(CARDS[wild], rank_of(slot)) for slot in slots]
         legal = [move for move in moves if not self.turn.fault(move)] or moves[:1]
         if legal[1:] and SetBonuses.can_change(self.turn):
-            bonus = SetBonuses(self.turn).at
-            # Choose the first that loses nothing, or else the one that loses least.
-            legal.sort(key=lambda move: max(0, bonus(self.turn) - bonus(self.turn.after(move))))
+            legal.sort(key=SetBonuses(self.turn).lost_by)
         self.play(legal[0])
 
     def play(self, move: Lay) -> None:

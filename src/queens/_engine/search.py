@@ -5,7 +5,7 @@ restrictions. It is limited by a count of its effort and never by time, so that 
 same moves on every machine.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from queens._engine import rule_calls
@@ -15,6 +15,7 @@ from queens._engine.drawing import draws
 from queens._engine.laying import lays
 from queens._engine.restrictions import apply_restrictions
 from queens._engine.rule_calls import Objection, first_objection, out_objection
+from queens._engine.rulebook import SLOTS
 from queens._engine.tableau import card_sets
 from queens._engine.turn import Turn, TurnBeforeForcedSets, without_rules
 from queens._model.codes import SINGLE, sort_cards, without
@@ -146,7 +147,7 @@ class Search:
         return self._objection._replace(ahead=True, gave_up=gave_up)
 
     def finish(
-        self, turn: Turn, effort: float, first: bytes = b"", onto: int | None = None
+        self, turn: Turn, effort: float, first: bytes = b"", onto: Collection[int] = SLOTS
     ) -> list[Move] | None:
         """After the draw, moves that finish the turn, if found. See `Duties.goals` for `first`."""
         self._limit = self.spent + effort
@@ -156,7 +157,12 @@ class Search:
             return None
 
     def _finish(
-        self, turn: Turn, take: Move | None, line: Line, first: bytes = b"", onto: int | None = None
+        self,
+        turn: Turn,
+        take: Move | None,
+        line: Line,
+        first: bytes = b"",
+        onto: Collection[int] = SLOTS,
     ) -> list[Move] | None:
         """`take` and `line` are the moves that the search has made to get here."""
         if not turn.hand:
@@ -168,7 +174,7 @@ class Search:
         for lay in apply_restrictions(turn, self._likeliest_first(turn, first or turn.hand)):
             slot, cards = turn.board.placement(lay)
             longer = (*line, (slot, cards))
-            if first and onto not in (None, slot):
+            if first and slot not in onto:
                 continue
             if (key := (take, self._key(longer))) in self._dead_ends:
                 self._objection = self._objection or self._dead_ends[key]

@@ -6,7 +6,7 @@ needs, which keeps the totals few however large the hand is.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate, compress, islice
 from operator import add, itemgetter
@@ -54,9 +54,9 @@ class Goal(NamedTuple):
     quotas: tuple[Quota, ...]
     fewest_left: int
     most_left: int
-    # So many of the first stages may lay in only one slot.
+    # So many of the first stages may lay only in some slots.
     bound_stages: int = 0
-    onto: int | None = None
+    onto: Collection[int] = SLOTS
     # So many cards of the hand are hidden. The solver picks them from these naturals.
     hidden_count: int = 0
     unseen: bytes = b""
@@ -141,7 +141,7 @@ class _Fold:
         self.slots = []
         for slot in slots:
             own = _only(goal.stages, equivalents, rulebook.other_cards[slot])
-            resting = 0 if slot == goal.onto else goal.bound_stages
+            resting = 0 if slot in goal.onto else goal.bound_stages
             unseen = goal.unseen and _unseen_for(goal, slot)
             start = shape_of(rulebook, slot, sets[slot])
             self.slots.append(outcomes(counting, start, own, resting, unseen))

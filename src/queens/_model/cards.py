@@ -148,16 +148,19 @@ def parse_cards(text: str) -> tuple[Card, ...]:
 
 
 def words(text: str) -> list[str]:
-    """Split at commas and spaces, keeping "queen of spades" in one piece."""
+    """Split at commas and spaces, keeping "queen of spades" and "red three" in one piece."""
     if len(text) > _MAX_TEXT_LENGTH:
         raise ParseError(f"{quoted(text)} is too long to be a list of cards or ranks.")
-    return re.findall(r"[^\s,]+(?:\s+of\s+[^\s,]+)?", text, re.IGNORECASE)
+    return re.findall(r"(?:red\s+|black\s+)?[^\s,]+(?:\s+of\s+[^\s,]+)?", text, re.IGNORECASE)
 
 
 def card_words(text: str) -> list[str]:
-    """Like `words`, but also split cards that are run together, as in "7c7d7h"."""
+    """Like `words`, but also split cards that are run together, as in "7c7d7h" and "KKK"."""
     found = []
     for word in words(text):
+        if re.fullmatch(r"([TJQKA])\1+|([2-9]|10)\2\2+", word.upper()):  # "55" may be a number.
+            found += re.findall("10|.", word.upper())
+            continue
         for short_card in _SHORT_CARDS if len(word) > 3 or not word.isascii() else ():
             if "".join(cards := re.findall(short_card, word, re.IGNORECASE)) == word:
                 found += cards

@@ -2,8 +2,8 @@
 
     text    = group, with ";", "/", "|", "+", "&", "and" or "," before each further group
     group   = any number of: single | "a" single | number plural | number-in-letters sign
-    single  = a sign (QS, Q) or a name (queen of spades, queen)
-    plural  = queens, Q's, Qs, queens of spades
+    single  = a sign (QS, Q) or a name (queen of spades, queen, red three)
+    plural  = queens, Q's, Qs, queens of spades, red threes
 
 Some words are of two kinds: "a" is also an ace, "2" a rank, and "Qs" a spade. Nothing here chooses
 between them. `readings` gives every reading, and the caller keeps those that the position allows.
@@ -11,17 +11,27 @@ between them. `readings` gives every reading, and the caller keeps those that th
 
 import re
 from collections.abc import Iterable
+from enum import StrEnum
+from functools import lru_cache
 from itertools import product
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from queens._model.cards import Card, Rank, card_words, plural, to_rank_or_card, words
+from queens._model.cards import (
+    CARDS,
+    Card,
+    Rank,
+    card_words,
+    parse_cards,
+    plural,
+    to_rank_or_card,
+    words,
+)
 from queens._model.errors import ParseError, quoted
 from queens._model.text import NUMBER_WORDS, join_words
 
 T = TypeVar("T")
-Group: TypeAlias = list[Card | Rank]
 
-_MAX_LENGTH = 2_000  # Every card of eight decks, as in "QS 10H", is shorter.
+_MAX_LENGTH = 2_000  # Every card of ten decks, as in "QS 10H", is shorter.
 _MAX_READINGS = 64
 
 _ONE = ("a", "an", "one", "1", "the")
@@ -33,6 +43,22 @@ _PLURALS = {
 }
 _RANK_NAMES = {"deuce", *(rank.name.lower() for rank in Rank)}
 _SPADE_OR_PLURAL = re.compile(r"([2-9JQKAjqka]|10)s")
+
+
+class Three(StrEnum):
+    """A three that is known by its color, as in Canasta."""
+
+    RED = "red three"
+    BLACK = "black three"
+
+
+Item: TypeAlias = Card | Rank | Three
+Group: TypeAlias = list[Item]
+_THREES = {
+    f"{three.name.lower()} {rank}": three
+    for three in Three
+    for rank in ("three", "threes", "3", "3s")
+}
 
 
 class AmbiguousTextError(ParseError):
@@ -50,6 +76,21 @@ def readings(text: str) -> list[list[Group]]:
         ways = _read(group)
         found = _not_too_many([[*before, way] for before, way in product(found, ways)])
     return found
+
+
+def item_named(word: Any) -> Item:
+    return _three(word) or to_rank_or_card(word)
+
+
+@lru_cache
+def cards_meant(item: Item) -> tuple[Card, ...]:
+    if isinstance(item, Three):
+        return parse_cards("3D 3H" if item is Three.RED else "3C 3S")
+    return tuple(card for card in CARDS if item in (card, card.rank))
+
+
+def _three(word: object) -> Three | None:
+    return _THREES.get(" ".join(word.lower().split())) if isinstance(word, str) else None
 
 
 def flatten(groups: list[list[T]]) -> list[T]:
@@ -74,6 +115,16 @@ def rank_words(text: str) -> list[str]:
                     f"Write '{Rank(word)}' or 'A {Rank(word)}'."
                 )
     return card_words(text)
+
+
+def each_card(written: Iterable[Any]) -> list[Any]:
+    """The items of a list of cards, with both cards in place of "red threes"."""
+    check_no_plurals(written := list(written))
+    return [one for word in written for one in spelt_out(word)]
+
+
+def spelt_out(word: Any) -> list[Any]:
+    return list(map(str, cards_meant(three))) if (three := _three(word)) else [word]
 
 
 def check_no_plurals(written: Iterable[object], *, takes_ranks: bool = False) -> None:
@@ -121,16 +172,21 @@ def _read(group: str) -> list[Group]:
             if place and (cards := _counted(called, place)):
                 longer += [way + cards for way in shorter]
             if not longer and (place + 1 == len(called) or not _counted(called, place + 1)):
-                to_rank_or_card(word)  # This raises, unless the word is a plural.
+                item_named(word)  # This raises, unless the word is a plural.
                 raise ParseError(f"Say how many, as in {quoted(f'3 {word}')}.")
             shorter, found = found, _not_too_many(longer)
     return found
 
 
+def _is_plural(word: str) -> bool:
+    word = word.lower()
+    return word.endswith("s") if _three(word) else word.split()[0] in _PLURALS
+
+
 def _single(word: str) -> Group:
     """The one card that a word names, if it does."""
     try:
-        return [] if word.lower().split()[0] in _PLURALS else [to_rank_or_card(word)]
+        return [] if _is_plural(word) else [item_named(word)]
     except ParseError:
         return []
 
@@ -143,12 +199,12 @@ def _counted(called: list[str], place: int) -> Group:
     if count.lower() in _ONE:
         return _single(word)
     number = _NUMBERS.get(count.lower(), 0)
-    if word.lower().split()[0] in _PLURALS:
-        return [to_rank_or_card(word)] * number
+    if _is_plural(word):
+        return [item_named(word)] * number
     if _SPADE_OR_PLURAL.fullmatch(word) or word.lower() == "jks":
         return [Rank(word[:-1])] * number
     # "two K" mixes a word with a sign, as a count does. "2 K" and "two king" are two cards.
-    is_sign = word.lower().split()[0] not in _RANK_NAMES
+    is_sign = word.lower().split()[0] not in _RANK_NAMES and not _three(word)
     return _single(word) * number if count.isalpha() and is_sign else []
 
 

@@ -1,6 +1,6 @@
 """Reading and validating one round as it is entered on a score pad."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import product
@@ -18,12 +18,21 @@ from queens._engine.tableau import card_sets, each_set, set_fault, shape_of, sha
 from queens._engine.terms import books_lacking
 from queens._engine.validation import is_opening_waived, spare_cards
 from queens._model.arguments import as_tuple, check_instance, one_for_each, require, seat_number
-from queens._model.cards import CARDS, Card, CardsLike, Rank, cards_text, plural, to_rank_or_card
+from queens._model.cards import CARDS, Card, CardsLike, Rank, cards_text, plural
 from queens._model.codes import JOKER, decode, encode, replace_at, without
 from queens._model.errors import InvalidStateError, ParseError
 from queens._model.refusals import Fault
 from queens._model.sets import CardSet, SetsLike
-from queens._model.spoken_cards import Group, ambiguity, flatten, readings
+from queens._model.spoken_cards import (
+    Group,
+    Item,
+    Three,
+    ambiguity,
+    cards_meant,
+    flatten,
+    item_named,
+    readings,
+)
 from queens._model.text import counted, join_words
 from queens._play.inputs import read_aside, read_hands, read_scores, read_sets
 from queens._variant.variant import Variant
@@ -79,31 +88,21 @@ def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[Reading]:
     groups = [*held, *aside, *(one for side in laid for one in side)]
     items = [item for group in groups for item in _items(group)]
     named = [item for item in items if isinstance(item, Card)]
-    named += [CARDS[JOKER]] * items.count(Rank.JOKER)
     spare = decode(spare_cards(rulebook, encode(named)))
+    by_rank = {rank: [card for card in spare if card.rank is rank] for rank in Rank}
     # A bare rank is one of the aside cards in `aside`, and anywhere else an ordinary card.
-    for_aside = [card for card in spare if card in variant.aside_cards]
-    ordinary = [
-        card
-        for card in spare
-        if variant.value(card) == variant.values.ranks[card.rank]
-        and card not in variant.aside_cards
-    ]
+    special = {card for card in CARDS if variant.value(card) != variant.values.ranks[card.rank]}
+    ordinary = frozenset(CARDS) - special - variant.aside_cards | {CARDS[JOKER]}
 
     def reading(
         varied_rank: Rank | None = None, order: Callable[[list[Card]], list[Card]] = list
     ) -> Reading:
         """`order` gives the order in which the cards of `varied_rank` are handed out."""
-
-        def supply(cards: list[Card]) -> Callable[[Card | Rank], Card]:
-            by_rank = {rank: [card for card in cards if card.rank is rank] for rank in Rank}
-            left = {
-                rank: deque(order(own) if rank is varied_rank else own)
-                for rank, own in by_rank.items()
-            }
-            return partial(_with_suit, variant, left)
-
-        suited, suited_aside = supply(ordinary), supply(for_aside)
+        left = {
+            rank: order(own) if rank is varied_rank else own[:] for rank, own in by_rank.items()
+        }
+        suited = partial(_with_suit, variant, left, ordinary)
+        suited_aside = partial(_with_suit, variant, left, variant.aside_cards)
         full = [
             [one if isinstance(one, CardSet) else list(map(suited, one)) for one in side]
             for side in laid
@@ -116,7 +115,7 @@ def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[Reading]:
         )
 
     yield reading()
-    for rank in dict.fromkeys(item for item in items if isinstance(item, Rank)):
+    for rank in dict.fromkeys(_ranks([item for item in items if len(cards_meant(item)) > 1])):
         for step, start in product((1, decks), range(4 * decks)):
             yield reading(rank, partial(_reordered, step, start))
 
@@ -127,13 +126,22 @@ def _reordered(step: int, start: int, cards: list[Card]) -> list[Card]:
     return cards[start:] + cards[:start]
 
 
-def _with_suit(variant: Variant, left: dict[Rank, deque[Card]], item: Card | Rank) -> Card:
+def _with_suit(
+    variant: Variant, left: dict[Rank, list[Card]], usual: frozenset[Card], item: Item
+) -> Card:
+    """Take a card that the item may mean from those left. A bare rank means a `usual` one."""
     if isinstance(item, Card):
         return item
-    if item is Rank.JOKER:
-        return CARDS[JOKER]
-    if left[item]:
-        return left[item].popleft()
+    meant = cards_meant(item)
+    if isinstance(item, Three) and len(set(map(variant.value, meant))) > 1:
+        raise ParseError(f"Name the suit, as these are not worth the same: {cards_text(meant)}.")
+    own = left[meant[0].rank]
+    for card in own:
+        if card in (meant if isinstance(item, Three) else usual):
+            own.remove(card)
+            return card
+    if isinstance(item, Three):
+        raise InvalidStateError(f"There are more {item}s than the deck has.")
     message = f"There are more {plural(item)} than the deck has."
     special = {*variant.values.cards, *variant.aside_cards}
     if in_full := sorted(card for card in special if card.rank is item):
@@ -147,7 +155,7 @@ def _read_cards(
     if isinstance(cards, CardSet):
         return cards
     if not isinstance(cards, str):
-        return list(map(to_rank_or_card, as_tuple("Cards", cards, ParseError)))
+        return list(map(item_named, as_tuple("Cards", cards, ParseError)))
     every = readings(cards)
     possible = [one for one in every if could_be(variant, flatten(one))]
     if possible[1:]:
@@ -156,7 +164,7 @@ def _read_cards(
 
 
 def _ranks(group: Group) -> list[Rank]:
-    return [item.rank if isinstance(item, Card) else item for item in group]
+    return [cards_meant(item)[0].rank for item in group]
 
 
 def _could_be_a_hand(variant: Variant, group: Group) -> bool:
@@ -164,7 +172,7 @@ def _could_be_a_hand(variant: Variant, group: Group) -> bool:
 
 
 def _could_be_aside(variant: Variant, group: Group) -> bool:
-    return set(group) <= {*variant.aside_cards, *(card.rank for card in variant.aside_cards)}
+    return all(variant.aside_cards.intersection(cards_meant(item)) for item in group)
 
 
 def _could_be_a_set(variant: Variant, group: Group) -> bool:
@@ -173,7 +181,7 @@ def _could_be_a_set(variant: Variant, group: Group) -> bool:
     return is_enough and len(naturals) <= 1 and _could_be_a_hand(variant, group)
 
 
-def _items(group: CardSet | Group) -> Iterable[Card | Rank]:
+def _items(group: CardSet | Group) -> Iterable[Item]:
     return group.cards if isinstance(group, CardSet) else group
 
 

@@ -341,8 +341,8 @@ class PlayerView(PublicFields):
 
         Args:
             cards: Cards of the hand, of one rank or several. Wilds go with the naturals selected
-                if they can, and otherwise wherever there is room. A set on which a wild would lose
-                points, such as a clean book, is chosen last.
+                if they can. One strays to a set on which it loses points, such as a clean book,
+                only if the seat is going out or no natural is selected.
             onto: The rank of the one set that all the cards must go on. A wild rank stands for
                 the wild set.
 

@@ -24,7 +24,6 @@ from queens._model.cards import (
     card_words,
     cards_text,
     plural,
-    to_rank_or_card,
     to_set_rank,
 )
 from queens._model.codes import decode, encode, replace_at, without
@@ -46,7 +45,7 @@ from queens._model.moves import (
     not_a_move,
 )
 from queens._model.refusals import Fault, IllegalMoveError, Reason
-from queens._model.spoken_cards import Group, ambiguity, flatten, readings
+from queens._model.spoken_cards import Group, ambiguity, cards_meant, flatten, item_named, readings
 from queens._variant.rule_validation import rule_fields
 
 Moves = tuple[Move, ...]
@@ -83,8 +82,7 @@ def parse_line(text: str) -> Callable[[Turn], Moves]:
             return _choose_cards(PLAY, cards, readings(cards), play)
         case "meld" | "layoff" as verb, cards, None:
             every = readings(cards)
-            is_full = [isinstance(one, Card) or one is Rank.JOKER for one in flatten(every[0])]
-            is_exact = verb == "layoff" and is_full == [True]
+            is_exact = verb == "layoff" and cards.upper() in map(str, CARDS)
             lay = _lay_as_written if is_exact else _lay_as_grouped
             return _choose_cards(PLAY, cards, every, lay)
     raise not_a_move(text, (verb.loose for verb in VERBS.values()))
@@ -92,7 +90,7 @@ def parse_line(text: str) -> Callable[[Turn], Moves]:
 
 def _parts(text: str) -> tuple[str, str, str | None]:
     """The verb, the cards, and the set that they go on."""
-    line = normalize(text).strip(", ")
+    line = normalize(text).strip(",. ")
     for name, verb in reversed(VERBS.items()):  # So "take pile" is tried before "take".
         if found := re.match(rf"({'|'.join([name, *verb.aliases])})([ ,]+|$)", line, re.IGNORECASE):
             cards, on, rank = line[found.end() :].partition(" on ")
@@ -102,7 +100,7 @@ def _parts(text: str) -> tuple[str, str, str | None]:
 
 def _one_card(text: str) -> list[list[Group]]:
     if len(card_words(text)) == 1:  # Only one can be meant, even by "kings".
-        return [[[to_rank_or_card(text)]]]
+        return [[[item_named(text)]]]
     if singles := [one for one in readings(text) if len(flatten(one)) == 1]:
         return singles
     raise ParseError(f"Name one card to discard, as in: {VERBS['discard'].loose}")
@@ -151,11 +149,13 @@ def _card_choices(turn: Turn, groups: list[Group]) -> Iterator[list[list[Card]]]
     cards = [item for item in named if isinstance(item, Card)]
     left = decode(without(turn.hand, encode(cards)))
     ways = []
-    for rank, wanted in Counter(item for item in named if isinstance(item, Rank)).items():
-        held = [card for card in left if card.rank is rank]
+    unsuited = Counter(item for item in named if not isinstance(item, Card))
+    for item, wanted in unsuited.items():
+        meant = cards_meant(item)
+        held = [card for card in left if card in meant]
         if len(held) < wanted:
-            every = tuple(card for card in CARDS if card.rank is rank)
-            fault = Fault(Reason.NOT_IN_HAND, cards=every, some_held=bool(held), rank=rank)
+            fault = Fault(Reason.NOT_IN_HAND, cards=meant, some_held=bool(held))
+            fault.details |= {"rank": item} if isinstance(item, Rank) else {}
             raise fault.error(None)
         if len(held) > wanted and len({_worth(turn, card) for card in set(held)}) > 1:
             raise ParseError(
@@ -163,7 +163,7 @@ def _card_choices(turn: Turn, groups: list[Group]) -> Iterator[list[list[Card]]]
             )
         ways.append(dict.fromkeys(islice(combinations(held, wanted), 10 * _MAX_CHOICES)))
     for picks in product(*ways):
-        picked = {pick[0].rank: iter(pick) for pick in picks}
+        picked = dict(zip(unsuited, map(iter, picks), strict=True))
         yield [
             [item if isinstance(item, Card) else next(picked[item]) for item in group]
             for group in groups
@@ -252,7 +252,7 @@ def _lay_onto(rank: Rank | None, turn: Turn, groups: list[list[Card]]) -> Lays:
 def _lay_as_written(turn: Turn, groups: list[list[Card]]) -> Lays:
     """A legal move's text means that move, so "layoff 2C" is for the wild set if there is one."""
     [[card]] = groups
-    return _lay(turn, [card]) if turn.fault(move := LayOff(card)) else (move,)
+    return _lay_ungrouped(turn, [card]) if turn.fault(move := LayOff(card)) else (move,)
 
 
 def _lay_as_grouped(turn: Turn, groups: list[list[Card]]) -> Lays:
@@ -265,33 +265,54 @@ def _lay_as_grouped(turn: Turn, groups: list[list[Card]]) -> Lays:
         except QueensError:
             if longest >= 3:  # With no whole set among them, as in "7 7, 2", they may be one.
                 raise
-    moves = _lay(turn, flatten(groups))
-    if len(by_rank := _group_by_rank(turn, flatten(groups))) > 1:
-        with suppress(QueensError):
-            return _lay_apart(turn, by_rank)
-    return moves
+    return _lay_ungrouped(turn, flatten(groups))
 
 
 def _is_one_set(turn: Turn, groups: list[list[Card]]) -> bool:
-    """Whether the groups are one rank and a wild or two, as in "four fours and a two"."""
+    """Whether the groups are one rank and its wilds, as in "four fours and a two"."""
     is_wild = turn.rulebook.variant.is_wild
     ranks = {card.rank for card in flatten(groups) if not is_wild(card)}
-    wilds = flatten([group for group in groups if all(map(is_wild, group))])
-    if len(ranks) != 1 or len(wilds) not in (1, 2):
+    wilds = [group for group in groups if all(map(is_wild, group))]
+    if len(ranks) != 1 or max(map(len, wilds), default=0) not in (1, 2):
         return False
     if turn.tableau.sets[WILD_SET]:
         raise ParseError(
-            f"{cards_text(wilds)} may be meant for the {plural(*ranks)} or for the wild set. "
-            "Lay the other cards first."
+            f"{cards_text(flatten(wilds))} may be meant for the {plural(*ranks)} or for the wild "
+            "set. Lay the other cards first."
         )
     return True
 
 
+def _lay_ungrouped(turn: Turn, cards: list[Card]) -> Lays:
+    """Lay each wild with the naturals before it, or else with those after it."""
+    ranks = {card.rank for card in cards}
+    wilds = ranks & turn.rulebook.variant.wild_ranks
+    naturals = ranks - wilds
+    if len(naturals) == 1:
+        return _planned(turn, cards, *naturals)
+    moves = _planned(turn, cards, None)
+    _check_spare_wilds(turn, cards, moves)
+    if not naturals:
+        return moves
+    errors = []
+    for by_rank in _group_by_rank(turn, cards), _group_by_rank(turn, cards[::-1])[::-1]:
+        try:
+            return _lay_apart(turn, by_rank)
+        except IllegalMoveError as error:
+            errors.append(error)
+    # In "5 5 K K 2 2" each set needs a wild, and it makes no difference which.
+    if not all(turn.rulebook.naturals_in(turn.board.placement(move)[1]) for move in moves):
+        raise errors[0]
+    if len(wilds) > 1:
+        raise ParseError("It is unclear which wild goes where. Put a comma between the sets.")
+    return moves
+
+
 def _group_by_rank(turn: Turn, cards: list[Card]) -> list[list[Card]]:
-    """Group the cards by rank, putting each wild with the natural that was typed before it."""
+    """Group the cards by rank, putting each wild with the natural that comes before it."""
     is_wild = turn.rulebook.variant.is_wild
-    rank = next((card.rank for card in cards if not is_wild(card)), None)
-    by_rank: dict[Rank | None, list[Card]] = {}
+    rank = next(card.rank for card in cards if not is_wild(card))
+    by_rank: dict[Rank, list[Card]] = {}
     for card in cards:
         rank = rank if is_wild(card) else card.rank
         by_rank.setdefault(rank, []).append(card)
@@ -322,32 +343,31 @@ def _lay_apart(turn: Turn, groups: list[list[Card]]) -> Lays:
 def _lay_together(turn: Turn, group: list[Card]) -> Lays:
     ranks = {card.rank for card in group if not turn.rulebook.variant.is_wild(card)}
     if len(ranks) > 1:
-        return _lay_as_grouped(turn, [group])
+        return _lay_ungrouped(turn, group)
     return plan_lay(turn, encode(group), ranks.pop() if ranks else group[0].rank)
 
 
-def _lay(turn: Turn, cards: list[Card]) -> Lays:
-    """Lay the cards. A spare wild joins their set; if that is not clear, ask which set is meant."""
-    moves, is_wild = _planned(turn, cards), turn.rulebook.variant.is_wild
-    spare = [isinstance(move, LayOff) and is_wild(move.card) for move in moves]
-    slots = [turn.board.placement(move)[0] for move in moves]
-    if all(spare) or len(set(slots)) > 1:
-        for move, is_spare in zip(moves, spare, strict=True):
-            _, card = turn.board.placement(move)
-            places = [lay for lay in turn.lays(card) if isinstance(lay, LayOff)] if is_spare else []
+def _check_spare_wilds(turn: Turn, cards: list[Card], moves: Lays) -> None:
+    """Ask which set is meant, if a wild is laid off and could go on several."""
+    variant = turn.rulebook.variant
+    are_all_wild = all(map(variant.is_wild, cards))
+    if are_all_wild and isinstance(moves[0], Meld):
+        return  # They all go on the new wild set.
+    for move in moves:
+        if isinstance(move, LayOff) and variant.is_wild(move.card):
+            places = [lay for lay in turn.lays(encode([move.card])) if isinstance(lay, LayOff)]
             if len(places) > 1:
-                if all(spare) and len(cards) >= 3 and not turn.rulebook.variant.wild_sets:
+                if are_all_wild and len(cards) >= 3 and not variant.wild_sets:
                     raise Fault(Reason.WILD_SETS_NOT_ALLOWED, card=None).error(Meld(cards[:3]))
                 ranks = ", ".join(str(place.onto or place.card.rank) for place in places)
-                alone = "" if all(spare) else "Lay the other cards first. "
-                raise ParseError(f"{alone}Say which set ({ranks}), as in: {places[-1]}")
-            turn = turn.after(move)
-    return moves
+                first = "" if are_all_wild else "Lay the other cards first. "
+                raise ParseError(f"{first}Say which set ({ranks}), as in: {places[-1]}")
+        turn = turn.after(move)
 
 
-def _planned(turn: Turn, cards: list[Card]) -> Lays:
+def _planned(turn: Turn, cards: list[Card], onto: Rank | None) -> Lays:
     try:
-        return plan_lay(turn, encode(cards), None)
+        return plan_lay(turn, encode(cards), onto)
     except IllegalMoveError as error:
         if error.reason is not Reason.TOO_FEW_CARDS or len(cards) not in (1, 3):
             raise

@@ -7,7 +7,7 @@ from typing import Any
 from queens._model.arguments import as_tuple, whole_number
 from queens._model.cards import Card, Rank, card_words, to_cards
 from queens._model.errors import InvalidVariantError, ParseError, quoted, suggestion
-from queens._model.spoken_cards import check_no_plurals, rank_words
+from queens._model.spoken_cards import each_card, rank_words
 from queens._variant.rule import Rule
 from queens._variant.rule_validation import validate_rule
 from queens._variant.values import CardValues, as_text
@@ -91,10 +91,8 @@ class Cards(Kind):
 
     def validate(self, name: str, value: Any) -> frozenset[Card]:
         try:
-            if isinstance(value, str):
-                value = card_words(value)
-            check_no_plurals(written := as_tuple(name, value, InvalidVariantError))
-            return frozenset(to_cards(written))
+            written = card_words(value) if isinstance(value, str) else value
+            return frozenset(to_cards(each_card(as_tuple(name, written, InvalidVariantError))))
         except ParseError as error:
             raise InvalidVariantError(f"{name}: {error}") from None
 

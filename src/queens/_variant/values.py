@@ -9,7 +9,7 @@ import attrs
 from queens._model.arguments import whole_number
 from queens._model.cards import Card, Rank, to_rank_or_card
 from queens._model.errors import InvalidVariantError, ParseError, option_at_fault, quoted
-from queens._model.spoken_cards import check_no_plurals
+from queens._model.spoken_cards import check_no_plurals, spelt_out
 from queens._model.text import PrintsAsRepr
 
 MAX_VALUE = 10_000
@@ -79,11 +79,11 @@ def _entries(values: object) -> dict[Rank | Card, int | None]:
         )
     try:
         check_no_plurals(values, takes_ranks=True)
-        keys = [to_rank_or_card(written) for written in values]
+        given = [(to_rank_or_card(one), values[key]) for key in values for one in spelt_out(key)]
     except ParseError as error:
         raise InvalidVariantError(f"values: {error}") from None
     entries: dict[Rank | Card, int | None] = {}
-    for key, value in zip(keys, values.values(), strict=True):
+    for key, value in given:
         if key in entries:
             raise InvalidVariantError(f"values names {key} twice. Keep one of them.")
         if value is None and isinstance(key, Card):

@@ -114,7 +114,7 @@ class _HiddenHand:
         if not self.turn.rulebook.wilds_in(hand):
             return False
         deck, turn = self.deck, hypothetical_turn(self.turn, self.seat, hand)
-        if turn.can_empty_hand() and find_lays(turn, hand, None):
+        if turn.can_empty_hand() and find_lays(turn, hand):
             return True
         return bool(spend_wilds(Plan(turn), deck, urgency_of(turn, deck)).moves)
 

@@ -179,7 +179,7 @@ def plan_to_empty_hand(plan: Plan) -> Plan | None:
 def plans_to_go_out_by_discard(turn: Turn) -> Iterator[Plan]:
     """A plan that goes out for each card that can be the last discard, lowest value first."""
     for card in sorted(distinct(turn.hand), key=turn.rulebook.values.__getitem__):
-        attempt = Plan(turn).then_all(find_lays(turn, without(turn.hand, SINGLE[card]), None))
+        attempt = Plan(turn).then_all(find_lays(turn, without(turn.hand, SINGLE[card])))
         if attempt.turn.empties_hand():
             yield attempt
 

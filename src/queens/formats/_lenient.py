@@ -16,7 +16,7 @@ from typing import Any, get_args
 
 from queens._model.cards import Card, Rank, words
 from queens._model.errors import InvalidVariantError, ParseError, option_at_fault, quoted
-from queens._model.spoken_cards import AmbiguousTextError, check_no_plurals, rank_words
+from queens._model.spoken_cards import AmbiguousTextError, check_no_plurals, each_card, rank_words
 from queens._model.text import letters_of
 from queens._variant.option_kinds import Cards, Flag, Number, Ranks, Values
 from queens._variant.options import OPTIONS, JokerRule, no_such_option
@@ -362,7 +362,7 @@ def interpret_field(value: Any, kind: Any) -> Any:
         if not isinstance(value, list):
             value = _split_list(value, set(kinds)) if isinstance(value, str) else [value]
         if kinds == [Card]:
-            check_no_plurals(value)
+            value = each_card(value)
         return list(map(interpret_field, value, cycle(kinds)))
     return value
 

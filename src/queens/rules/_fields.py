@@ -9,7 +9,7 @@ import attrs
 
 from queens import Card, CardsLike, InvalidVariantError, ParseError, Rank, Rule
 from queens._model.cards import card_words, to_cards
-from queens._model.spoken_cards import check_no_plurals, rank_words
+from queens._model.spoken_cards import each_card, rank_words
 
 Ranks = Rank | str | int | Iterable[Rank | str | int]
 
@@ -21,8 +21,7 @@ ADDED_LATER = {"added_later": True}
 def card_set(cards: CardsLike) -> frozenset[Card]:
     def read() -> Iterable[Card]:
         items = (card_words(item) if isinstance(item, str) else [item] for item in _items(cards))
-        check_no_plurals(written := [word for item in items for word in item])
-        return to_cards(written)
+        return to_cards(each_card(word for item in items for word in item))
 
     return frozenset(_read(read))
 
