@@ -143,7 +143,7 @@ def test_a_missing_folder_is_not_made(run):
     assert files() == ["g.json"]
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
 def test_a_save_in_any_encoding_that_the_library_reads(run, encoding):
     seats = [{"name": "Zoë", "bot": None}, {"name": "Bot 1", "bot": "random"}]
     document = formats.to_dict(START) | {"meta": {"seats": seats}}

@@ -429,6 +429,29 @@ def test_a_file_that_cannot_be_decoded_is_told_so(data):
         parse_house_rules(data)
 
 
+@attrs.frozen
+class Greeting(Rule):
+    to: str = ""
+
+
+def test_a_comment_in_an_older_encoding_does_not_change_the_rest():
+    data = "# Noël\n".encode("latin-1") + 'base = solo\nrules.greeting.to = "Zoë"'.encode()
+    for mark in (b"", b"\xef\xbb\xbf"):
+        assert parse_house_rules(mark + data, rules=[Greeting]).rules == (Greeting("Zoë"),)
+
+
+@pytest.mark.parametrize("to", ['"Zoë"', "Zoë", "'#1 Zoë'", "a//Zoë"])
+def test_a_value_in_an_older_encoding_is_refused_with_its_line(to):
+    data = f"# Noël\r\nbase = solo\r\nrules.greeting.to = {to}".encode("latin-1")
+    with pytest.raises(ParseError, match=r"^Line 3 .* Save the file as UTF-8"):
+        parse_house_rules(data, rules=[Greeting])
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_a_file_may_start_with_a_ruled_line(encoding):
+    assert parse_house_rules(f"#{'═' * 70}\nbase = solo\n".encode(encoding)) == SOLO
+
+
 @pytest.mark.parametrize("end", [b"\x1a", b"\0" * 20])
 def test_what_an_old_editor_puts_at_the_end_is_skipped(end):
     assert parse_house_rules(b"base = solo\r\n" + end) == SOLO

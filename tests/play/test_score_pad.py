@@ -413,7 +413,7 @@ def test_threes_by_their_color():
         pad = ScorePad(variant or tables.hand_and_foot(2))
         return pad.add(sets=[[], []], hands=[hand, "4"], aside=[aside, ""], went_out=None).rounds
 
-    in_words = scored("2 black threes, a red three, 5", "two red threes")
+    in_words = scored("2 black threes, red three, 5", "two red threes")
     assert in_words == scored("3C 3S 3D 5", "3H 3H")
     with pytest.raises(InvalidStateError, match="more red threes than the deck has"):
         scored("red three", "6 red threes")

@@ -28,11 +28,9 @@ from queens.formats._rules import (
     rules_by_name,
     write_fields,
 )
-from queens.formats._text import JSON_STRING, UNKNOWN_ENCODING, decoded, encoding_of
+from queens.formats._text import decoded
 
 MAX_FILE_SIZE = 100_000
-
-_NOT_TEXT = re.compile(r"[\0\udc80-\udcff]")  # A zero, or a byte that could not be decoded.
 
 
 def load_variant(path: str | os.PathLike[str], *changes: str, rules: RuleClasses = ()) -> Variant:
@@ -66,15 +64,7 @@ def parse_house_rules(text: str | bytes, *changes: str, rules: RuleClasses = ())
     Variant.mille().replace(target=2000)
     """
     classes = rules_by_name(rules)
-    try:
-        return _variant_of(_read_layers([text, *changes], classes), classes)
-    except QueensError as error:
-        # The letters that the error quotes may not be those that were typed.
-        quotes_letters = not str(error).isascii()
-        if quotes_letters and isinstance(text, bytes) and encoding_of(text) == "Windows-1252":
-            hint = "Read as Windows-1252 (if its encoding is another, save it as UTF-8)"
-            raise with_location(hint, error) from None
-        raise
+    return _variant_of(_read_layers([text, *changes], classes), classes)
 
 
 def _variant_of(layers: list[dict[str, Any]], classes: RulesByName) -> Variant:
@@ -199,13 +189,10 @@ def _read_layers(texts: list[str | bytes], classes: RulesByName) -> list[dict[st
 
 
 def _as_text(data: str | bytes) -> str:
-    """The text of a file. Its comments may be in any encoding, as nothing reads them."""
+    """The text of a file. Bytes that do not decode are kept, as they are harmless in a comment."""
     # Old editors end a file with Ctrl-Z, or pad it with zeros.
     text = decoded(data, MAX_FILE_SIZE, errors="surrogateescape").rstrip("\x1a\0")
-    text = re.sub(r"\r\n?", "\n", text)
-    if _NOT_TEXT.search(re.sub(rf"({JSON_STRING})|(#|//).*", r"\1", text)):
-        raise ParseError(UNKNOWN_ENCODING)
-    return text
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def _base_layer(name: Any, players: int | None) -> dict[str, Any]:

@@ -25,11 +25,19 @@ from queens._variant.rule_validation import rule_fields
 from queens.formats._converter import VERSION_HINT, converter
 from queens.formats._hints import is_list, is_literal, item_types, union_members
 from queens.formats._rules import SHELF, RulesByName
-from queens.formats._text import JSON_STRING, MAX_DEPTH, MAX_DIGITS, check_nesting, read_json
+from queens.formats._text import (
+    JSON_STRING,
+    MAX_DEPTH,
+    MAX_DIGITS,
+    check_nesting,
+    not_unicode,
+    read_json,
+)
 
 # Turns a word processor's curly quotes and special spaces back into plain ones.
 _STRAIGHTEN = str.maketrans("“”„‘’\xa0\u202f", '"""\'\'  ')
 
+_NOT_TEXT = re.compile(r"[\0\udc80-\udcff]")  # A zero, or a byte that could not be decoded.
 _STRING_OR_COMMENT = re.compile(rf"(\"{{3}}|'{{3}})|{JSON_STRING}|'[^'\n]*+'?|#.*")
 _SETTING = re.compile(rf"^([^=#\[\n]++)=((?:{JSON_STRING}|[^#\n])*+)")  # key = value
 _HEADING = re.compile(r"^\s*+\[([^][#=]++)\]")  # [table]
@@ -82,6 +90,10 @@ class _FloatWithText(float):
 def parse_leniently(text: str) -> Any:
     """Parse the text as JSON if it starts with a brace, and otherwise as TOML."""
     is_json = re.match(r"(\s|(//|#).*)*+\{", text)
+    comment = "(#|//).*" if is_json else "#.*"
+    code = re.sub(rf"({JSON_STRING}|(?<!\w)'[^'\n]*+')|{comment}", r"\1", text)
+    if found := _NOT_TEXT.search(code):
+        raise not_unicode(code[: found.start()])
     return _parse_lenient_json(text) if is_json else _parse_lenient_toml(text)
 
 

@@ -14,12 +14,6 @@ MAX_DEPTH = 20
 MAX_DIGITS = 100
 MAX_LISTS = 1_000_000  # Lists and objects. Each takes far more memory than its two bytes.
 
-# Older encodings cannot be told apart by a few letters, so all are read as the commonest.
-_ENCODINGS = ["cp1252", "utf-8", "utf-8-sig"]
-_ENCODINGS += ["utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-
-UNKNOWN_ENCODING = "This is not text in a known encoding. Save it as UTF-8."
-
 # The quantifiers are possessive and the closing quote is optional, so that it never backtracks.
 JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
 
@@ -32,19 +26,18 @@ def decoded(data: object, limit: int, errors: str = "strict") -> str:
         raise ParseError(f"The text is larger than the limit of {limit:,} bytes.")
     if not isinstance(data, str):
         try:
-            data = data.decode(encoding_of(data), errors)
-        except UnicodeDecodeError:
-            raise ParseError(UNKNOWN_ENCODING) from None
+            data = data.decode(json.detect_encoding(data), errors)
+        except UnicodeDecodeError as error:
+            before = error.object[: error.start].decode(error.encoding, "replace")
+            raise not_unicode(before) from None
     if data.count("[") + data.count("{") > MAX_LISTS:
         raise ParseError(f"The text has more than the limit of {MAX_LISTS:,} lists and objects.")
     return data.lstrip("\ufeff")
 
 
-def encoding_of(data: bytes | bytearray) -> str:
-    import chardet  # It is slow to import, and only bytes need it.
-
-    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=MAX_SIZE)
-    return found["encoding"] or "utf-8"
+def not_unicode(text_before: str) -> ParseError:
+    line = text_before.count("\n") + 1
+    return ParseError(f"Line {line} is not in a Unicode encoding. Save the file as UTF-8.")
 
 
 def check_nesting(code: str) -> None:
