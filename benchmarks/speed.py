@@ -571,18 +571,20 @@ def drawn_and_thrown(start, moves):
 
 LOAD = """
 import sys, time
-from queens import Game, formats
+from queens import Game, ParseError, formats
 text, start = sys.stdin.read(), time.process_time()
-moves = formats.loads(text, Game).move_count
+try:
+    verdict = f"{formats.loads(text, Game).move_count:,} moves loaded"
+except ParseError:
+    verdict = "refused"
 seconds = time.process_time() - start
 peak = [line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")]
-print(f"{moves:,} moves in {seconds:.1f} s, {1000 * seconds / moves:.2f} ms each; ", end="")
-print(f"{int(*peak) // 1000} MB")
+print(f"{verdict} in {seconds:.1f} s and {int(*peak) // 1000} MB")
 """
 
 
 def costliest_loading():
-    huge = Variant(players=16, teams=None, decks=8, jokers_per_deck=4, hand_size=27, target=None)
+    huge = Variant(players=16, teams=None, decks=10, jokers_per_deck=4, hand_size=34, target=None)
     stuck = huge.replace(
         players=2,
         wild_ranks="3 4 5 6 7 8 9 10 J Q K A",
@@ -597,7 +599,7 @@ def costliest_loading():
             GameState.new(huge.replace(turn_limit=1), seed=0),
             250_000,
         ),
-        ("380 cards that cannot open", GameState.arrange(stuck, hands=[380, 20], seed=1), 40),
+        ("500 cards that cannot open", GameState.arrange(stuck, hands=[500, 20], seed=1), 40),
     ]:
         print(f"{name}: ", end="", flush=True)
         subprocess.run([sys.executable, "-c", LOAD], input=drawn_and_thrown(start, moves).encode())

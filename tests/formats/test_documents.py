@@ -28,7 +28,9 @@ from queens import (
     Variant,
 )
 from queens.formats import _layouts, dumps, from_dict, json_schema, loads, to_dict
+from queens.formats._documents import CONTENT_TYPES
 from queens.formats._text import MAX_SIZE, decoded
+from queens.rules import HeldPenalty
 from queens.testing import games
 from tests.helpers import MILLE, position, spelt
 
@@ -377,3 +379,15 @@ def test_every_key_that_a_schema_requires_is_among_its_properties():
 
     for cls in (Variant, GameState, PlayerView, Game, ScorePad, Move, Event, list[Event]):
         json.loads(json.dumps(json_schema(cls)), object_hook=checked)
+
+
+@pytest.mark.parametrize("kind", ["game", "score_pad", "view"])
+def test_loading_stops_at_the_limit_on_time(monkeypatch, kind):
+    monkeypatch.setattr("queens.formats._text.MAX_SECONDS", -1)
+    with pytest.raises(ParseError, match="takes longer than the limit"):
+        loads((FROZEN / f"{kind}.json").read_text(), CONTENT_TYPES[kind])
+
+
+def test_the_number_of_rules_is_limited():
+    with pytest.raises(QueensError, match="200 rules, not 201"):
+        Variant(rules=[HeldPenalty(points=points) for points in range(201)])

@@ -94,7 +94,7 @@ def test_only_the_callers_own_clashes_are_filtered():
     ("make", "cause"),
     [
         (lambda: testing.variants(dekcs=st.just(2)), "'decks'"),
-        (lambda: testing.variants(decks=9), "decks"),
+        (lambda: testing.variants(decks=11), "decks"),
         (lambda: testing.variants(players=5, teams=2), "teams"),
         (lambda: testing.states("mille"), "must be a Variant"),
         (lambda: testing.states(phase="over"), "Phase"),

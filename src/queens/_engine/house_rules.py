@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self, TypeAlias
 from queens._engine import rule_calls
 from queens._engine.board import PLAY, Board
 from queens._engine.discarding import threes_of_a_kind, uses_one_of
+from queens._engine.restrictions import outright_objection
 from queens._engine.rule_calls import Objection, first_objection
 from queens._engine.search import LookAhead, ViewOf, objection_to_going_out
 from queens._engine.turn import Turn, TurnBeforeForcedSets, without_rules
@@ -198,12 +199,14 @@ def saved_move_fault(turn: Turn, move: Move) -> Fault | None:
 
 
 def firm_refusal(turn: Turn, move: Move) -> Fault | None:
-    """A firm rule's refusal of a move that the options allow. It takes no search."""
+    """A firm rule's refusal of a move that the options allow. It does not look ahead."""
     if not isinstance(turn, HouseTurn) or type(move) is Pass:
         return None
-    if (fault := TurnBeforeForcedSets.fault(turn, move)) and fault.reason is Reason.HOUSE_RULE:
+    if (fault := turn.own_fault(move)) and fault.reason is Reason.HOUSE_RULE:
         return fault
     objection = turn.firm_objection(move)
+    if not objection and isinstance(move, Discard | TakeOrLay):
+        objection = outright_objection(turn, move)
     return objection.fault() if objection else None
 
 

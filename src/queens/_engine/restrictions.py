@@ -118,6 +118,22 @@ def restriction_fault(mover: Mover, move: Move) -> Fault | None:
     return fault
 
 
+def outright_objection(mover: Mover, move: Discard | TakeOrLay) -> Objection | None:
+    """A demand that bars the move itself. It looks ahead only to a last card, so it is quick."""
+
+    def is_allowed(terms: Terms) -> bool:
+        duties = duties_of(mover.board, mover.hand, terms)
+        if isinstance(move, Discard):
+            return duties.may_end_turn()
+        after = duties_of(*preview(mover.board, mover.hand, move), terms)
+        return duties.may_lay(_laid_by(mover, move)) and (len(after.hand) > 1 or after.can_finish())
+
+    if not mover.terms.demands or is_allowed(mover.terms):
+        return None
+    rule, demand = _demand_at_fault(mover.terms, is_allowed)
+    return Objection(rule, demand.sentence)
+
+
 def _demand_at_fault(terms: Terms, is_allowed: Callable[[Terms], bool]) -> RuleDemand:
     """A demand without which a move would be allowed. If several must go, the first of those."""
     limits = terms.limits

@@ -75,27 +75,30 @@ class Turn(Mover):
 
     def fault(self, move: Move) -> Fault | None:
         """The first rule that a move breaks, or None if it is legal."""
-        if type(move) is Discard:
-            fault = self.phase_fault(PLAY) or discard_fault(self, move)
-        elif type(move) is Draw:
-            return self.phase_fault(DRAW)
-        elif type(move) is LayOff:
-            fault = self.phase_fault(PLAY) or self._lay_off_fault(move)
-        elif type(move) is Meld:
-            fault = self.phase_fault(PLAY) or meld_fault(self, move)
-        elif type(move) is TakeTop:
-            fault = self.phase_fault(DRAW) or take_top_fault(self) or self._take_fault(move)
-        elif type(move) is TakePile:
-            fault = self.phase_fault(DRAW) or self._take_pile_fault(move)
-        elif type(move) is Deal:
-            return self.phase_fault(ROUND_OVER)
-        elif type(move) is Pass:  # The options always leave some other move.
-            return Fault(Reason.CANNOT_PASS) if self.board.in_play else self.phase_fault(PLAY)
-        else:
-            return _not_a_move(move)
-        if fault or not self.board.round.has_restrictions:
+        fault = self.own_fault(move)
+        if fault or not self.board.round.has_restrictions or type(move) in (Draw, Deal):
             return fault
         return restriction_fault(self, move)
+
+    def own_fault(self, move: Move) -> Fault | None:
+        """What is wrong with a move in itself, whatever it would leave."""
+        if type(move) is Discard:
+            return self.phase_fault(PLAY) or discard_fault(self, move)
+        if type(move) is Draw:
+            return self.phase_fault(DRAW)
+        if type(move) is LayOff:
+            return self.phase_fault(PLAY) or self._lay_off_fault(move)
+        if type(move) is Meld:
+            return self.phase_fault(PLAY) or meld_fault(self, move)
+        if type(move) is TakeTop:
+            return self.phase_fault(DRAW) or take_top_fault(self) or self._take_fault(move)
+        if type(move) is TakePile:
+            return self.phase_fault(DRAW) or self._take_pile_fault(move)
+        if type(move) is Deal:
+            return self.phase_fault(ROUND_OVER)
+        if type(move) is Pass:  # The options always leave some other move.
+            return Fault(Reason.CANNOT_PASS) if self.board.in_play else self.phase_fault(PLAY)
+        return _not_a_move(move)
 
     @property
     def spectator(self) -> "PlayerView | None":

@@ -21,7 +21,7 @@ from queens._model.codes import encode
 from queens._model.errors import ParseError, WordEnum, non_latin_hint, quoted
 from queens._model.text import PrintsAsRepr
 
-_MAX_LINE_LENGTH = 10_000  # Every card of eight decks, spelt out, is shorter.
+_MAX_LINE_LENGTH = 12_000  # Every card of ten decks, spelt out, is shorter.
 
 
 def _pair_or_none(cards: CardsLike) -> tuple[Card, ...]:

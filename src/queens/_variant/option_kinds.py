@@ -14,6 +14,7 @@ from queens._variant.values import CardValues, as_text
 
 # The largest whole number that JavaScript reads exactly.
 MAX_NUMBER = 2**53 - 1
+_MAX_RULES = 200  # Some checks compare each rule with every other.
 
 
 class Kind:
@@ -114,6 +115,8 @@ class Rules(Kind):
 
     def validate(self, name: str, value: object) -> tuple[Rule, ...]:
         rules = as_tuple(name, value, InvalidVariantError)
+        if len(rules) > _MAX_RULES:
+            raise InvalidVariantError(f"A table may have {_MAX_RULES} rules, not {len(rules):,}.")
         named: dict[str, list[Rule]] = {}
         for rule in map(validate_rule, rules):
             earlier, shown = named.setdefault(rule.name, []), quoted(rule.name)

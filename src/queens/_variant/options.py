@@ -84,7 +84,7 @@ class VariantFields:
         "How many teams the seats form, dividing `players`; None if each plays alone.",
     )
     decks: int = _option(
-        2, Number(1, 8, usually=3), "How many 52-card decks are shuffled together."
+        2, Number(1, 10, usually=3), "How many 52-card decks are shuffled together."
     )
     jokers_per_deck: int = _option(2, Number(0, 4), "How many jokers each deck adds.")
     hand_size: int = _option(11, Number(2, 50, usually=13), "How many cards each seat is dealt.")
@@ -123,7 +123,7 @@ class VariantFields:
         False, Flag(), "Whether each seat's first draw of a round must come from the stock."
     )
     draw_count: int = _option(
-        1, Number(1, 4), "How many cards a draw from the stock gives.", since="0.3"
+        1, Number(1, 5), "How many cards a draw from the stock gives.", since="0.3"
     )
     take_top: TakeTopRule = _option(
         TakeTopRule.ALWAYS, Choice(TakeTopRule), "When the top of the pile may be taken alone."

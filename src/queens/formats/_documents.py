@@ -33,7 +33,7 @@ from queens.formats import _rules
 from queens.formats._converter import VERSION_HINT, PathError, converter, expect, with_location
 from queens.formats._layouts import MAX_MOVES, check_move_count
 from queens.formats._rules import RuleClasses, RulesByName
-from queens.formats._text import MAX_SIZE, decoded, read_json
+from queens.formats._text import MAX_SIZE, decoded, read_json, start_clock
 
 VERSION = 1
 
@@ -209,6 +209,7 @@ def document_kind(cls: Any) -> str:
 
 def _read_content(data: object, cls: Any, rules: RulesByName) -> Any:
     """Run the converter, and put the path of any error at the start of its message."""
+    start_clock()
     token = _rule_classes.set(rules)
     try:
         return converter.structure(data, cls)

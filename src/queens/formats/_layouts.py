@@ -40,6 +40,7 @@ from queens._play.state import GameState, PlayerView, state_at, view_at
 from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.formats._converter import with_location
+from queens.formats._text import check_clock
 
 T = TypeVar("T")
 Cards = tuple[Card, ...]
@@ -281,6 +282,7 @@ def _or_empty(record: PublicRecord, by_seat: tuple[T, ...] | None, empty: T) -> 
 
 
 def _restore_view(record: ViewRecord) -> PlayerView:
+    check_clock()  # A list of events may hold many views.
     seat, hand, players = record.seat, encode(sorted(record.hand)), record.variant.players
     foot_sizes = one_for_each(
         "foot_sizes", _or_empty(record, record.foot_sizes, 0), players, "seat"
@@ -332,7 +334,11 @@ def _could_be_legal_moves(moves: tuple[Move, ...], view: PlayerView) -> bool:
     is_deciding = board_of(view).in_play and view.seat == view.to_move and view.hand
     if not (view.variant.rules and is_deciding):
         return moves == view.legal_moves()
-    return bool(moves) and not any(saved_move_fault(turn_of(view), move) for move in moves)
+    for move in moves:
+        check_clock()
+        if saved_move_fault(turn_of(view), move):
+            return False
+    return bool(moves)
 
 
 def _restore_board(record: PublicRecord, foot_sizes: tuple[int, ...]) -> Board:
@@ -413,6 +419,7 @@ def _restore_game(record: GameRecord) -> Game:
     require(not (before and first_deal_of(record.start)), "moves_before must be 0 at a first deal.")
     game, scored, warning = game_from(record.start, before), 0, None
     for index, move in enumerate(record.moves):
+        check_clock()
         turn, number = turn_of(game.state), game.move_count + 1
         if fault := saved_move_fault(turn, move):
             message = f"moves[{index}]: move {number}, '{move}', is illegal. {fault.error(move)}"
@@ -498,6 +505,7 @@ def _record_pad(pad: ScorePad) -> ScorePadRecord:
 def _restore_pad(record: ScorePadRecord) -> ScorePad:
     pad = internals.blank_pad(record.variant, record.scores, record.round_number)
     for index, entry in enumerate(record.rounds):
+        check_clock()
         try:
             pad = internals.with_entry(pad, Entry(**attrs.asdict(entry, recurse=False)))
         except QueensError as error:

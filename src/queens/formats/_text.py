@@ -2,8 +2,10 @@
 
 import json
 import re
+import time
 from collections import Counter
 from collections.abc import Callable
+from contextvars import ContextVar
 from itertools import accumulate
 from typing import Any
 
@@ -13,6 +15,9 @@ MAX_SIZE = 16_000_000
 MAX_DEPTH = 20
 MAX_DIGITS = 100
 MAX_LISTS = 1_000_000  # Lists and objects. Each takes far more memory than its two bytes.
+MAX_SECONDS = 45  # To load one document. No count bounds that, as one move may be costly to check.
+
+_deadline: ContextVar[float] = ContextVar("deadline")
 
 # The quantifiers are possessive and the closing quote is optional, so that it never backtracks.
 JSON_STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -38,6 +43,16 @@ def decoded(data: object, limit: int, errors: str = "strict") -> str:
 def not_unicode(text_before: str) -> ParseError:
     line = text_before.count("\n") + 1
     return ParseError(f"Line {line} is not in a Unicode encoding. Save the file as UTF-8.")
+
+
+def start_clock() -> None:
+    # Only this thread's own work counts, so a busy machine refuses no more than an idle one.
+    _deadline.set(time.thread_time() + MAX_SECONDS)
+
+
+def check_clock() -> None:
+    if time.thread_time() > _deadline.get():
+        raise ParseError(f"Loading this takes longer than the limit of {MAX_SECONDS} seconds.")
 
 
 def check_nesting(code: str) -> None:
