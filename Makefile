@@ -1,10 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
 LOWEST ?= .venv-lowest
+NEWEST ?= .venv-newest
+NEWEST_PYTHON ?= python3.14
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 
-.PHONY: demo records test web check coverage docs browser package lowest proofs soak shelf mutants bench search strength evaluation reach differences faults intervals
+.PHONY: demo records test web check coverage docs browser package lowest newest proofs soak shelf mutants bench search strength evaluation reach differences faults intervals
 
 demo: $(VENV)/.core
 	$(BIN)/python examples/play_a_match.py
@@ -50,6 +52,11 @@ lowest:
 		--resolution lowest-direct --only-binary :all: -o $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/uv pip install --quiet --editable . --group test -r $(LOWEST)/bounds.txt
 	$(LOWEST)/bin/pytest -q -n auto --dist worksteal $(PYTEST_ARGS)
+
+# The engine, rules, files and workers on the newest Python. Add new ones to the classifiers too.
+newest:
+	$(MAKE) test VENV=$(NEWEST) PYTHON=$(NEWEST_PYTHON) \
+		PYTEST_ARGS="tests/engine tests/rules tests/variant tests/formats tests/simulation"
 
 proofs: $(VENV)/.test
 	$(BIN)/pytest -q -n auto --dist worksteal -m proof

@@ -67,9 +67,8 @@ KINDS = {
     "a rate per round": (turns_and_rounds, 30, Sums.mean),
     "a difference of scores, in 50% of matches": (pair_of_scores(0.5), 125, Sums.mean),
     "a difference of scores, in 2% of matches": (pair_of_scores(0.02), 5, Sums.mean),
+    "a difference of scores, in 10% of matches": (pair_of_scores(0.1), 25, Sums.mean),
 }
-# Until it has happened a few times, nothing shows how large such an outcome is.
-OF_UNKNOWN_SIZE = ["a difference of scores, in 2% of matches"]
 
 
 def coverage(kind, matches, trials):

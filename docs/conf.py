@@ -1,12 +1,12 @@
 """Sphinx's settings. The pages are plain Markdown, so what only Sphinx needs is added here."""
 
 import re
-from importlib.metadata import version as installed_version
 
+from queens import __version__
 from queens._variant.options import OPTIONS
 
 project = "queens"
-release = installed_version("queens-cards")
+release = __version__
 extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 html_theme = "furo"
 html_title = f"queens {release}"

@@ -66,6 +66,8 @@ from queens._variant.rule import RoundEnd, RoundStart, Rule
 from queens._variant.values import CardValues
 from queens._variant.variant import Variant
 
+__version__ = "0.5.0"
+
 __all__ = [
     "BookKind",
     "Card",

@@ -34,7 +34,7 @@ def test_a_sweep_has_one_table_and_one_chart(run):
     out = run(*WORDS, *others, "--plot", "chart.svg")
     decks = compare(SHORT, SHORT.replace(decks=3), HeuristicBot, 4, workers=1)
     assert re.search(rf"decks=3 .* {re.escape(str(decks.difference.turns_per_match))}", out)
-    assert (out.count("Turns a match"), out.count("Side 2 wins")) == (1, 1)
+    assert (out.count("Turns a match"), out.count("Dealer + 2 wins")) == (1, 1)
     assert ("[red]?.toml" in out, "\x1b" in out) == (True, False)
     assert all(word in Path("chart.svg").read_text() for word in ("hand_size=7", "decks=3", "solo"))
     data = json.loads(run(*WORDS, *others, "--json"))

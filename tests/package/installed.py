@@ -71,7 +71,8 @@ def test_the_wheel_holds_the_packages_modules_and_nothing_else(wheel):
     module = re.compile(rf"queens/({'|'.join(PACKAGES)})/\w+\.py")
     others = {name for name in names if not module.fullmatch(name)}
     assert others == {
-        f"queens/{name}" for name in ("__init__.py", "__main__.py", "tables.py", "py.typed")
+        f"queens/{name}"
+        for name in ("__init__.py", "__main__.py", "demands.py", "tables.py", "py.typed")
     }
 
 
@@ -100,6 +101,31 @@ def test_the_wheel_with_no_extras(wheel, tmp_path):
         assert f"'{extra}' extra" in run(python, "-c", code, cwd=tmp_path, check=False)
     [line] = run(python.with_name("queens"), cwd=tmp_path, check=False).splitlines()
     assert "'cli' extra" in line
+
+
+def test_pyright_knows_every_type_that_is_ours():
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    command = ["pyright", "--verifytypes", "queens", "--ignoreexternal", "--outputjson"]
+    done = subprocess.run(command, env=os.environ | {"PATH": path}, capture_output=True)
+    symbols = json.loads(done.stdout)["typeCompleteness"]["symbols"]
+    problems = {
+        symbol["name"]: [
+            one["message"] for one in symbol["diagnostics"] if one["severity"] == "error"
+        ]
+        for symbol in symbols
+    }
+    # PettingZoo ships no types, so our subclass of its environment has an unknown base.
+    assert all("class unknown" in one for one in problems.pop("queens.rl._env.QueensEnv"))
+    assert "queens.GameState" in problems
+    others = {name: found for name, found in problems.items() if found}
+    assert {name for name, found in others.items() if not re.search(r'Env"', found[0])} == set()
+
+
+def test_a_misspelt_choice_fails_type_checking(tmp_path):
+    program = "from queens import Variant; Variant(take_top='never').replace(take_top='nevr')"
+    assert "Found 1 error" in run(
+        sys.executable, "-m", "mypy", "-c", program, cwd=tmp_path, check=False
+    )
 
 
 def check_the_readme_and_canasta(requirement, folder):

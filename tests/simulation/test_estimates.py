@@ -4,8 +4,8 @@ from functools import cache
 
 import pytest
 
-from benchmarks.intervals import KINDS, OF_UNKNOWN_SIZE, coverage
-from queens.bots import HeuristicBot
+from benchmarks.intervals import KINDS, coverage
+from queens.bots import HeuristicBot, RandomBot
 from queens.simulation import compare, simulate
 from queens.simulation._estimates import Sums, _student_t
 from tests.helpers import MILLE, SOLO
@@ -19,11 +19,11 @@ def sums_of(rows):
 
 
 def test_a_mean_holds_students_interval_and_the_one_with_its_extremes_repeated():
-    numbers = [1] * 8 + [2, 2, 40]
+    numbers = [1] * 6 + [2] * 4 + [40]
     mean = sums_of([(number, 1) for number in numbers]).mean()
-    assert mean.low == pytest.approx(52 / 11 - 2.22814 * statistics.stdev(numbers) / 11**0.5, 1e-4)
+    assert mean.low == pytest.approx(54 / 11 - 2.22814 * statistics.stdev(numbers) / 11**0.5, 1e-4)
     more = [*numbers, 1, 40]
-    assert mean.high == pytest.approx(93 / 13 + 2.22814 * statistics.stdev(more) / 13**0.5, 1e-4)
+    assert mean.high == pytest.approx(95 / 13 + 2.22814 * statistics.stdev(more) / 13**0.5, 1e-4)
 
 
 # The values are scipy's `stats.t.ppf(0.975, freedom)`.
@@ -57,14 +57,14 @@ def test_students_t(freedom, t):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in OF_UNKNOWN_SIZE])
+@pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_interval_covers_the_truth(kind):
     # 91% is 2.6 standard errors below 95%, at this number of trials.
     assert coverage(kind, matches=50, trials=200) >= 0.91
 
 
 @pytest.mark.proof
-@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind not in OF_UNKNOWN_SIZE])
+@pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_interval_covers_the_truth_in_many_trials(kind):
     assert coverage(kind, matches=200, trials=1_000) >= 0.935
 
@@ -138,3 +138,22 @@ def test_a_difference_of_shares_that_was_never_seen_is_not_taken_to_be_0():
     difference = compare(short, short, HeuristicBot, 5, workers=1).difference
     for share in (difference.cut_off_share, difference.blocked_share, *difference.wins_by_side):
         assert share.low < share.value == 0 < share.high
+
+
+@pytest.mark.parametrize(("differing", "is_known"), [(0, False), (4, False), (5, True)])
+def test_a_mean_has_no_finite_interval_until_enough_matches_differ(differing, is_known):
+    estimate = sums_of([(300, 1)] * differing + [(0, 1)] * (30 - differing)).mean()
+    assert (estimate.value, math.isfinite(estimate.high)) == (10 * differing, is_known)
+    assert ("too few matches differ" in str(estimate)) != is_known
+
+
+def test_a_sides_wins_are_printed_only_if_the_bots_differ():
+    short = MILLE.replace(max_rounds=1)
+    for bots, is_shown in [
+        (RandomBot, False),
+        ([RandomBot] * 2, False),
+        ([RandomBot, HeuristicBot], True),
+    ]:
+        result = compare(short, short, bots, 2, workers=1)
+        assert [("Side 0 wins" in str(one)) for one in (result, result.first)] == [is_shown] * 2
+        assert len(result.first.wins_by_side) == 2

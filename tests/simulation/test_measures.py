@@ -27,7 +27,7 @@ def test_each_record_has_them_and_the_report_their_means():
     shares, mean = [record.measures["share"] for record in found], report.measures["share"]
     assert mean.value == pytest.approx(statistics.mean(shares))
     assert mean.high - mean.value > 2.2 * statistics.stdev(shares) / 12**0.5
-    assert str(report).endswith("over                    1.00 (0.77 to 1.23) in 12 matches")
+    assert str(report).endswith("1.0 (too few matches differ to tell) in 12 matches")
     assert report == simulate(SHORT, HeuristicBot, 12, workers=2, measures=MEASURES)
 
 
@@ -62,7 +62,7 @@ def test_a_measure_for_which_no_match_counts_has_no_value():
     measures = {"never": lambda game: None}
     report = simulate(SHORT, HeuristicBot, 2, workers=1, measures=measures)
     assert math.isnan(report.measures["never"].value)
-    assert str(report).endswith("nan (-inf to inf) in 0 matches")
+    assert str(report).endswith("nan (too few matches differ to tell) in 0 matches")
     assert report == simulate(SHORT, HeuristicBot, 2, workers=1, measures=measures)
 
 

@@ -91,7 +91,7 @@ def test_a_comparison_is_made_on_the_same_seeds():
     assert result.difference.turns_per_round.value == 0
     assert sum(score.value for score in result.difference.scores) == pytest.approx(200)
     assert str(result).startswith("Difference (second minus first)")
-    assert "Turns a round           0.00 (-0.14 to 0.14)" in str(result)
+    assert "Turns a round           0.0 (too few matches differ to tell)" in str(result)
 
 
 def test_tables_of_different_sizes_are_compared_and_drawn():

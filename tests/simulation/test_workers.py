@@ -63,6 +63,7 @@ def test_on_a_dask_cluster_of_worker_processes():
         LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **local) as cluster,
         Client(cluster) as client,
     ):
+        check_only_the_executors_workers_are_used(client)
         check_a_model_is_not_sent_with_every_batch(client)
         check_ending_one_run_leaves_an_equal_run_alone(client)
 
@@ -72,8 +73,17 @@ def check_a_model_is_not_sent_with_every_batch(dask):
     run = records(SHORT, lambda seed: model and RandomBot(seed), 12, executor=dask.get_executor())
     first = next(run)
     sent = sum(len(pickle.dumps(task.run_spec)) for task in [*tasks.values()])
-    assert len(model) < sent < 2 * len(model)
+    assert sent < 2 * len(model)
     assert [first, *run] == list(records(SHORT, RandomBot, 12, workers=1))
+
+
+def check_only_the_executors_workers_are_used(dask):
+    from distributed import get_task_stream
+
+    for allowed in dask.scheduler_info()["workers"]:
+        with get_task_stream(dask) as stream:
+            simulate(SHORT, RandomBot, 6, executor=dask.get_executor(workers=[allowed]))
+        assert {task["worker"] for task in stream.data} == {allowed}
 
 
 def check_ending_one_run_leaves_an_equal_run_alone(dask):

@@ -1,6 +1,6 @@
 import pydoc
 from enum import EnumType
-from typing import get_type_hints
+from typing import Literal, get_type_hints
 
 import attrs
 import pytest
@@ -16,7 +16,7 @@ from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO
 # The option's least and greatest value, then its value in solo, bank, partnership and mille.
 NUMBERS = {
     "players": (2, 16, 3, 4, 4, 2),
-    "decks": (1, 8, 2, 3, 2, 2),
+    "decks": (1, 10, 2, 3, 2, 2),
     "jokers_per_deck": (0, 4, 2, 2, 2, 0),
     "hand_size": (2, 50, 13, 13, 11, 15),
     "cut_bonus": (0, 10_000, 100, 100, 0, 0),
@@ -25,7 +25,7 @@ NUMBERS = {
     "opening_points": (0, 10_000, 0, 0, 0, 0),
     "opening_sets": (1, 5, 1, 1, 1, 1),
     "reshuffles": (0, 100, 1, 1, 1, 1),
-    "draw_count": (1, 4, 1, 1, 1, 1),
+    "draw_count": (1, 5, 1, 1, 1, 1),
     "pile_limit": (1, 100, None, None, None, None),
     "turn_limit": (1, 100_000, 1000, 1000, 1000, 1000),
     "going_out_bonus": (0, 10_000, 0, 0, 0, 0),
@@ -90,7 +90,9 @@ def test_the_typed_keywords_are_the_declared_options(field):
     if isinstance(OPTIONS[field.name].kind, Flag | Number):
         assert keywords[field.name] == field.type
     elif isinstance(OPTIONS[field.name].kind, Choice):
-        assert keywords[field.name] == field.type | str
+        assert (
+            keywords[field.name] == field.type | Literal[*(choice.value for choice in field.type)]
+        )
     assert Variant(**{field.name: field.default}) == Variant()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from functools import total_ordering
-from typing import Self, TypeAlias, final
+from typing import TYPE_CHECKING, Self, TypeAlias, final
 
 import attrs
 
@@ -19,7 +19,8 @@ class _Ordered(Enum):
     _value_: str
     _place: int
 
-    __hash__ = object.__hash__  # Enum's own is written in Python, and is slow.
+    if not TYPE_CHECKING:  # Type checkers take this for a variable of unknown type.
+        __hash__ = object.__hash__  # Enum's own is written in Python, and is slow.
 
     def __init__(self, _: object) -> None:
         self._place = len(type(self).__members__)

@@ -5,7 +5,7 @@ Validation, files, schemas, the testing kit's strategies and the manual all read
 
 from collections.abc import Iterable, Iterator, Mapping
 from enum import auto
-from typing import Any, NamedTuple, TypedDict, TypeVar
+from typing import Any, Literal, NamedTuple, TypedDict, TypeVar
 
 import attrs
 
@@ -262,11 +262,11 @@ class Options(TypedDict, total=False):
     cut_spread: int
     first_turn_from_stock: bool
     draw_count: int
-    take_top: TakeTopRule | str
-    take_pile: TakePileRule | str
+    take_top: TakeTopRule | Literal["never", "always", "lone_card", "wild_upcard"]
+    take_pile: TakePileRule | Literal["never", "natural_pair", "pair_or_wild"]
     take_pile_needs_opening: bool
     pile_needs_new_set: bool
-    pile_on_wild: PileOnWildRule | str
+    pile_on_wild: PileOnWildRule | Literal["two_wilds", "natural_pair"]
     pile_by_lay_off: bool
     pile_limit: int | None
     natural_opening: bool
@@ -276,7 +276,7 @@ class Options(TypedDict, total=False):
     max_wilds: int | None
     wild_sets: bool
     close_sets_at: int | None
-    jokers: JokerRule | str
+    jokers: JokerRule | Literal["sets", "singly", "banked"]
     forced_sets: bool
     discard_taken: bool
     discard_to_go_out: bool

@@ -1,6 +1,8 @@
 """Inspecting the class of a house rule, and validating its fields, flags and methods."""
 
 import inspect
+import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 import attrs
@@ -91,7 +93,7 @@ def _check_members(rule: Rule) -> None:
 
 
 def _check_method(rule: Rule, name: str) -> None:
-    _, *expected = inspect.signature(getattr(Rule, name)).parameters
+    _, *expected = signature_of(getattr(Rule, name)).parameters
     if not _takes(getattr(rule, name), expected):
         raise RuleError(
             f"{type(rule).__name__}.{name} does not fit the method of that name in Rule. Write "
@@ -104,10 +106,19 @@ def _takes(method: object, expected: list[str]) -> bool:
     if not callable(method):
         return False
     try:
-        given = inspect.signature(method).bind(*expected).arguments
+        given = signature_of(method).bind(*expected).arguments
     except TypeError:
         return False
     return all(value == name for name, value in given.items() if name in expected)
+
+
+def signature_of(function: Callable[..., object]) -> inspect.Signature:
+    """The signature, without evaluating annotations, whose names may be under TYPE_CHECKING."""
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.STRING)
+    return inspect.signature(function)
 
 
 def is_rule_class(value: object) -> bool:

@@ -1,6 +1,5 @@
 """`main`, which reports errors, and the commands: play, simulate, rules, check and replay."""
 
-import importlib.metadata
 import io
 import json
 import os
@@ -15,7 +14,7 @@ from typing import Annotated
 import attrs
 import typer
 
-from queens import Game, QueensError, Rule, Variant, formats, render
+from queens import Game, QueensError, Rule, Variant, __version__, formats, render
 from queens import rules as shelf_rules
 from queens._model.text import sanitize
 from queens.cli import _options, _saving, _simulate
@@ -91,7 +90,7 @@ def _print_error(message: str) -> None:
 
 def _print_version(asked: bool) -> None:
     if asked:
-        print(f"queens {importlib.metadata.version('queens-cards')}")
+        print(f"queens {__version__}")
         raise typer.Exit
 
 

@@ -55,7 +55,7 @@ def run(
         )
         if csv_file:
             played = stack.enter_context(closing(_write_csv(csv_file, variants, played)))
-        return summarize(variants, played)
+        return summarize(setups, played)
 
 
 @contextmanager
@@ -203,13 +203,15 @@ def as_json(summary: Summary) -> str:
     def to_json_value(_: object, __: object, value: Any) -> Any:
         if isinstance(value, Variant):
             return formats.to_dict(value)
-        # A single match gives an infinite interval, which JSON cannot represent.
+        # JSON cannot represent an infinite interval.
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
     results: list[Report | Comparison] = [*summary.comparisons] or [summary.first]
     data = [
         attrs.asdict(
-            result, filter=exclude("measures", "measure_counts"), value_serializer=to_json_value
+            result,
+            filter=exclude("measures", "measure_counts", "_bots_differ"),
+            value_serializer=to_json_value,
         )
         for result in results
     ]

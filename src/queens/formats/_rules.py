@@ -3,7 +3,6 @@
 Only the classes that the caller passes, and those of the shelf, can be built. No code is imported.
 """
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
@@ -25,7 +24,7 @@ from queens._model.errors import (
 from queens._model.spoken_cards import AmbiguousTextError
 from queens._model.text import join_words
 from queens._variant.rule import Rule
-from queens._variant.rule_validation import is_rule_class, rule_fields
+from queens._variant.rule_validation import is_rule_class, rule_fields, signature_of
 from queens.formats._converter import converter
 from queens.formats._hints import is_list, union_members
 
@@ -97,7 +96,7 @@ def default_fields(kind: type[Rule]) -> dict[str, Any]:
     with suppress(Exception):
         return all_fields(kind())
     # Some field has no default, so no instance can be made. Read the others from the signature.
-    defaults = {key: field.default for key, field in inspect.signature(kind).parameters.items()}
+    defaults = {key: field.default for key, field in signature_of(kind).parameters.items()}
     return {
         key: converter.unstructure(defaults[key])
         for key, hint in field_types(kind).items()
@@ -194,18 +193,19 @@ def _read_field(
 def field_types(kind: type[Rule]) -> dict[str, Any]:
     """The normalized type of each field, by the field's keyword in the constructor."""
     try:
-        hints = get_type_hints(kind)
-    except (NameError, AttributeError, SyntaxError, TypeError) as error:
+        hints, fields = get_type_hints(kind), rule_fields(kind).items()
+        return {key: _normalize_type(hints.get(field.attribute, Any)) for key, field in fields}
+    except (NameError, AttributeError, SyntaxError, TypeError, RecursionError) as error:
         raise InvalidVariantError(
             f"The types of the fields of the rule {kind.name!r} cannot be read: {error}."
         ) from None
-    fields = rule_fields(kind).items()
-    return {key: _normalize_type(hints.get(field.attribute, Any)) for key, field in fields}
 
 
 def _normalize_type(hint: Any) -> Any:
     """Give one spelling to types that hold the same data. One that cannot be saved is `Never`."""
     origin, arguments = get_origin(hint) or hint, get_args(hint)
+    if type(origin).__name__ == "TypeAliasType":  # From a `type` statement.
+        return _normalize_type(origin.__value__[arguments] if arguments else origin.__value__)
     if origin is Final or isinstance(hint, NewType):
         return _normalize_type(getattr(hint, "__supertype__", (*arguments, Any)[0]))
     if origin is Literal:

@@ -57,7 +57,7 @@ def env(
 class QueensEnv(AECEnv):  # type: ignore[misc]
     """The AEC environment `queens_v0`, made by `env`. Seat 0 is agent ``player_0``, and so on."""
 
-    metadata = {  # noqa: RUF012
+    metadata: dict[str, Any] = {  # noqa: RUF012
         "name": "queens_v0",
         "render_modes": ["ansi", "human"],
         "is_parallelizable": False,
@@ -69,7 +69,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         super().__init__()
         if episode not in ("round", "match"):
             raise QueensError(f"episode must be 'round' or 'match', not {quoted(episode)}.")
-        self.render_mode = _checked_render_mode(render_mode)
+        self.render_mode: str | None = _checked_render_mode(render_mode)
         self._one_round = episode == "round"
         self._round_limit = whole_number("round_limit", round_limit, 1, MAX_VALUE)
         self._next_seed = to_seed(None)
@@ -83,17 +83,21 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
                 rounds = scoreless_rounds(number, variant.side_count)
                 check_actions_unchanged(attrs.evolve(first, round_number=number + 1, rounds=rounds))
         self._seats = {f"player_{seat}": seat for seat in range(variant.players)}
-        self.possible_agents = list(self._seats)
+        self.possible_agents: list[str] = list(self._seats)
         shape, count = observation(self._state.view(0)).shape, len(self._actions.moves)
-        self.action_spaces = {agent: spaces.Discrete(count) for agent in self._seats}
-        self.observation_spaces = {
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Discrete(count) for agent in self._seats
+        }
+        self.observation_spaces: dict[str, spaces.Dict] = {
             agent: spaces.Dict(
                 observation=spaces.Box(-MAX_VALUE, MAX_VALUE, shape, np.float32),
                 action_mask=spaces.Box(0, 1, (count,), np.int8),
             )
             for agent in self._seats
         }
-        self.state_space = spaces.Box(-MAX_VALUE, MAX_VALUE, self.state().shape, np.float32)
+        self.state_space: spaces.Box = spaces.Box(
+            -MAX_VALUE, MAX_VALUE, self.state().shape, np.float32
+        )
         self.reset()
 
     @property
@@ -118,11 +122,11 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         seed = self._next_seed if seed is None else to_seed(seed)
         self._next_seed = derived_seed(seed, "next episode")
-        self.agents = self.possible_agents.copy()
-        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self.agents: list[str] = self.possible_agents.copy()
+        self.rewards: dict[str, float] = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self.terminations = dict.fromkeys(self.agents, False)
-        self.truncations = dict.fromkeys(self.agents, False)
+        self.terminations: dict[str, bool] = dict.fromkeys(self.agents, False)
+        self.truncations: dict[str, bool] = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         state = GameState.new(self._state.match_variant, seed=seed)
@@ -161,7 +165,7 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         elif phase is ROUND_OVER:
             self.truncations = dict.fromkeys(self.agents, True)
         self._state = state
-        self.agent_selection = self.agents[state.to_move]
+        self.agent_selection: str = self.agents[state.to_move]
 
     def _automatic_move(self, state: GameState) -> Move | None:
         if state.phase is ROUND_OVER:
@@ -211,7 +215,7 @@ def single_agent_env(
 class SingleAgentEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
     """One seat of `queens_v0`, made by `single_agent_env`. An observation is just the vector."""
 
-    metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
+    metadata: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
 
     def __init__(
         self, aec_env: QueensEnv, opponents: BotFactory, seat: int, render_mode: str | None
@@ -222,9 +226,11 @@ class SingleAgentEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         self._seat = whole_number("seat", seat, 0, variant.players - 1)
         self._agent = aec_env.possible_agents[self._seat]
         self._bots: dict[int, Bot] = {}
-        self.render_mode = _checked_render_mode(render_mode)
-        self.action_space = aec_env.action_space(self._agent)
-        self.observation_space = aec_env.observation_space(self._agent)["observation"]
+        self.render_mode: str | None = _checked_render_mode(render_mode)
+        self.action_space: spaces.Space[Any] = aec_env.action_space(self._agent)
+        self.observation_space: spaces.Space[Any] = aec_env.observation_space(self._agent)[
+            "observation"
+        ]
 
     @property
     def game_state(self) -> GameState:

@@ -14,12 +14,14 @@ _TERMS = ("numerator", "denominator", "base_numerator", "base_denominator")
 _Z = 1.959964  # The 97.5th percentile of the normal distribution.
 # Student's t for 1 to 9 degrees of freedom, where the series in `_student_t` is too inaccurate.
 _STUDENT_T = (12.70620, 4.30265, 3.18245, 2.77645, 2.57058, 2.44691, 2.36462, 2.30600, 2.26216)
+# If most matches give one value, so many must differ from it to show how large the others are.
+_ENOUGH_UNUSUAL = 5
 
 
 @final
 @attrs.frozen
 class Estimate:
-    """An estimated value and its 95% confidence interval."""
+    """An estimated value and its 95% confidence interval, which is infinite if it is unknown."""
 
     value: float
     low: float
@@ -27,6 +29,8 @@ class Estimate:
 
     def __str__(self) -> str:
         value, low, high = (format_number(each, self) for each in (self.value, self.low, self.high))
+        if math.isinf(self.high):
+            return f"{value} (too few matches differ to tell)"
         return f"{value} ({low} to {high})"
 
 
@@ -49,6 +53,7 @@ class Sums:
     count: int = 0
     totals: Counter[str] = attrs.Factory(Counter)
     products: Counter[tuple[str, str]] = attrs.Factory(Counter)
+    repeats: Counter[float] = attrs.Factory(Counter)  # Of the first few values that were seen.
     lowest: float = math.inf
     highest: float = -math.inf
 
@@ -62,11 +67,16 @@ class Sums:
         self.count += 1
         value = float(ratio[0] / ratio[1] - baseline[0] / baseline[1])
         self.lowest, self.highest = min(self.lowest, value), max(self.highest, value)
+        if value in self.repeats or len(self.repeats) < _ENOUGH_UNUSUAL:
+            self.repeats[value] += 1
 
     def mean(self, least: float = -math.inf) -> Estimate:
         """Estimate the ratio minus its baseline, paired by match. It is never below `least`."""
-        step = self.lowest == self.highest  # A count that has not yet varied may still, by one.
-        return self._estimate((self.lowest - step, self.highest + step), least, math.inf)
+        estimate = self._estimate((self.lowest, self.highest), least, math.inf)
+        usual = max(self.repeats.values(), default=0)
+        if self.count - usual < min(usual, _ENOUGH_UNUSUAL):
+            return Estimate(estimate.value, least, math.inf)
+        return estimate
 
     def share(self, least: float = 0.0) -> Estimate:
         """Estimate a ratio from 0 to 1. For a difference of two such ratios, `least` is -1."""

@@ -16,7 +16,7 @@ import attrs
 from queens._model.text import one_line
 from queens._variant.variant import Variant
 from queens.simulation._estimates import Estimate, Ratio, Sums
-from queens.simulation._match import Record, SeedRecords
+from queens.simulation._match import MatchSetup, Record, SeedRecords
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -50,6 +50,7 @@ class Statistics:
     """The mean of each of the caller's `measures`, by name. It is NaN if no match counted."""
     measure_counts: Mapping[str, int] = attrs.field(factory=dict, hash=False)
     """How many matches counted for each measure: those for which it did not return None."""
+    _bots_differ: bool = attrs.field(default=True, repr=False)
 
     def rows(self) -> dict[str, Estimate]:
         """Return every estimate by its label in a table, with shares as percentages."""
@@ -124,7 +125,9 @@ def _format_table(rows: dict[str, Estimate]) -> str:
 def _panels(statistics: Statistics) -> list[dict[str, Estimate]]:
     """The rows of the table, in groups that share a scale. Each group is one panel of a chart."""
     positions = ["First dealer", *(f"Dealer + {n}" for n in range(1, len(statistics.scores)))]
-    shares = {f"Side {side} wins": wins for side, wins in enumerate(statistics.wins_by_side)}
+    # Between equal bots, a side's wins are only noise.
+    by_side = statistics.wins_by_side if statistics._bots_differ else ()  # noqa: SLF001
+    shares = {f"Side {side} wins": wins for side, wins in enumerate(by_side)}
     shares |= {
         f"{name} wins": wins
         for name, wins in zip(positions, statistics.wins_by_position, strict=False)
@@ -180,10 +183,10 @@ class Summary(NamedTuple):
     comparisons: list[Comparison]
 
 
-def summarize(variants: Sequence[Variant], played: Iterable[SeedRecords]) -> Summary:
-    """Compute the reports and comparisons. For each seed, `played` has a record of each variant."""
-    variant_sums: list[_SumsByKey] = [defaultdict(Sums) for _ in variants]
-    difference_sums: list[_SumsByKey] = [defaultdict(Sums) for _ in variants[1:]]
+def summarize(setups: Sequence[MatchSetup], played: Iterable[SeedRecords]) -> Summary:
+    """Compute the reports and comparisons. For each seed, `played` has a record of each setup."""
+    variant_sums: list[_SumsByKey] = [defaultdict(Sums) for _ in setups]
+    difference_sums: list[_SumsByKey] = [defaultdict(Sums) for _ in setups[1:]]
     for records in played:
         ratios_by_variant = [_ratios(record) for record in records]
         for sums, ratios in zip(variant_sums, ratios_by_variant, strict=True):
@@ -196,8 +199,10 @@ def summarize(variants: Sequence[Variant], played: Iterable[SeedRecords]) -> Sum
                 is_by_side = isinstance(key[1], int)
                 if same_sides or not is_by_side:
                     sums[key].add(other[key], baseline=ratio)
-    report, *other_reports = map(_report, variants, variant_sums)
-    differences = [Statistics(**_fields(sums, is_difference=True)) for sums in difference_sums]
+    report, *other_reports = map(_report, setups, variant_sums)
+    differences = [
+        Statistics(**_fields(setups[0], sums, is_difference=True)) for sums in difference_sums
+    ]
     comparisons = [
         Comparison(first=report, second=other, difference=difference)
         for other, difference in zip(other_reports, differences, strict=True)
@@ -249,16 +254,21 @@ def _win_share(record: Record, side: int) -> int | Fraction:
     return Fraction(has_won, len(record.winners)) if len(record.winners) > 1 else has_won
 
 
-def _report(variant: Variant, sums: _SumsByKey) -> Report:
-    cut_off, fields = sums["cut_off_share", None], _fields(sums, is_difference=False)
-    matches, stopped = cut_off.count, cut_off.totals["numerator"]
-    return Report(variant=variant, matches=matches, cut_off=stopped, **fields)
+def _report(setup: MatchSetup, sums: _SumsByKey) -> Report:
+    cut_off = sums["cut_off_share", None]
+    return Report(
+        variant=setup.variant,
+        matches=cut_off.count,
+        cut_off=cut_off.totals["numerator"],
+        **_fields(setup, sums, is_difference=False),
+    )
 
 
-def _fields(sums_by_key: _SumsByKey, *, is_difference: bool) -> dict[str, Any]:
+def _fields(setup: MatchSetup, sums_by_key: _SumsByKey, *, is_difference: bool) -> dict[str, Any]:
     """The arguments for `Statistics`. Every field that is not a share is estimated as a mean."""
-    fields: dict[str, Any] = dict.fromkeys(attrs.fields_dict(Statistics), ())
+    fields: dict[str, Any] = dict.fromkeys(("wins_by_side", "wins_by_position", "scores"), ())
     fields |= {"measures": {}, "measure_counts": {}}
+    fields["bots_differ"] = any(bot != setup.bot_factories[0] for bot in setup.bot_factories)
     for (field, side_or_name), sums in sums_by_key.items():
         if field in _SHARE_FIELDS:
             estimate = sums.share(-1.0 if is_difference else 0.0)

@@ -63,7 +63,7 @@ def simulate(
     """
     setups = [match_setup(variant, bots, round_limit, measures)]
     with closing(play_matches(setups, matches, seed, workers, executor, progress)) as played:
-        return summarize([variant], played).first
+        return summarize(setups, played).first
 
 
 def records(
@@ -104,7 +104,7 @@ def compare(
     """`simulate` two variants on the same seeds, and estimate the differences match by match."""
     setups = [match_setup(variant, bots, round_limit, measures) for variant in (first, second)]
     with closing(play_matches(setups, matches, seed, workers, executor, progress)) as played:
-        return summarize([first, second], played).comparisons[0]
+        return summarize(setups, played).comparisons[0]
 
 
 def duel(

@@ -17,6 +17,7 @@ import sys
 import threading
 import time
 import traceback
+import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -25,7 +26,7 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property, lru_cache, partial
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, TypeAlias, TypeVar
 
 import cloudpickle
@@ -75,30 +76,52 @@ def map_on_executor(
     job: Job[T], batches: Iterable[range], executor: Executor
 ) -> Generator[T, None, None]:
     """Like `executor.map`, but without submitting every batch at once. The executor stays open."""
-    shared_job = _shared_with(executor, _PicklableJob(job))
+    is_dask = type(executor).__module__.startswith("distributed.")
     pending: deque[Future[T]] = deque()
-    try:
-        for batch in batches:
-            pending.append(executor.submit(operator.call, shared_job, batch))
-            if len(pending) == _MAX_PENDING_ON_EXECUTOR:
+    with _on_the_scheduler(executor, job) if is_dask else nullcontext(_PicklableJob(job)) as shared:
+        try:
+            for batch in batches:
+                pending.append(executor.submit(operator.call, shared, batch))
+                if len(pending) == _MAX_PENDING_ON_EXECUTOR:
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    except BrokenProcessPool as error:
-        raise WorkerError(_WORKER_DIED) from error
-    finally:
-        for future in pending:
-            future.cancel()
+        except BrokenProcessPool as error:
+            raise WorkerError(_WORKER_DIED) from error
+        finally:
+            for future in pending:
+                future.cancel()
 
 
-def _shared_with(executor: Executor, job: Job[T]) -> Any:
-    """The job or, on Dask, a future of it, which each worker fetches only once.
+@contextmanager
+def _on_the_scheduler(executor: Executor, job: Job[T]) -> Iterator[Job[T]]:
+    """Keep the job on Dask's scheduler, so that a large bot is not sent with every batch.
 
-    That future's key is unique. Dask would otherwise let equal runs share, and cancel, their tasks.
+    Its name is unique. Dask would otherwise let equal runs share, and cancel, their tasks.
     """
-    if type(executor).__module__.startswith("distributed.") and hasattr(executor, "_client"):
-        return executor._client.submit(partial, job, pure=False)  # noqa: SLF001
-    return job
+    name = f"queens-{uuid.uuid4()}"
+    executor.submit(_on_variable, name, "set", pickle.dumps(_PicklableJob(job))).result()
+    try:
+        yield partial(_run_from_scheduler, name)
+    finally:
+        with suppress(Exception):  # The cluster may have been closed first.
+            executor.submit(_on_variable, name, "delete").result(_SHUTDOWN_SECONDS)
+
+
+def _on_variable(name: str, method: str, *arguments: object) -> Any:
+    """Use a Dask variable. This runs in a task, as an executor does not give out its client."""
+    from distributed import Variable
+
+    return getattr(Variable(name), method)(*arguments)  # type: ignore[no-untyped-call]
+
+
+@lru_cache(maxsize=4)
+def _fetched_job(name: str) -> Any:
+    return pickle.loads(_on_variable(name, "get", "60s"))
+
+
+def _run_from_scheduler(name: str, batch: range) -> Any:
+    return _fetched_job(name)(batch)
 
 
 def usable_cores() -> int:
@@ -360,6 +383,20 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     dispatch_table = cloudpickle.Pickler.dispatch_table.new_child(
         {cached_property: lambda one: (cached_property, (one.func,), {"attrname": one.attrname})}
     )
+
+    def reducer_override(self, one: Any) -> Any:
+        if type(one).__name__ == "TypeAliasType" and one.__module__ == "__main__":
+            make: Any = type(one)
+            return partial(make, type_params=one.__type_params__), (one.__name__, one.__value__)
+        if sys.version_info >= (3, 14) and isinstance(one, FunctionType):
+            import annotationlib
+
+            try:
+                annotationlib.get_annotations(one)
+            except NameError:  # cloudpickle reads them, and a name may be under TYPE_CHECKING.
+                as_text = annotationlib.Format.STRING
+                one.__annotations__ = annotationlib.get_annotations(one, format=as_text)
+        return super().reducer_override(one)
 
 
 class _PicklableJob:
