@@ -4,15 +4,31 @@ Each rule has one mistake, which its docstring names. Some come with the propert
 would state. Every fault is checked under seeds 10 and 11.
 """
 
+import collections
 import itertools
 import random
 import statistics
 import time
 import warnings
+from typing import ClassVar
 
 import attrs
 
-from queens import Discard, Draw, LayOff, Meld, Pass, Rank, Rule, TakePile, TakeTop, Variant, tables
+from queens import (
+    Discard,
+    Draw,
+    LayOff,
+    Meld,
+    Pass,
+    Rank,
+    Rule,
+    Take,
+    TakePile,
+    TakeTop,
+    Variant,
+    tables,
+)
+from queens.demands import Books, NeverLaid, StayIn
 from queens.rules import BooksToGoOut, MustUseTopCard
 from queens.testing import assume, check_variant
 from tests.gallery import TABLES
@@ -302,6 +318,210 @@ class NoLastFaces(Rule):
     def refuse(self, view, move):
         is_last_face = len(view.hand) == 1 and view.hand[0].rank in (Rank.JACK, Rank.KING)
         return "Not on a face." if is_last_face and view.phase == "play" else None
+
+
+def count_books(sets, size=7, *, clean=False):
+    return sum(len(laid.cards) >= size and not (clean and laid.wilds) for laid in sets)
+
+
+def from_round_three_going_out_takes_a_clean_book(before, move, after):
+    assume(before.round_number >= 3)
+    assert count_books(own_sets(after, who_went_out(before, after)), clean=True)
+
+
+@planted("demands", USUAL, CANASTA, properties=[from_round_three_going_out_takes_a_clean_book])
+class LateCleanBook(Rule):
+    """It starts a round late."""
+
+    def demands(self, start, side):
+        if start.round_number > 3:
+            yield Books("From round three you need a clean book.", clean=1)
+
+
+def the_leaders_go_out_with_two_books(before, move, after):
+    side = before.variant.side_of(who_went_out(before, after))
+    assume(before.scores[side] > before.scores[1 - side])
+    assert count_books(after.sets[side]) >= 2
+
+
+@planted("demands", USUAL, CANASTA, properties=[the_leaders_go_out_with_two_books])
+class LeadersNeedTwoBooks(Rule):
+    """It takes side 0 for no leader."""
+
+    def demands(self, start, side):
+        best = max(start.scores)
+        leader = start.scores.index(best) if start.scores.count(best) == 1 else None
+        if leader and side == leader:
+            yield Books("The side in the lead needs two books.", count=2)
+
+
+def going_out_takes_a_clean_book_of_sevens(before, move, after):
+    sets = own_sets(after, who_went_out(before, after))
+    assert count_books([laid for laid in sets if laid.rank is Rank.SEVEN], clean=True)
+
+
+@planted("demands", HAND_AND_FOOT, properties=[going_out_takes_a_clean_book_of_sevens])
+class CleanSevensToGoOut(Rule):
+    """It accepts a dirty book."""
+
+    def demands(self, start, side):
+        return [Books("You need a clean book of sevens.", rank=Rank.SEVEN)]
+
+
+def everybody_has_three_turns(before, move, after):
+    who_went_out(before, after)
+    assert before.turn >= 3 * before.variant.players
+
+
+@planted("demands", USUAL, properties=[everybody_has_three_turns])
+class ThreeTurnsEach(Rule):
+    """It counts the sides, not the seats."""
+
+    def demands(self, start, side):
+        yield StayIn("Everybody gets three turns.", before_turn=3 * start.variant.side_count)
+
+
+@planted("demands", USUAL, CANASTA, HAND_AND_FOOT)
+class DeadRank(Rule):
+    """It draws the round's rank by lot each time that it is asked."""
+
+    def demands(self, start, side):
+        rank = COIN.choice([Rank.FOUR, Rank.FIVE, Rank.SIX])
+        yield NeverLaid(f"No {rank} is laid in this round.", rank)
+
+
+def a_short_hand_takes_no_pile(before, move, after):
+    assume(isinstance(move, TakePile) and before.stock)
+    assert len(before.hands[before.to_move]) > 3
+
+
+@planted("refuse_take", USUAL, CANASTA, HAND_AND_FOOT, properties=[a_short_hand_takes_no_pile])
+class NoPileForShortHands(Rule):
+    """It takes the side for the seat."""
+
+    def refuse_take(self, view, side, way):
+        is_short = view.stock_size and view.hand_sizes[side] <= 3
+        return "You need four cards to take the pile." if is_short and way is not Take.TOP else None
+
+
+def a_pile_of_five_is_taken_as_usual(before, move, after):
+    assume(before.phase == "draw" and len(before.pile) >= 5)
+    usual = before.replace(variant=before.match_variant.without_rules(FiveInThePile))
+    assert before.legal_moves() == usual.legal_moves()
+
+
+@planted("refuse_take", USUAL, HAND_AND_FOOT, properties=[a_pile_of_five_is_taken_as_usual])
+class FiveInThePile(Rule):
+    """It refuses a pile of exactly five as well."""
+
+    def refuse_take(self, view, side, way):
+        is_small = way is not Take.TOP and len(view.pile) <= 5
+        return "The pile needs five cards to be taken." if is_small else None
+
+
+def a_big_pile_takes_two_naturals(before, move, after):
+    assume(isinstance(move, TakePile) and len(before.pile) >= 10 and before.stock)
+    assert sum(not before.variant.is_wild(card) for card in move.cards) == 2
+
+
+@planted("refuse_take", CANASTA, properties=[a_big_pile_takes_two_naturals])
+class BigPilesFreeze(Rule):
+    """It forgets that a lay-off takes the pile too."""
+
+    def refuse_take(self, view, side, way):
+        is_frozen = view.stock_size and len(view.pile) >= 10
+        return "You need two naturals." if is_frozen and way is Take.PAIR_WITH_WILD else None
+
+
+@planted("refuse_take", USUAL, CANASTA, HAND_AND_FOOT)
+class APairStopsThePile(Rule):
+    """The pile may have only one card."""
+
+    def refuse_take(self, view, side, way):
+        is_stopped = view.stock_size and view.pile[-1].rank is view.pile[-2].rank
+        return "Two of a rank stop the pile." if is_stopped else None
+
+
+@planted("refuse_take", USUAL, HAND_AND_FOOT)
+class ThreePilesARound(Rule):
+    """It keeps its own count, and so counts the questions and not the takes."""
+
+    taken: ClassVar = collections.Counter()
+
+    def refuse_take(self, view, side, way):
+        if way is Take.TOP:
+            return None
+        self.taken[view.round_number, side] += 1
+        return "Three piles a round." if self.taken[view.round_number, side] > 3 else None
+
+
+def sets_and_bonuses(before, after):
+    """Each side's sets in a round that has just ended, and what the planted rule gave it."""
+    assume(after.rounds != before.rounds)
+    name = after.variant.rules[-1].name
+    paid = [dict(score.bonuses).get(name, 0) for score in after.rounds[-1].sides]
+    return zip(after.sets, paid, strict=True)
+
+
+def a_book_of_aces_earns_200(before, move, after):
+    for sets, paid in sets_and_bonuses(before, after):
+        assert paid == 200 * count_books(laid for laid in sets if laid.rank is Rank.ACE)
+
+
+@planted("score_set", USUAL, CANASTA, properties=[a_book_of_aces_earns_200])
+class AceBookBonus(Rule):
+    """A book may grow past seven cards."""
+
+    def score_set(self, rank, naturals, wilds):
+        return 200 if rank is Rank.ACE and naturals + wilds == 7 else 0
+
+
+def a_dirty_book_earns_100_more(before, move, after):
+    for sets, paid in sets_and_bonuses(before, after):
+        assert paid == 100 * count_books(laid for laid in sets if laid.naturals and laid.wilds)
+
+
+@planted("score_set", HAND_AND_FOOT, properties=[a_dirty_book_earns_100_more])
+class DirtyBookBonus(Rule):
+    """It takes a book of wilds for a dirty one."""
+
+    def score_set(self, rank, naturals, wilds):
+        return 100 if naturals + wilds >= 7 and wilds else 0
+
+
+def a_clean_set_of_faces_earns_30(before, move, after):
+    faces = (Rank.JACK, Rank.QUEEN, Rank.KING)
+    for sets, paid in sets_and_bonuses(before, after):
+        assert paid == 30 * sum(laid.rank in faces and not laid.wilds for laid in sets)
+
+
+@planted("score_set", USUAL, CANASTA, HAND_AND_FOOT, properties=[a_clean_set_of_faces_earns_30])
+class CleanFacesBonus(Rule):
+    """Aces sort above kings."""
+
+    def score_set(self, rank, naturals, wilds):
+        return 30 if not wilds and rank >= Rank.JACK else 0
+
+
+@planted("score_set", USUAL, CANASTA)
+class BooksByWilds(Rule):
+    """It returns nothing for a book with three wilds."""
+
+    def score_set(self, rank, naturals, wilds):
+        return {0: 200, 1: 100, 2: 50}.get(wilds) if naturals + wilds >= 7 else 0
+
+
+@planted("score_set", HAND_AND_FOOT)
+class OneBonusARank(Rule):
+    """It remembers the ranks that it has paid for, across sides and rounds."""
+
+    paid: ClassVar = set()
+
+    def score_set(self, rank, naturals, wilds):
+        if naturals + wilds < 7 or rank in self.paid:
+            return 0
+        self.paid.add(rank)
+        return 100
 
 
 def is_found(variant, properties, may_pass, seed):
