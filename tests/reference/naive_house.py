@@ -171,6 +171,11 @@ class Judge:
                 if cards != before.get(key):
                     made = shape(options, cards)
                     names |= {rule.name for rule in self.about_sets if rule.refuses_set(*made)}
+            if move == "pile JK JK" and options["jokers"] == "banked":
+                # The take makes its set before any more jokers are banked on it.
+                taken = [*before.get("JK", []), "JK", "JK", position["pile"][-1]]
+                made = shape(options, taken)
+                names |= {rule.name for rule in self.about_sets if rule.refuses_set(*made)}
             if not hand and not position["feet"][self.seat]:
                 out = sets
                 names |= {rule.name for rule in self.about_out if rule.refuses_out(options, sets)}
