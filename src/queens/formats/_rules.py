@@ -6,10 +6,21 @@ Only the classes that the caller passes, and those of the shelf, can be built. N
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
 from enum import Enum
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from types import GenericAlias, NoneType
-from typing import Any, Final, Literal, Never, NewType, get_args, get_origin, get_type_hints
+from typing import (
+    Any,
+    Final,
+    Literal,
+    Never,
+    NewType,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 from queens import rules as shelf
 from queens._model.arguments import as_tuple
@@ -28,6 +39,7 @@ from queens._variant.rule_validation import is_rule_class, rule_fields, signatur
 from queens.formats._converter import converter
 from queens.formats._hints import is_list, union_members
 
+F = TypeVar("F")
 RuleClasses = Iterable[type[Rule]]
 RulesByName = Mapping[str, type[Rule]]
 # Takes a field's value as written and its type, and returns data that the converter can read.
@@ -45,6 +57,10 @@ _TYPE_DESCRIPTIONS: dict[object, str] = {
     Rank: "a rank, such as Q",
     Suit: "a suit, such as S",
 }
+
+
+# `lru_cache` with the function's own type: mypy does not see that a class can be hashed.
+_cached = cast(Callable[[F], F], lru_cache(maxsize=256))
 
 
 def _unchanged(data: Any, hint: Any) -> Any:
@@ -91,6 +107,7 @@ def all_fields(rule: Rule, interpret: Interpreter = _unchanged) -> dict[str, Any
     return {key: converter.unstructure(value) for key, value in fields.items()}
 
 
+@_cached
 def default_fields(kind: type[Rule]) -> dict[str, Any]:
     """The defaults of a class's fields, as JSON data."""
     with suppress(Exception):
@@ -190,6 +207,7 @@ def _read_field(
         ) from None
 
 
+@_cached
 def field_types(kind: type[Rule]) -> dict[str, Any]:
     """The normalized type of each field, by the field's keyword in the constructor."""
     try:
