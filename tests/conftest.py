@@ -27,7 +27,7 @@ settings.load_profile("queens")
 def briefly(monkeypatch):
     """`check_variant` plays about an eighth of its moves."""
     monkeypatch.setattr(_usage, "MATCH_EFFORT", 4_000)
-    monkeypatch.setattr(_check_variant, "_EFFORT_CHECKED_IN_FULL", 30)
+    monkeypatch.setattr(_check_variant, "_MOVES_CHECKED_IN_FULL", 30)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -131,15 +131,10 @@ def test_check_prints_the_usage_and_names_an_idle_rule(run, monkeypatch):
     monkeypatch.setattr("queens.testing._usage.MATCH_EFFORT", 2_000)
     Path("ours.toml").write_text("base = solo\n[rules.stop cards]\n[rules.frozen pile]\n")
     out = run("check", "ours.toml")
-    assert re.search(r"No fault was found.*\nstop_cards +[\d,]+ +[1-9]\d* +0\n", out, re.S)
+    assert re.search(
+        r"No fault was found.*Went out .*stop_cards: [1-9].* frozen_pile: 0", out, re.S
+    )
     assert "'frozen_pile' never acted" in out
-
-
-def test_check_names_the_rules_that_it_played_too_little_to_judge(run, monkeypatch):
-    monkeypatch.setattr("queens.testing._usage.MATCH_EFFORT", 600)
-    out = run("check", "hand_and_foot", "--set", "take_pile=never")
-    assert re.search(r"too few to\s+judge:.*partners_in_foot\.", out, re.S)
-    assert "The rule 'stop_cards' never acted" in out
 
 
 def test_check_exits_with_1_on_a_fault(capsys):
@@ -154,7 +149,7 @@ def test_check_can_allow_passing(run):
 
 def test_check_takes_a_seed_and_a_number_of_moves(run):
     words = "check", "mille", "--set", "rules=no_wild_discards", "--moves", "200"
-    assert re.search(r"no_wild_discards +(19\d|200) ", run(*words))
+    assert re.search(r"Checked 2\d\d moves", run(*words))
     assert run(*words) != run(*words, "--seed", "1")
 
 

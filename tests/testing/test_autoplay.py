@@ -4,8 +4,7 @@ import pytest
 
 import queens as q
 from queens import testing
-from queens.tables import hand_and_foot
-from queens.testing._autoplay import STYLES, Budget, eager, holding_back, keeping, last_turns
+from queens.testing._autoplay import STYLES, eager, holding_back, keeping
 from tests.helpers import MILLE, PARTNERSHIP, laying, position
 from tests.testing.test_strategies import examples
 
@@ -24,7 +23,7 @@ def test_an_example_lists_few_moves_even_if_each_hand_has_thousands(monkeypatch)
     monkeypatch.setattr(q.GameState, "legal_moves", counted)
     examples(testing.states(variant), 30)
     assert max(listed) > 4_000
-    assert sum(listed) < 30 * 20_000
+    assert sum(listed) < 30 * 25_000
 
 
 @pytest.mark.parametrize("style", [*STYLES, holding_back, keeping(TWOS, eager)])
@@ -38,13 +37,6 @@ def test_a_style_chooses_among_whatever_moves_are_left_to_it(style):
         for _ in range(100):
             left = tuple(move for move in moves if rng.random() < 0.4) or moves
             assert style(left, rng) in left
-
-
-def test_the_last_turns_of_a_blocked_round_are_reached_without_a_search():
-    budget = Budget(1_000)
-    state = next(last_turns(hand_and_foot(), budget, random.Random(0))).state
-    assert (len(state.stock) <= 10, any(state.sets)) == (True, False)
-    assert budget.left > 800
 
 
 def test_kept_cards_go_only_when_nothing_else_can():

@@ -18,7 +18,7 @@ from tests.testing.test_faulty_rules import cards_named
 
 def check_is_real(first, second):
     """What is printed gives the position, and there the two variants do differ."""
-    found, names = difference(first, second), {}
+    found, names = difference(first, second), {"first": first, "second": second}
     exec(str(found).split("\n\n", 1)[1], names)
     state, other, move = names["state"], names["other"], found.move
     assert (found.state.match_variant, other.match_variant) == (first, second)
@@ -150,7 +150,7 @@ def test_the_code_runs_when_two_classes_have_one_name(modules, monkeypatch):
         variants.append(with_rules(module.Gift()))
     for pair in (variants, variants[::-1]):
         found = check_is_real(*pair)
-        assert ("KEPT" in str(found)) == (modules[0] == modules[1])
+        assert ("set `first` and `second`" in str(found)) == (modules[0] == modules[1])
 
 
 def test_other_sides_are_named():

@@ -264,7 +264,7 @@ def going_out_never_loses_points(before, move, after):
 def test_a_property_that_fails_at_the_end_of_a_round():
     base = PARTNERSHIP.replace(charge_partners=True)
     message, snippet = failure(properties=[going_out_never_loses_points], base=base)
-    assert message.startswith("going_out_never_loses_points fails: assert -")
+    assert message.startswith("going_out_never_loses_points fails: assert after.rounds[-1]")
     names = pasted(snippet)
     assert cards_named(snippet) <= 7
     with pytest.raises(AssertionError):
@@ -288,7 +288,7 @@ def moves_played(variant=MILLE, **keywords):
 
 def test_the_seed_chooses_the_play_and_moves_says_how_much():
     played = moves_played(moves=200)
-    assert len(played) == 200
+    assert 200 <= len(played) < 300
     assert played == moves_played(moves=200, seed=0)
     assert set(played).isdisjoint(moves_played(moves=200, seed=1))
 

@@ -135,28 +135,6 @@ def test_the_manuals_machine_passes_strict_mypy(tmp_path):
     assert checked.returncode == 0, checked.stdout + checked.stderr
 
 
-@pytest.mark.parametrize(("deadline", "stops"), [(None, False), (60_000, False), (0.001, True)])
-def test_under_a_deadline_the_work_is_bounded(monkeypatch, deadline, stops):
-    monkeypatch.setattr(
-        "queens.testing._state_machine.settings", lambda: settings(deadline=deadline)
-    )
-    machine = Mille()
-    machine.game = q.Game.new(MILLE, seed=1)
-    machine.skip_ahead(moves=20, style=0)
-    assert machine.game.move_count == (0 if stops else 20)
-
-
-def test_the_machine_sees_the_deadline_of_its_test():
-    left = set()
-
-    class Watched(Mille):
-        def teardown(self):
-            left.add(self._budget.left)
-
-    run_state_machine_as_test(Watched, settings=settings(BRIEFLY, deadline=100_000))
-    assert max(left) <= 100 * 25_000
-
-
 class CallsStart(Mille):
     @initialize()
     def start(self):

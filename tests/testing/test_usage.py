@@ -94,10 +94,11 @@ def test_each_example_is_small_and_shows_its_rule_at_work():
 
 
 @pytest.mark.usefixtures("briefly")
-def test_a_short_check_calls_a_rule_idle_unless_it_is_one_that_acts_seldom():
+def test_a_rule_of_the_shelf_is_called_idle_like_any_other():
     with pytest.warns(IdleRuleWarning) as caught:
         check_variant(SOLO.replace(rules=[MustUseTopCard(), FrozenPile(), MustTakePile(), Never()]))
-    assert [str(warning.message).split("'")[1] for warning in caught] == ["frozen_pile", "never"]
+    idle = [str(warning.message).split("'")[1] for warning in caught]
+    assert idle == ["frozen_pile", "must_take_pile", "never"]
 
 
 def test_bots_may_be_given_by_side_and_a_variant_may_have_no_rules():
@@ -117,7 +118,7 @@ def test_bots_may_be_given_by_side_and_a_variant_may_have_no_rules():
 @pytest.mark.long
 def test_an_idle_rule_is_warned_of(rule, message):
     with pytest.warns(IdleRuleWarning, match=message) as caught:
-        assert check_variant(with_rules(rule, Tip(), turn_limit=20)) is None
+        check_variant(with_rules(rule, Tip(), turn_limit=20))
     assert [warning.filename for warning in caught] == [__file__]
 
 

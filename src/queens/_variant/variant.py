@@ -161,8 +161,8 @@ class Variant(VariantFields, PrintsAsRepr):
         if name != "mille" and changes.keys() == {"players"}:
             return f"Variant.{name}(players={self.players})"
         arguments = ", ".join(f"{option}={value!r}" for option, value in changes.items())
-        arguments = re.sub(r"<(\w+\.\w+): [^<>]*>", r"\1", arguments)  # An enum in a rule's field.
-        return f"Variant.{name}()" + (f".replace({arguments})" if changes else "")
+        call = f"Variant.{name}()" + (f".replace({arguments})" if changes else "")
+        return with_enums_by_name(call)
 
 
 # Put the options in help(Variant), as a field cannot have a docstring of its own.
@@ -170,6 +170,11 @@ Variant.__doc__ = f"{Variant.__doc__}\n    The options:\n" + "".join(
     f"\n    {name} ({option.kind.allowed})\n        {option.meaning}"
     for name, option in OPTIONS.items()
 )
+
+
+def with_enums_by_name(code: str) -> str:
+    """Turn the repr of an enum in a rule's field into Python."""
+    return re.sub(r"<(\w+\.\w+): [^<>]*>", r"\1", code)
 
 
 def with_options(variant: Variant, /, **options: Any) -> Variant:

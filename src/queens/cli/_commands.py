@@ -250,14 +250,7 @@ def check(
     except AssertionError as fault:
         screen.say("\n".join([f"Found a fault: {fault}", "", *getattr(fault, "__notes__", [])]))
         raise typer.Exit(1) from None
-    screen.say("No fault was found.")
-    if chosen.rules:
-        screen.say(f"\n{usage.usages()}")
-    if unjudged := usage.unjudged_rules():
-        screen.say(
-            f"\nNot seen to act in {usage.moves:,} moves, which is too few to judge: "
-            f"{', '.join(unjudged)}. Give --moves to play more."
-        )
+    screen.say(f"No fault was found.\n{usage.coverage({})}")
     for finding in filter(None, [*usage.idle_warnings(), usage.search_warning()]):
         screen.say(f"\n{finding}", "yellow")
 

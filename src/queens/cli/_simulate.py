@@ -28,6 +28,7 @@ from queens import QueensError, Variant, formats
 from queens._model.text import sanitize
 from queens.cli._options import parse_bots
 from queens.cli._saving import read_up_to
+from queens.render._python import variant_call
 from queens.simulation import Comparison, Record, Report, Statistics
 from queens.simulation._estimates import format_number
 from queens.simulation._match import ROUND_LIMIT as ROUND_LIMIT
@@ -148,13 +149,14 @@ def _csv_row(variant: str, record: Record, sides: int) -> dict[str, object]:
 def print_table(summary: Summary, names: list[str]) -> None:
     """Print the results. `names` has the text of --against for each comparison."""
     first, comparisons = summary.first, summary.comparisons
-    title, heading = f"A: {first.variant!r}", f"{first.matches:,} match{'es' * (first.matches > 1)}"
+    title = f"A: {variant_call(first.variant)}"
+    heading = f"{first.matches:,} match{'es' * (first.matches > 1)}"
     match comparisons:
         case []:
-            title = repr(first.variant)
+            title = variant_call(first.variant)
             table = _side_by_side_table(heading, {"Estimate (95% interval)": _estimates(first)})
         case [only]:
-            title += f"\nB: {only.second.variant!r}"
+            title += f"\nB: {variant_call(only.second.variant)}"
             columns = {"A": _values(first), "B": _values(only.second)}
             columns["B - A (95% interval)"] = _estimates(only.difference)
             table = _side_by_side_table(heading, columns)

@@ -15,6 +15,7 @@ import attrs
 
 from queens._model.text import one_line
 from queens._variant.variant import Variant
+from queens.render._python import variant_call
 from queens.simulation._estimates import Estimate, Ratio, Sums
 from queens.simulation._match import MatchSetup, Record, SeedRecords
 
@@ -157,7 +158,7 @@ def plot_reports(reports: list[Report]) -> Figure:
     from queens.simulation._charts import bar_chart  # Only a chart needs matplotlib.
 
     title = f"{_matches(reports[0].matches)}, with 95% intervals"
-    return bar_chart(title, [(repr(report.variant), _panels(report)) for report in reports])
+    return bar_chart(title, [(variant_call(one.variant), _panels(one)) for one in reports])
 
 
 def _matches(count: int) -> str:

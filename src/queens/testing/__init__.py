@@ -13,10 +13,11 @@ with needs_extra("testing", "queens.testing"):
     from queens.testing._snippets import shrink
     from queens.testing._state_machine import StateMachine, state_machine
     from queens.testing._strategies import cards, games, illegal_moves, legal_moves, states
-    from queens.testing._usage import IdleRuleWarning, RuleUsage, rule_usage
+    from queens.testing._usage import Coverage, IdleRuleWarning, RuleUsage, rule_usage
     from queens.testing._variants import variants
 
 __all__ = [
+    "Coverage",
     "Difference",
     "IdleRuleWarning",
     "RuleUsage",

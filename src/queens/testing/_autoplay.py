@@ -6,26 +6,26 @@ deal, or from a `Scenario`: a round that play from the first deal would be slow 
 
 import math
 import random
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import count, islice, product
+from itertools import islice, product
 from typing import Any, NamedTuple, TypeAlias
 
 import attrs
 
-from queens import Card, Game, InvalidStateError, QueensError, Variant
+from queens import Card, Game, InvalidStateError, Variant
 from queens._engine import dealing
 from queens._engine.board import Round
 from queens._engine.house_rules import HouseTurn
 from queens._engine.playable import USUAL_ROUNDS, USUAL_TARGET, sample_scores
 from queens._engine.rulebook import rulebook_for
 from queens._engine.scoring import winners
-from queens._model.codes import RANK_OF, RANKS
+from queens._model.codes import RANK_OF, RANKS, decode
 from queens._model.moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.persistent_list import PersistentList
 from queens._play.internals import board_of, turn_of
-from queens._play.state import GameState, state_at
+from queens._play.state import GameState
+from queens.bots import Bot, HeuristicBot
 from queens.testing._snippets import nested_values
 
 Moves: TypeAlias = tuple[Move, ...]
@@ -38,12 +38,12 @@ _CLOSE_FINISHES = 4  # How many other scores a round's last move is tried with.
 
 
 def effort(state: GameState) -> int:
-    """The cost of a move: 1, and more for a long list, for asking rules and for their search."""
+    """The cost of a move: 1, and more for a long list, many rules, and a search for `refuse`."""
     turn = turn_of(state)
-    cost = 1 + len(turn.legal_moves()) // 50
+    cost = 1 + len(turn.legal_moves()) // 25 + len(state.variant.rules) // 4
     if isinstance(turn, HouseTurn):
-        rules = len(turn.rulebook.refuse_rules) + 4 * len(turn.rulebook.look_ahead_rules)
-        cost += rules * len(turn.view.legal_moves()) // 16 + turn.search_effort // 6
+        calls = len(turn.rulebook.refuse_rules) + 4 * len(turn.rulebook.look_ahead_rules)
+        cost += calls * len(turn.legal_moves()) // 16 + turn.search_effort // 6
     return cost
 
 
@@ -59,7 +59,12 @@ class Budget:
 
 
 def autoplay(
-    game: Game, style: Style, seed: int, budget: Budget | None = None, *, rounds: float = math.inf
+    game: Game,
+    style: Style | Bot,
+    seed: int,
+    budget: Budget | None = None,
+    *,
+    rounds: float = math.inf,
 ) -> Playthrough:
     """Play until the match ends, the budget runs out, or so many rounds have ended."""
     rng, budget = random.Random(seed), budget or Budget(math.inf)
@@ -67,7 +72,9 @@ def autoplay(
     yield game
     while budget.left > 0 and (moves := game.state.legal_moves()):
         budget.left -= budget.cost(game.state)
-        yield (game := game.apply(style(moves, rng)))
+        seat = game.state.to_move
+        move = style(moves, rng) if callable(style) else style.choose(game.state.view(seat))
+        yield (game := game.apply(move))
         if not board_of(game.state).in_play and game.state.round_number == last_round:
             return
 
@@ -79,26 +86,6 @@ def matches(variant: Variant, budget: Budget, rng: random.Random) -> Iterator[Pl
         for style in styles:
             game = Game.new(variant, seed=(seed := rng.getrandbits(32)))
             yield autoplay(game, style, seed, shares[style], rounds=_MAX_ROUNDS_PER_MATCH)
-
-
-def last_turns(variant: Variant, budget: Budget, rng: random.Random) -> Playthrough:
-    """The end of a round in which the seats have only drawn and discarded.
-
-    It gets there without listing any moves, as the search in such large hands would take too long.
-    """
-    game = Game.new(variant, seed=rng.getrandbits(32))
-    recent = deque([game], maxlen=2 * variant.players)
-    try:
-        while budget.left > 0 and board_of(state := game.state).in_play:
-            hand, budget.left = state.hands[state.to_move], budget.left - 1
-            moves: list[Move] = [Draw(), *map(Discard, rng.sample(hand, len(hand)))]
-            if not (move := next(filter(state.is_legal, moves), None)):
-                break
-            recent.append(game := game.apply(move))
-    except QueensError:
-        yield game  # The caller looks for the fault in the last game that it was given.
-        raise
-    yield from autoplay(recent[0], rng.choice(STYLES), rng.getrandbits(32), budget, rounds=1)
 
 
 # Styles of play. They rely on the order of the legal moves: `Draw` and lays come first, and
@@ -147,10 +134,10 @@ def stalling(moves: Moves, rng: random.Random) -> Move:
     return moves[-1] if isinstance(moves[-1], Discard) else hoarding(moves, rng)
 
 
-def _hoarding_then_eager(hoarding_moves: int) -> Style:
-    """A style that starts to lay only when the stock is thin and the pile is deep."""
-    made = count()
-    return lambda moves, rng: (hoarding if next(made) < hoarding_moves else eager)(moves, rng)
+def dawdling(moves: Moves, rng: random.Random) -> Move:
+    """Only start sets, so that the stock runs out with sets on the table."""
+    may_meld = isinstance(moves[0], Meld) and len(moves) > 5
+    return moves[0] if may_meld else hoarding(moves, rng)
 
 
 def keeping(cards: frozenset[Card], style: Style) -> Style:
@@ -183,7 +170,7 @@ class Scenario(NamedTuple):
     dealer: int
     scores: tuple[int, ...]
     seed: int = 0
-    style: Style = eager
+    style: Style | Bot = eager
     is_stacked: bool = False
     max_moves: int = 600
 
@@ -192,13 +179,10 @@ class Scenario(NamedTuple):
         return islice(played, 1 + self.max_moves)
 
     def deal(self, variant: Variant, stacked_for: Variant | None = None) -> GameState:
-        round, seed, number = self.round(variant), self.seed, self.round_number
-        round = attrs.evolve(round, cut=dealing.dealers_cut(round.rulebook, seed, number))
-        deck = dealing.shuffled_deck(round.rulebook, seed, number)
+        deck = dealing.shuffled_deck(rulebook_for(variant), self.seed, self.round_number)
         if self.is_stacked:
-            deck = _stack(deck, self.round(stacked_for or variant), random.Random(seed))
-        position, _ = dealing.deal(round, deck, seed)
-        return state_at(position)
+            deck = _stack(deck, self.round(stacked_for or variant), random.Random(self.seed))
+        return GameState.new(variant, seed=self.seed, deck=decode(deck), **self.keywords())
 
     def round(self, variant: Variant) -> Round:
         return dealing.new_round(
@@ -271,11 +255,13 @@ class Thresholds:
             scores = tuple(self._score(rng) * (number > 1) for _ in range(variant.side_count))
             if number >= 1 and self.is_reachable(number, scores):
                 dealer, is_stacked = rng.randrange(variant.players), rng.random() < 0.5
-                late = _hoarding_then_eager(rng.randrange(250))
-                style = rng.choice([*STYLES, eager, eager, uniform, holding_back, late])
+                style = rng.choice([*STYLES, eager, eager, uniform, holding_back, dawdling])
                 if rng.random() < 0.3:
                     style = keeping(cards_to_keep(variant, rng), style)
-                yield Scenario(number, dealer, scores, rng.getrandbits(32), style, is_stacked)
+                seed = rng.getrandbits(32)
+                # Only a bot often goes out at a table that asks for books.
+                player = HeuristicBot(seed=seed) if rng.random() < 0.25 else style
+                yield Scenario(number, dealer, scores, seed, player, is_stacked)
 
     def close_finishes(self, before: GameState, after: GameState) -> Iterator[GameState]:
         """Copies of the position before a round's last move, whose scores end near a threshold."""
@@ -295,7 +281,9 @@ class Thresholds:
         if round_number == 1:
             return not any(scores)
         return not any(
-            winners(variant, scores, round_number - 1) and not rulebook_for(variant).winners_rules
+            # Level scores win nothing, but they do not stay level far beyond the target.
+            (winners(variant, scores, round_number - 1) or max(scores) > 2 * self.top_score)
+            and not rulebook_for(variant).winners_rules
             for variant in self._variants
         )
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from queens import Deal, Game, IllegalMoveError, Move, RuleError, Variant, formats
 from queens._play.internals import board_of, last_move_of
 from queens._play.state import GameState, PlayerView
-from queens.testing._autoplay import STYLES, effort
+from queens.testing._autoplay import STYLES
 from queens.testing._invariants import check_state, check_transition, require
 from queens.testing._rule_checks import (
     Property,
@@ -18,10 +18,10 @@ from queens.testing._rule_checks import (
 )
 from queens.testing._snippets import GameSnippet
 from queens.testing._strategies import near_moves
-from queens.testing._usage import IdleRuleWarning, UsageCounter
+from queens.testing._usage import Coverage, IdleRuleWarning, UsageCounter
 
 _ROUNDS_CHECKED = 2  # Of the first match in each style.
-_EFFORT_CHECKED_IN_FULL = 400  # After this, only the moves that end or deal a round are checked.
+_MOVES_CHECKED_IN_FULL = 200  # After these, only the moves that end or deal a round are checked.
 _MOVES_BETWEEN_SLOW_CHECKS = 40
 _SHARE_WITHOUT_RULES = 0.1  # The options alone have few faults to find.
 # A property gets more play if it has applied to fewer moves than the first, and then a warning.
@@ -38,7 +38,7 @@ def check_variant(
     may_pass: bool = False,
     seed: int = 0,
     moves: int | None = None,
-) -> None:
+) -> Coverage:
     """Play a variant in several styles, and raise `AssertionError` if anything breaks.
 
     Besides `check_transition`, it checks that nearly legal moves are refused, that *rounds end*,
@@ -46,7 +46,7 @@ def check_variant(
     be pure and survive saving, and together the rules must always leave a move. If the mover holds
     few cards, it tries a draw of each rank. Rules that change the deal are also asked about late
     rounds and unusual scores. The play is seeded, and a failure comes with Python that reproduces
-    it.
+    it. A pass returns what it covered.
 
     Args:
         variant: The rules.
@@ -63,6 +63,9 @@ def check_variant(
             turn gave up on a move that has one.
 
     >>> check_variant(Variant.partnership().replace(wild_ranks="A 2", hand_size=7))
+    Checked ... moves, which ended ... rounds.
+    Went out            seat 0: ..., seat 1: ..., seat 2: ..., seat 3: ...
+    Went out by         ...
     """
     counted = [UserProperty(function) for function in properties]
     counter = run_checks(variant, counted, may_pass, seed, moves)
@@ -73,6 +76,7 @@ def check_variant(
         warnings.warn(f"{finding} {_HOW_TO_SILENCE}", IdleRuleWarning, stacklevel=2)
     if search_warning := counter.search_warning():
         warnings.warn(search_warning, stacklevel=2)
+    return counter.coverage({each.name: each.applied for each in counted})
 
 
 def run_checks(
@@ -109,12 +113,13 @@ def run_checks(
 
 def _check_engine(games: list[Game], may_pass: bool) -> None:
     """Check the engine's invariants in the first rounds of a match that has been played."""
-    games, spent = [game for game in games if game.state.round_number <= _ROUNDS_CHECKED], 0
+    games = [game for game in games if game.state.round_number <= _ROUNDS_CHECKED]
     game = games[0]
     try:
         check_state(game.state, may_pass=may_pass)
         for number, (earlier, game) in enumerate(pairwise(games)):
-            move, state, is_early = last_move_of(game), game.state, spent < _EFFORT_CHECKED_IN_FULL
+            move, state = last_move_of(game), game.state
+            is_early = number < _MOVES_CHECKED_IN_FULL
             ended = not board_of(state).in_play
             in_time = ended or state.turn < state.variant.turn_limit
             require(in_time, "rounds end", "play went on past turn_limit")
@@ -122,7 +127,6 @@ def _check_engine(games: list[Game], may_pass: bool) -> None:
                 check_transition(earlier.state, move, state, may_pass=may_pass)
             if ended or (is_early and number % _MOVES_BETWEEN_SLOW_CHECKS < 2):
                 _check_refusals_and_views(state, number)
-            spent += effort(earlier.state)
         _check_round_trip(game, game.state.variant)
     except AssertionError as error:
         error.add_note(repr(GameSnippet(game)))

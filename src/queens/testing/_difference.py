@@ -12,6 +12,7 @@ from queens._model.arguments import check_instance
 from queens._model.cards import cards_text
 from queens._model.text import join_words
 from queens._play.internals import board_of, last_move_of, position_of, turn_of
+from queens.render._python import variant_call
 from queens.testing import _autoplay as autoplay
 from queens.testing import _snippets as snippets
 from queens.testing._autoplay import STYLES, Budget, Playthrough, Scenario, Thresholds
@@ -22,9 +23,6 @@ _FIRST_DEALS = 40  # The dealer's cut may differ in only a few of them.
 _MAX_ENDINGS = 30
 _MAX_SCORES = 1_000
 _DIFFERING_ROUNDS = 60  # How many rounds are played under options that differ.
-
-# Variants that printed code fetches from here, as it has no name by which to reach their rules.
-KEPT: list[tuple[Variant, Variant]] = []
 
 
 @final
@@ -60,7 +58,8 @@ def difference(first: Variant, second: Variant) -> Difference | None:
     for seed in range(_FIRST_DEALS):
         pair = _Pair(GameState.new(first, seed=seed), GameState.new(second, seed=seed))
         if mismatch := pair.compare_deals():
-            return mismatch.report(*(f"GameState.new({v!r}, seed={seed})" for v in (first, second)))
+            calls = [f"GameState.new({variant_call(one)}, seed={seed})" for one in (first, second)]
+            return mismatch.report(*calls)
     thresholds = Thresholds([first, second])
     for scenario, budget in _scenarios(first, second, thresholds):
         playthrough = scenario.play(first, budget)
@@ -102,13 +101,11 @@ def _code(first: Variant, second: Variant, state: str, other: str) -> list[str]:
         imports = snippets.import_lines(first)
         later = [line for line in snippets.import_lines(second) if line not in imports]
         return [*imports, f"state = {state}", *later, f"other = {other}"]
-    KEPT.append((first, second))
     return [
         "from queens import *",
-        f"from {__name__} import KEPT  # Two rules have one name, so run this in the same process.",
-        f"first, second = KEPT[{len(KEPT) - 1}]",
-        f"state = {state.replace(repr(first), 'first')}",
-        f"other = {other.replace(repr(second), 'second')}",
+        "# Two rules have one name, so set `first` and `second` to your variants.",
+        f"state = {state.replace(variant_call(first), 'first')}",
+        f"other = {other.replace(variant_call(second), 'second')}",
     ]
 
 
@@ -197,8 +194,8 @@ def _scenarios(
     """The rounds to compare, the most ordinary first, each with the budget that pays for it."""
     budget, no_scores = Budget(_EFFORT), (0,) * first.side_count
     rare = thresholds.rare_scenarios()
-    for seed in range(8):
-        yield Scenario(1, 0, no_scores, seed, STYLES[seed % len(STYLES)]), budget
+    for seed, style in enumerate(STYLES * 2):
+        yield Scenario(1, 0, no_scores, seed, style), budget
     differing = cycle(_with_differing_options(first, second, thresholds))
     for scenario, other in zip(islice(differing, _DIFFERING_ROUNDS), rare, strict=False):
         yield scenario._replace(seed=other.seed, style=other.style), budget
@@ -294,5 +291,5 @@ def _shrink_and_report(mismatch: _Mismatch) -> Difference:
     history = ""
     if uses_second and "history" in keywords:
         history = f", history={keywords.pop('history')!r}"
-    other = f"state.replace(variant={second!r}{history})"
+    other = f"state.replace(variant={variant_call(second)}{history})"
     return mismatch.report(snippets.arrange_call(first, keywords), other)

@@ -4,10 +4,14 @@
 during play, and checks that the answers are pure, survive saving and leave a move.
 """
 
+import linecache
+import re
+import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from inspect import isfunction
+from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 import attrs
@@ -33,6 +37,7 @@ from queens._play.state import GameState, state_at
 from queens._variant.rule import FLAGS, METHODS, RoundStart, Rule
 from queens._variant.rule_validation import rule_fields, rules_with
 from queens._variant.variant import Variant, differences
+from queens.render._python import variant_call
 from queens.testing import _snippets as snippets
 from queens.testing._autoplay import Playthrough, deal_scenarios
 from queens.testing._invariants import check_no_dead_end, require
@@ -44,7 +49,7 @@ _FAULTS = (AssertionError, RuleError, IllegalMoveError)
 _RETRIES = 20  # A rule that answers at random may give the same answer a few times by luck.
 _PAD_NOTE = "A score pad calls the rule with None for last_move and history."
 _PAD_SNIPPET = """
-ScorePad(state.match_variant).add(
+ScorePad(state.match_variant, round_number=state.round_number).add(
     sets=state.sets, hands=state.hands, aside=state.aside,
     went_out=state.rounds[-1].went_out, dealer=state.dealer,
 )"""
@@ -80,12 +85,27 @@ class UserProperty:
         except UnsatisfiedAssumption:
             return
         except Exception as error:
-            kind = "" if isinstance(error, AssertionError) else f" with {type(error).__name__}"
-            detail = str(error) or "its assertion"
-            raise AssertionError(f"{self.name} fails{kind}: {detail}") from error
+            raise AssertionError(f"{self.name} fails: {_what_failed(error)}") from error
         # A property that forgot to assert could otherwise never fail.
         require(answer is not False, f"{self.name} fails", "it returned False")
         self.applied += 1
+
+
+def _what_failed(error: Exception) -> str:
+    """The user's line that raised an error, the error's text, and the values that the line uses."""
+    _, *steps = traceback.walk_tb(error.__traceback__)
+    told = "".join(traceback.format_exception_only(error)).strip().removeprefix("AssertionError")
+    if not steps:  # The call itself failed.
+        return told
+    file = steps[0][0].f_code.co_filename
+    frame, number = [step for step in steps if step[0].f_code.co_filename == file][-1]
+    line = linecache.getline(file, number).strip()
+    names = re.findall(r"(?<![.\w])\w+", line) if line else frame.f_locals
+    values = {name: frame.f_locals[name] for name in names if name in frame.f_locals}
+    details = [told.removeprefix(": "), *(f"{name} = {one!r:.300}" for name, one in values.items())]
+    return "\n  ".join(
+        [f"{line} ({Path(file).name}, line {number})".strip(), *filter(None, details)]
+    )
 
 
 class RuleChecker(NamedTuple):
@@ -111,7 +131,6 @@ class RuleChecker(NamedTuple):
     def check_playthrough(self, playthrough: Playthrough) -> list[Game]:
         """Check each position and move, and what other draws would lead to. Return the games."""
         games, other_draws = [game := next(playthrough)], 0
-        kinds_tried: set[type] = set()
         asked: list[tuple[Game, Move | None, list[Answer]]] = []
         while True:
             # Ask before `autoplay` does, as an impure rule may give some answer only once.
@@ -121,7 +140,6 @@ class RuleChecker(NamedTuple):
                     for drawn in _after_other_draws(game):
                         asked.append((drawn, None, self.check(drawn, None)))
                         other_draws += 1
-                        self._check_ways_out(drawn, kinds_tried)
                 after = next(playthrough, None)
             except (RuleError, IllegalMoveError) as error:
                 self._find_failing_move(game, error)
@@ -136,13 +154,6 @@ class RuleChecker(NamedTuple):
         for game, played, answers in reversed(asked):
             self._recheck(game, played, answers)
         return games
-
-    def _check_ways_out(self, game: Game, kinds_tried: set[type]) -> None:
-        """Go out by each kind of move once. A short play may never end a round on a meld."""
-        for move in game.state.legal_moves():
-            if type(move) not in kinds_tried and turn_of(game.state).sets_if_out(move):
-                kinds_tried.add(type(move))
-                self.check(game, move)
 
     def check(self, game: Game, move: Move | None) -> list[Answer]:
         """Check a legal move, or the position if `move` is None. Return the rules' answers."""
@@ -327,13 +338,10 @@ def _impure_scoring(before: GameState, move: Move, after: GameState) -> str | No
 
 def _check_on_a_score_pad(scored: GameState) -> None:
     """Score the round on a `ScorePad` too, as a pad tells the rules less than a game does."""
-    match = board_of(scored).round.match_rulebook
-    if scored.round_number > 1 and match.round_options_rules:
-        return  # A new pad would use the options of round 1.
     went_out = scored.rounds[-1].went_out
     table: dict[str, Any] = {"sets": scored.sets, "hands": scored.hands, "aside": scored.aside}
     try:
-        pad = ScorePad(match.variant)
+        pad = ScorePad(scored.match_variant, round_number=scored.round_number)
         with suppress(InvalidStateError):  # Arranged cards may end in a way that a pad refuses.
             pad.add(**table, went_out=went_out, dealer=scored.dealer)
     except RuleError as error:
@@ -355,7 +363,7 @@ def check_definition(rule: Rule) -> None:
         problem = str(error)
     if problem:
         failure = AssertionError(f"{rule.name} survives saving: {problem}")
-        setting = f"variant, rules = {alone!r}, [{type(rule).__name__}]"
+        setting = f"variant, rules = {variant_call(alone)}, [{type(rule).__name__}]"
         failure.add_note("\n".join([*snippets.import_lines(alone), setting, _SAVING_SNIPPET]))
         raise failure
 

@@ -3,6 +3,7 @@
 import re
 import sys
 import textwrap
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
@@ -19,10 +20,12 @@ from queens._model.errors import InvalidStateError, QueensError, RuleError
 from queens._model.text import PrintsAsRepr
 from queens._play.internals import board_of, first_deal_of, position_of
 from queens._variant.rule_validation import rule_fields
+from queens.render._python import variant_call
 
 Keywords: TypeAlias = dict[str, Any]  # For `GameState.arrange`, with cards as text.
 
 _MAX_MOVES_TO_READ = 20
+_FEW_CARDS = 20
 _CARD_KEYWORDS = ("hands", "feet", "sets", "aside", "known", "pile", "stock", "history")
 
 
@@ -44,7 +47,8 @@ class GameSnippet(PrintsAsRepr):
             start = arrange_call(variant, keywords_of(game.start))
             lines += [f"start = {start}", "game = Game(start)"]
         else:
-            lines.append(f"game = Game.new({variant!r}, seed={position_of(game.start).seed})")
+            seed = position_of(game.start).seed
+            lines.append(f"game = Game.new({variant_call(variant)}, seed={seed})")
         if game.moves:
             # Hide the spaces inside each move, so that no line breaks there.
             moves = ", ".join(repr(move).replace(" ", "\0") for move in game.moves)
@@ -64,7 +68,7 @@ def arrange_call(variant: Variant, keywords: Keywords) -> str:
     """A call of `GameState.arrange`, with the size of the stock and pile if they are not plain."""
     given = {name: f"{name}={value!r}" for name, value in keywords.items()}
     cards = [given.pop(name) for name in _CARD_KEYWORDS if name in given]
-    arguments = [repr(variant), *cards, ", ".join(given.values())]
+    arguments = [variant_call(variant), *cards, ", ".join(given.values())]
     call = "GameState.arrange(\n" + "".join(f"    {line},\n" for line in arguments) + ")"
     with suppress(QueensError):  # A rule may refuse to deal the round at all.
         if "rest" in keywords or "stock" not in keywords:
@@ -75,8 +79,14 @@ def arrange_call(variant: Variant, keywords: Keywords) -> str:
 
 def import_lines(variant: Variant) -> list[str]:
     """The imports that a variant needs. The reader must define a rule that cannot be imported."""
-    found = [(module_of(cls), cls.__name__) for cls in classes_in(variant)]
-    return ["from queens import *", *(f"from {at} import {name}" for at, name in found if at)]
+    call = variant_call(variant)
+    names = defaultdict[str | None, list[str]](list)
+    for cls in classes_in(variant):
+        if re.search(rf"\b{cls.__name__}\b", call):
+            names[module_of(cls)].append(cls.__name__)
+    names["queens"] = ["tables"] if call.startswith("tables.") else []
+    lines = [f"from {at} import {', '.join(own)}" for at, own in names.items() if at and own]
+    return ["from queens import *", *lines]
 
 
 def classes_in(variant: Variant) -> list[type]:
@@ -162,7 +172,7 @@ def _last_move(scored: GameState) -> tuple[Keywords, Move]:
     keywords |= {"hands": [*map(cards_text, hands)], "pile": cards_text(pile), "taken": None}
     keywords |= {"to_move": seat, "turn": turn, "phase": "draw" if move == Draw() else "play"}
     del keywords["known"]
-    return keywords | {"scores": list(start_of(board_of(scored)).scores), "rest": "pile"}, move
+    return keywords | {"scores": list(start_of(board_of(scored)).scores)}, move
 
 
 def arranged(variant: Variant, keywords: Keywords, move: Move | None = None) -> GameState:
@@ -194,11 +204,10 @@ def shrunk_keywords(
 
     if not holds_for(keywords):
         return None
-    # Cards that are removed go under the pile, so that a thin stock stays thin.
-    small = smallest(keywords | {"rest": "pile"})
-    if "rest" in small and not holds_for(_with_the_rest_in_a_hand(variant, small)):
-        # The size of the pile matters. List its cards, unless the stock must be thin as well.
-        small = min(smallest(keywords), small, key=_cards_outside_the_pile)
+    # Cards that are removed go under the stock. If that has to stay thin, they go under the pile.
+    small = smallest(keywords)
+    if _cards_outside_the_pile(small) > _FEW_CARDS:
+        small = min(small, smallest(keywords | {"rest": "pile"}), key=_cards_outside_the_pile)
     # Put back any keyword whose default is the cause.
     state = arranged(variant, small)
     for name, others in _other_values(state).items():
@@ -211,7 +220,7 @@ def _one_step_smaller(keywords: Keywords) -> Iterator[Keywords]:
     def without(*names: str) -> Keywords:
         return {name: value for name, value in keywords.items() if name not in names}
 
-    yield from (without(name) for name in keywords if name not in ("hands", "rest", "seed"))
+    yield from (without(name) for name in keywords if name not in ("hands", "pile", "rest", "seed"))
     if keywords["seed"]:
         yield keywords | {"seed": 0}
     history = keywords.get("history", [])
@@ -223,8 +232,8 @@ def _one_step_smaller(keywords: Keywords) -> Iterator[Keywords]:
     for name in ("pile", "stock", "hands", "feet", "sets", "aside", "known"):
         for value in _with_fewer_cards(keywords.get(name, ""), may_drop_items=False):
             yield keywords | {name: value}
-    if "rest" in keywords:
-        yield without("rest", "stock")
+    if "pile" in keywords:  # Last, as the card that takes its place may match by luck.
+        yield without("pile")
 
 
 def _with_fewer_cards(cards: Any, may_drop_items: bool) -> Iterator[Any]:
@@ -248,17 +257,6 @@ def _cards_outside_the_pile(keywords: Keywords) -> int:
     sets = [one for side in keywords.get("sets", []) for one in side]
     others = [*keywords.get("feet", []), *keywords.get("aside", []), keywords.get("stock", "")]
     return len(" ".join([*keywords["hands"], *sets, *others]).split())
-
-
-def _with_the_rest_in_a_hand(variant: Variant, keywords: Keywords) -> Keywords:
-    """Move the unlisted cards from under the pile to the hand of the seat before the mover."""
-    state = GameState.arrange(variant, **keywords)
-    kept = max(2, len(keywords.get("pile", "").split()))  # Two can still refill the stock.
-    hands = [*state.hands]
-    under, aside_cards = state.pile[:-kept], state.variant.aside_cards
-    hands[state.to_move - 1] += tuple(card for card in under if card not in aside_cards)
-    pile = (*(card for card in under if card in aside_cards), *state.pile[-kept:])
-    return keywords | {"hands": hands, "pile": pile}
 
 
 def _other_values(state: GameState) -> dict[str, list[Any]]:

@@ -1,15 +1,13 @@
 """A Hypothesis state machine to which users add their own invariants."""
 
-import math
 from functools import cached_property
 from typing import ClassVar
 
-from hypothesis import control, note, settings
+from hypothesis import control, note
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from queens import Game, GameState
-from queens._play.internals import turn_of
 from queens.testing import _strategies as strategies
 from queens.testing._autoplay import STYLES, Budget, autoplay
 from queens.testing._check_variant import refusal_of
@@ -17,17 +15,13 @@ from queens.testing._invariants import check_state, check_transition, require
 from queens.testing._snippets import GameSnippet
 from queens.testing._strategies import Variants
 
-_MOVES_PER_SECOND = 25_000  # How many moves can be checked in a second, with room to spare.
-_MOVES_PER_STEP = 50  # The fixed cost of a step, counted in moves.
-
 
 class StateMachine(RuleBasedStateMachine):
     """A `RuleBasedStateMachine` that plays a variant and checks every move that it picks.
 
     Subclass it, set `variant`, and add ``@invariant()`` or ``@initialize()`` methods, which can
     read `state` and `game`. It starts anywhere that `games` reaches, makes legal moves, tries
-    illegal ones, and now and then skips some moves ahead. Under a deadline it stops making moves
-    when time might run out, so set ``deadline=None`` for the most thorough run.
+    illegal ones, and now and then skips some moves ahead.
     """
 
     variant: ClassVar[Variants] = None
@@ -55,47 +49,25 @@ class StateMachine(RuleBasedStateMachine):
     def start(self, data: st.DataObject | None = None) -> None:
         if data is not None and "game" not in vars(self):
             self.game = data.draw(self._games(), label="start")
-        if self._can_afford():
-            check_state(self.state, may_pass=self.may_pass)
+        check_state(self.state, may_pass=self.may_pass)
 
     @precondition(lambda self: not self.state.is_over)
     @rule(data=st.data())
     def play(self, data: st.DataObject) -> None:
-        if self._can_afford():
-            before, move = self.state, data.draw(strategies.legal_moves(self.state), label="move")
-            self.game = self.game.apply(move)
-            if self._can_afford():
-                check_transition(before, move, self.state, may_pass=self.may_pass)
+        before, move = self.state, data.draw(strategies.legal_moves(self.state), label="move")
+        self.game = self.game.apply(move)
+        check_transition(before, move, self.state, may_pass=self.may_pass)
 
     @rule(data=st.data())
     def try_an_illegal_move(self, data: st.DataObject) -> None:
-        if self._can_afford():
-            move = data.draw(strategies.illegal_moves(self.state), label="illegal move")
-            refusal = refusal_of(self.state, move, self.state.to_move)
-            require(refusal, "legality", f"'{move}' was accepted")
+        move = data.draw(strategies.illegal_moves(self.state), label="illegal move")
+        refusal = refusal_of(self.state, move, self.state.to_move)
+        require(refusal, "legality", f"'{move}' was accepted")
 
     @rule(moves=st.integers(1, 30), style=st.integers(0, len(STYLES) - 1))
     def skip_ahead(self, moves: int, style: int) -> None:
-        later = autoplay(self.game, STYLES[style], self.game.move_count)
-        next(later)  # The first item is the game as it stands.
-        while moves and self._can_afford(share=0.1):
-            self.game, moves = next(later, self.game), moves - 1
-        if self._can_afford():
-            check_state(self.state, may_pass=self.may_pass)
-
-    @cached_property
-    def _budget(self) -> Budget:
-        deadline = settings().deadline  # The deadline of the test that is running.
-        return Budget(deadline.total_seconds() * _MOVES_PER_SECOND if deadline else math.inf)
-
-    def _can_afford(self, share: float = 1) -> bool:
-        """Charge the budget for a share of one step, and return whether any is left."""
-        turn = turn_of(self.state)
-        # Listing the moves is the slow part, so their number is estimated.
-        size = _MOVES_PER_STEP + len(turn.hand) * (1 + len(turn.rulebook.wilds_in(turn.hand))) ** 2
-        calls = 1 + len(turn.rulebook.refuse_rules) + 4 * len(turn.rulebook.look_ahead_rules)
-        self._budget.left -= share * size * calls
-        return self._budget.left > 0
+        *_, self.game = autoplay(self.game, STYLES[style], self.game.move_count, Budget(moves))
+        check_state(self.state, may_pass=self.may_pass)
 
     def teardown(self) -> None:
         if "game" in vars(self):

@@ -16,21 +16,9 @@ import attrs
 from hypothesis import assume, note
 from hypothesis import strategies as st
 
-from queens import (
-    CardSet,
-    CardValues,
-    Game,
-    Opening,
-    PileStatus,
-    Played,
-    ScorePad,
-    ToGoOut,
-    Variant,
-    tables,
-)
+from queens import CardSet, CardValues, Game, Opening, Played, ScorePad, Variant, tables
 from queens._engine.board import GAME_OVER, PLAY, ROUND_OVER, Phase
 from queens._engine.dealing import at_the_deal, start_of
-from queens._engine.house_rules import HouseTurn
 from queens._engine.scoring import ending_of, round_end
 from queens._engine.turn import Turn
 from queens._model.arguments import check_instance
@@ -40,25 +28,15 @@ from queens._model.errors import InvalidVariantError, QueensError
 from queens._model.events import KINDS, Event, Passed
 from queens._model.moves import Deal, Discard, Draw, LayOff, Meld, Move, Pass, TakePile, TakeTop
 from queens._model.results import RoundResult, SideScore
+from queens._model.standing import PileStatus, ToGoOut
 from queens._play.internals import board_of, last_move_of, position_of, turn_of, with_entry
 from queens._play.pad_entries import Entry
 from queens._play.state import GameState, Holding, PlayerView
 from queens._variant.options import Options, settings
 from queens._variant.rule import RoundEnd, RoundStart
 from queens._variant.rule_validation import rules_with
-from queens.testing._autoplay import (
-    STYLES,
-    Budget,
-    Playthrough,
-    Style,
-    autoplay,
-    cards_to_keep,
-    eager,
-    effort,
-    hoarding,
-    holding_back,
-    keeping,
-)
+from queens.testing import _autoplay as play
+from queens.testing._autoplay import STYLES, Budget, Playthrough, Style, autoplay
 from queens.testing._snippets import GameSnippet
 from queens.testing._variants import SHELF_RULES, variants
 
@@ -70,7 +48,8 @@ Goal: TypeAlias = Callable[[Game], bool]
 _MOVE_LIMITS = [*range(30), *range(30, 130, 10), *[2_000] * 360]
 _MAX_MOVES_WITH_NO_GOAL = 500
 _MAX_MOVES_TO_A_PHASE = 20_000  # A phase may never come.
-_MAX_MOVES_LISTED = 15_000
+_EFFORT_PER_EXAMPLE = 750
+_LONG_MATCHES = 32
 _MAX_SEED = 2**14  # A seed shrinks only by luck, and each of its bits costs many tries.
 # A quarter of the examples have a goal. The rest find the edge cases that `_GOALS` lacks.
 _GOAL_CHANCE_IN_256 = 64
@@ -135,7 +114,11 @@ def drawn_games(draw: st.DrawFn, variants: st.SearchStrategy[Variant], phase: Ph
     if byte < _GOAL_CHANCE_IN_256 or phase is GAME_OVER:
         goal, styles = draw(st.sampled_from(_GOALS))
         style, offset = draw(st.sampled_from(styles)), draw(st.sampled_from(_MOVES_PAST_A_GOAL))
-        game = _near_a_goal(variant, seed, max_moves, goal, style, offset)
+        is_long = phase is GAME_OVER and len(variant.rules) > 3
+        start = (
+            _last_deal(variant, seed % _LONG_MATCHES) if is_long else Game.new(variant, seed=seed)
+        )
+        game = _near_a_goal(start, seed, max_moves, goal, style, offset)
     else:
         game = _at_a_rare_position(variant, seed, byte, max_moves, phase)
     game = game if phase is None else _in_phase(game, phase, seed)
@@ -152,12 +135,6 @@ def stop_tracing() -> Any:
     return None
 
 
-def _moves_listed(state: GameState) -> int:
-    """Listing moves is what takes the time: a hand full of wilds has thousands at each step."""
-    turn = turn_of(state)
-    return 25 * effort(state) if isinstance(turn, HouseTurn) else len(turn.legal_moves())
-
-
 def _can_reach(variant: Variant, phase: Phase | None) -> bool:
     if phase is GAME_OVER:
         return bool(variant.target or variant.max_rounds or rules_with(variant.rules, "winners"))
@@ -167,7 +144,7 @@ def _can_reach(variant: Variant, phase: Phase | None) -> bool:
 def _in_phase(game: Game, phase: Phase, seed: int) -> Game:
     if phase is PLAY and _round_ended(game):
         game = game.undo()  # Going back tests a round's last move. Playing on would test its first.
-    playthrough = autoplay(game, eager, seed)
+    playthrough = autoplay(game, play.eager, seed)
     game = _play_until(lambda game: game.state.phase is phase, playthrough, _MAX_MOVES_TO_A_PHASE)
     while game.state.phase is not phase and game.move_count:  # The phase never came, so go back.
         game = game.undo()
@@ -203,10 +180,10 @@ _GOALS: list[tuple[Goal, tuple[Style, ...]]] = [
     (_round_ended, STYLES),
     (_just_played(Meld), STYLES[:3]),
     (_just_played(TakePile), STYLES[:3]),
-    *[(_round_ended, (holding_back,))] * 3,
-    (_reshuffled, (hoarding,)),
-    (_round_ended, (hoarding,)),
-    *[(_match_ended, (eager,))] * 3,
+    *[(_round_ended, (play.holding_back,))] * 3,
+    (_reshuffled, (play.hoarding,)),
+    (_round_ended, (play.hoarding,)),
+    *[(_match_ended, (play.eager,))] * 3,
 ]
 # Bugs also lie just before and after a goal, so some examples undo moves (negative) or play on.
 _MOVES_PAST_A_GOAL = [0, 0, 0, 0, -1, -1, -2, -3, 1, 1, 2, 5, 12, 31]
@@ -214,14 +191,23 @@ _MOVES_PAST_A_GOAL = [0, 0, 0, 0, -1, -1, -2, -3, 1, 1, 2, 5, 12, 31]
 
 @_kept_for_shrinking
 def _near_a_goal(
-    variant: Variant, seed: int, max_moves: int, goal: Goal, style: Style, offset: int
+    start: Game, seed: int, max_moves: int, goal: Goal, style: Style, offset: int
 ) -> Game:
-    budget = Budget(_MAX_MOVES_LISTED, _moves_listed)
-    playthrough = autoplay(Game.new(variant, seed=seed), style, seed, budget)
+    budget = Budget(_EFFORT_PER_EXAMPLE)
+    playthrough = autoplay(start, style, seed, budget)
     game = _play_until(goal, playthrough, max_moves)
     for _ in range(min(-offset, game.move_count)):
         game = game.undo()
     *_, game = game, *islice(playthrough, max(0, offset))
+    return game
+
+
+@lru_cache(maxsize=_LONG_MATCHES)
+def _last_deal(variant: Variant, seed: int) -> Game:
+    """A match up to its last round. At a slow table, examples share it and differ from there on."""
+    game = _in_phase(Game.new(variant, seed=seed), GAME_OVER, seed)
+    while game.move_count and last_move_of(game) != Deal():
+        game = game.undo()
     return game
 
 
@@ -251,7 +237,7 @@ def _at_a_rare_position(
 ) -> Game:
     """Play up to `max_moves`, and pick a rare position: one in `phase`, if play got there."""
     start, rng = Game.new(variant, seed=seed), random.Random(256 * seed + byte)
-    style = keeping(cards_to_keep(variant, rng), rng.choice([*STYLES, holding_back]))
+    style = play.keeping(play.cards_to_keep(variant, rng), rng.choice([*STYLES, play.holding_back]))
     pick = rng.choice([_at_an_extreme, _of_a_rare_shape])
     max_moves = min(max_moves, _MAX_MOVES_WITH_NO_GOAL)
     played = list(islice(_first_rounds(start, style, rng), 1 + max_moves))
@@ -261,7 +247,7 @@ def _at_a_rare_position(
 
 def _first_rounds(start: Game, style: Style, rng: random.Random) -> Iterator[Game]:
     """Play only the first round of match after match, so that no game has a long history."""
-    budget = Budget(_MAX_MOVES_LISTED, _moves_listed)
+    budget = Budget(_EFFORT_PER_EXAMPLE)
     while budget.left > 0:
         yield from autoplay(start, style, rng.getrandbits(32), budget, rounds=1)
         start = Game.new(start.state.match_variant, seed=rng.getrandbits(32))

@@ -1,9 +1,9 @@
-"""Counting how often each rule acts, for `rule_usage` and for the warnings of `check_variant`."""
+"""Choosing the play for `check_variant` and `rule_usage`, and counting what happens in it."""
 
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import accumulate, count, islice, tee
+from itertools import chain, count, islice, takewhile
 from typing import NamedTuple, final
 
 import attrs
@@ -15,28 +15,26 @@ from queens._engine.dealing import start_of
 from queens._engine.house_rules import HouseTurn
 from queens._engine.restrictions import apply_restrictions
 from queens._engine.rule_calls import Answer
-from queens._engine.rulebook import rulebook_for
 from queens._engine.scoring import is_last_round
 from queens._engine.search import RETRIES_BUDGET, Search
 from queens._engine.turn import TurnBeforeForcedSets
 from queens._model.arguments import check_instance, whole_number
 from queens._model.chance import to_seed
 from queens._model.moves import Move, TakeOrLay
-from queens._model.text import sanitize
+from queens._model.text import PrintsAsRepr, sanitize
 from queens._play.internals import board_of, last_move_of, turn_of
 from queens._variant.rule_validation import rules_with
 from queens.bots._bot import BotFactory, bot_seed, factories_by_seat
 from queens.testing import _autoplay as autoplay
 from queens.testing import _rule_checks as checks
 from queens.testing._autoplay import Budget, Playthrough, Scenario, Thresholds
+from queens.testing._endings import endings
 from queens.testing._snippets import arranged, keywords_of, position_snippet, shrunk_keywords
 
 MATCH_EFFORT = 30_000  # For the matches of `check_variant`. An ordinary move costs 1.
 _MAX_DEALS, _MOVES_PER_DEAL = 30, 150  # For rules that change the deal.
 _BOT_MOVES, _BOT_MOVES_PER_MATCH = 10_000, 2_500
 _ABOUT_MOVES = ("refuse", "refuse_set", "refuse_take", "demands", "refuse_out")
-_ENOUGH_ROUNDS = 10  # To call a rule idle that may act only in some of them.
-_LONGER_SEARCHES = 2  # How many positions are searched again after the search gave up there.
 
 
 class IdleRuleWarning(UserWarning):
@@ -60,6 +58,39 @@ class RuleUsage:
     example: GameState | None
     """A small position at which it acted, or None if it never did. If it acted at a scoring, this
     is the scored position."""
+
+
+@final
+@attrs.frozen(kw_only=True, repr=False, unsafe_hash=False)
+class Coverage(PrintsAsRepr):
+    """What a passing `check_variant` has looked at. It prints in a few lines."""
+
+    moves: int
+    """The number of moves that were checked."""
+    rounds: int
+    """The number of them that ended a round."""
+    went_out: tuple[Mapping[type[Move], int], ...]
+    """By seat, how often it went out by each kind of move."""
+    applied: Mapping[str, int]
+    """By the name of a property, the number of moves to which it applied."""
+    acted: Mapping[str, int]
+    """By the name of a rule, how often it acted, as in `RuleUsage`."""
+
+    def __repr__(self) -> str:
+        by_seat = {f"seat {seat}": sum(ways.values()) for seat, ways in enumerate(self.went_out)}
+        by_move = Counter[str]()
+        for ways in self.went_out:
+            by_move.update({kind.__name__: times for kind, times in ways.items()})
+        lines = [f"Checked {self.moves:,} moves, which ended {self.rounds:,} rounds."]
+        for label, counts in [
+            ("Went out", by_seat),
+            ("Went out by", by_move),
+            ("Properties applied", self.applied),
+            ("Rules acted", self.acted),
+        ]:
+            listed = ", ".join(f"{sanitize(name)}: {times:,}" for name, times in counts.items())
+            lines += [f"{label:20}{listed}"] if counts else []
+        return "\n".join(lines)
 
 
 def rule_usage(
@@ -91,10 +122,14 @@ class UsageCounter:
 
     def __init__(self, variant: Variant, seed: int = 0, moves: int | None = None) -> None:
         self.variant = check_instance("variant", variant, Variant, InvalidVariantError)
-        self._seed, self.budget = to_seed(seed), Budget(MATCH_EFFORT)
+        self._seed = to_seed(seed)
+        self.budget = Budget(MATCH_EFFORT)
         if moves is not None:
             self.budget = Budget(whole_number("moves", moves, 1, None), cost=lambda state: 1)
+        # Every rule is asked about every move that is checked, but a few cost little.
+        self._share = 1 if moves else 2 / max(2, len(variant.rules))
         self.moves = self.rounds = 0
+        self.went_out = tuple(Counter[type[Move]]() for _ in range(variant.players))
         self.chances, self.acted, self.refused, self.gave_way = (Counter[str]() for _ in range(4))
         self._first_acted: dict[str, _Chance] = {}
         self._gave_up_at: list[GameState] = []  # Where the search gave up on a move.
@@ -102,24 +137,19 @@ class UsageCounter:
     def playthroughs(self, wants_more: Callable[[], bool]) -> Iterator[Playthrough]:
         """The play of `check_variant`. Rare scenarios follow for an idle rule, or if wanted."""
         variant, rng = self.variant, random.Random(self._seed)
-        yield from autoplay.matches(variant, self.budget, rng)
-        yield from _distinct_deals(variant, self.budget.times(0.1), rng)
-        budget = self.budget.times(0.1)
-        while rulebook_for(variant).look_ahead_rules and budget.left > 0:
-            yield autoplay.last_turns(variant, budget, rng)
-        budget, thresholds = self.budget.times(0.5), Thresholds([variant], self._seed)
-        for scenario in thresholds.rare_scenarios():
+        yield from autoplay.matches(variant, self.budget.times(self._share), rng)
+        yield from endings(variant, self.budget.times(1), self._seed)
+        yield from _distinct_deals(variant, self.budget.times(0.1 * self._share), rng)
+        budget = self.budget.times(0.5 * self._share)
+        rare = takewhile(
+            lambda _: budget.left > 0, Thresholds([variant], self._seed).rare_scenarios()
+        )
+        more_endings = endings(variant, self.budget.times(1), self._seed + 1)
+        for playthrough in chain((one.play(variant, budget) for one in rare), more_endings):
             idle = any(self._is_idle(rule) and self.chances[rule.name] for rule in variant.rules)
-            if budget.left <= 0 or not (idle or wants_more()):
+            if not (idle or wants_more()):
                 return
-            playthrough, copy = tee(scenario.play(variant, budget))
             yield playthrough
-            *_, end = copy
-            if not board_of(end.state).in_play:
-                move = last_move_of(end)
-                for state in thresholds.close_finishes(end.undo().state, end.state):
-                    if state.is_legal(move):
-                        yield accumulate([move], Game.apply, initial=Game(state))
 
     def counting(self, playthrough: Playthrough) -> Playthrough:
         """Pass a playthrough on. Each move is counted only after the caller has checked it."""
@@ -152,33 +182,34 @@ class UsageCounter:
                 f"moves and {self.rounds:,} rounds of play."
             )
 
-    def unjudged_rules(self) -> list[str]:
-        """The names of the rules that never acted, in too little play to call them idle."""
-        never_acted = (rule for rule in self.variant.rules if not self.acted[rule.name])
-        return [rule.name for rule in never_acted if not self._is_idle(rule)]
+    def coverage(self, applied: Mapping[str, int]) -> Coverage:
+        return Coverage(
+            moves=self.moves,
+            rounds=self.rounds,
+            went_out=self.went_out,
+            applied=applied,
+            acted={rule.name: self.acted[rule.name] for rule in self.variant.rules},
+        )
 
     def search_warning(self) -> str | None:
         """A warning, if the search gave up on a move after which the turn can be finished."""
         worst_first = sorted(self._gave_up_at, key=lambda state: -len(given_up_moves(state)))
-        for state in worst_first[:_LONGER_SEARCHES]:
-            for move in wrongly_refused(state):
+        for state in worst_first[:2]:
+            if move := next(wrongly_refused(state), None):
+                keywords = keywords_of(state)
+                del keywords["stock"], keywords["known"]
+                del keywords.get("history", [])[:-8]  # Earlier moves seldom matter.
                 return (
                     "The search for a way to finish the turn gave up in "
                     f"{len(self._gave_up_at):,} of {self.moves:,} decisions, and so refused "
                     f"'{move}' here, which has one. The search is shorter if a rule refuses "
                     "the first move that goes wrong. With refuse_set or demands there is none.\n"
-                    + position_snippet(self.variant, keywords_of(state))
+                    + position_snippet(self.variant, keywords)
                 )
         return None
 
     def _is_idle(self, rule: Rule) -> bool:
         name = rule.name
-        # A rule may act only in some rounds, and then a few slow ones do not show that it is idle.
-        acts_on_moves = any(rules_with((rule,), method) for method in ("refuse_set", "refuse_take"))
-        is_often_asked = acts_on_moves or rule in rulebook_for(self.variant).firm_rules
-        is_short = self.rounds < _ENOUGH_ROUNDS or self.moves < self.budget.left / 3
-        if is_short and not is_often_asked:
-            return False
         return not self.acted[name] or (self.gave_way[name] > 0 and not self.refused[name])
 
     def _count_move(self, before: GameState, move: Move, after: GameState) -> None:
@@ -193,6 +224,8 @@ class UsageCounter:
                 self._gave_up_at.append(before)
         if not board_of(after).in_play:
             self.rounds += 1
+            if (seat := after.rounds[-1].went_out) is not None:
+                self.went_out[seat][type(move)] += 1
             self._count(_Chance(before, move))
 
     def _count(self, chance: "_Chance") -> list[str]:

@@ -54,11 +54,14 @@ def _values_of(kind: Kind) -> st.SearchStrategy[Any]:
 _PRESETS = st.sampled_from(
     sorted(map(Variant.preset, PRESETS), key=lambda preset: preset != Variant())
 )
-_CHANGE = st.one_of(
-    [st.tuples(st.just(name), _values_of(option.kind)) for name, option in OPTIONS.items()]
-)
-# A list shrinks by losing entries, which leads back to the preset.
-_CHANGES = st.lists(_CHANGE, max_size=40).map(dict)
+_VALUES = {name: _values_of(option.kind) for name, option in OPTIONS.items() if name != "rules"}
+_CHANGE = st.one_of([st.tuples(st.just(name), values) for name, values in _VALUES.items()])
+# A list shrinks by losing entries, which leads back to the preset. It seldom has any one option,
+# so half of the variants draw every choice, and each other option with an even chance.
+_FEW_CHANGES = st.lists(_CHANGE, max_size=40).map(dict)
+_CHOICES = {name: _VALUES[name] for name in _VALUES if isinstance(OPTIONS[name].kind, Choice)}
+_OTHERS = {name: _VALUES[name] for name in _VALUES if name not in _CHOICES}
+_CHANGES = _FEW_CHANGES | st.fixed_dictionaries(_CHOICES, optional=_OTHERS)
 # Some edge cases need several options at once: a tie is likely only if little can be scored.
 _TIE_PRONE = {"max_rounds": 1, "turn_limit": 4, "values": CardValues(dict.fromkeys(Rank, 0))}
 _THEMES: st.SearchStrategy[dict[str, Any]] = st.sampled_from(
