@@ -2,7 +2,7 @@
 
 import pytest
 
-from queens import ScorePad
+from queens import ScorePad, render
 from queens.rules import AsideBonus, BookBonus, ConcealedBonus
 from tests.engine.test_own_rules import with_rules
 from tests.helpers import MILLE, PARTNERSHIP, laying, play, position
@@ -97,6 +97,14 @@ class TestAsideBonus:
         variant = with_rules(AsideBonus(), aside_cards="JK", jokers_per_deck=3)
         state = laying(variant, "5C", KINGS, aside=["JK " * count, ""])
         assert bonuses(play(state, "discard 5C")) == [points, 0]
+
+    def test_the_cards_and_the_rule_are_read_as_one_line(self):
+        variant = self.table.replace(rules=[AsideBonus()])
+        state = play(laying(variant, "5C", aside=["", "3D"]), "discard 5C")
+        theirs = state.rounds[0].sides[1]
+        assert theirs.bonuses == (("laid aside", 100), ("aside_bonus", -200))
+        assert [*map(str, state.rounds[0].sides)] == ["no points", "laid aside -100, cards held -5"]
+        assert render.score_sheet(state).endswith("  laid aside -100")
 
     def test_a_table_with_no_such_cards_gives_nothing(self):
         assert bonuses(play(laying(with_rules(AsideBonus()), "5C", KINGS), "discard 5C")) == [0, 0]

@@ -1,11 +1,13 @@
 """The score of one round."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import final
 
 import attrs
 
 from queens._model.arguments import as_tuple
+from queens._model.text import sanitize
 
 
 def _as_pairs(bonuses: Iterable[tuple[str, int]]) -> tuple[tuple[str, int], ...]:
@@ -15,7 +17,7 @@ def _as_pairs(bonuses: Iterable[tuple[str, int]]) -> tuple[tuple[str, int], ...]
 @final
 @attrs.frozen(kw_only=True, repr=False)
 class SideScore:
-    """What one side scored in one round."""
+    """What one side scored in one round. ``str()`` lists what gave or cost it points."""
 
     sets: int
     """The value of its cards on the table, multipliers included."""
@@ -36,10 +38,25 @@ class SideScore:
         from_rules = sum([points for _, points in self.bonuses])
         return self.sets - self.held + self.cut_bonus + self.going_out_bonus + from_rules
 
+    def __str__(self) -> str:
+        own = [("sets", self.sets), ("exact cut", self.cut_bonus)]
+        own += [("going out", self.going_out_bonus), *self.bonuses, ("cards held", -self.held)]
+        return points_text(own) or "no points"
+
     def __repr__(self) -> str:
         fields = attrs.asdict(self, recurse=False).items()
         shown = [f"{name}={value!r}" for name, value in fields if value != ()]
         return f"SideScore({', '.join(shown)})"
+
+
+def points_text(lines: Iterable[tuple[str, int]]) -> str:
+    """Points by their names, as a player reads them: "sets +70, cards held -5"."""
+    totals = Counter[str]()
+    for name, points in lines:
+        # That rule makes the cards count against a side by taking their values off twice.
+        label = "laid aside" if name == "aside_bonus" else sanitize(name).replace("_", " ")
+        totals[label] += points
+    return ", ".join(f"{label} {points:+}" for label, points in totals.items() if points)
 
 
 def _as_tuple(sides: Iterable[SideScore]) -> tuple[SideScore, ...]:

@@ -9,8 +9,9 @@ from queens._engine.scoring import LAID_ASIDE
 from queens._model.arguments import check_instance
 from queens._model.cards import Card, Suit, plural
 from queens._model.errors import QueensError, quoted
+from queens._model.results import points_text
 from queens._model.sets import CardSet
-from queens._model.text import Names, counted, join_words, sanitize, seat_name, side_name
+from queens._model.text import Names, counted, join_words, seat_name, side_name
 from queens._play.internals import board_of, first_round_of
 from queens._play.public_fields import PublicFields
 from queens._play.score_pad import ScorePad
@@ -111,12 +112,9 @@ def score_sheet(source: GameState | PlayerView | ScorePad, *, names: Names = Non
             totals[side] += score.total
             bonus = score.total - score.sets + score.held
             figures = map(str, [score.sets, -score.held, bonus, score.total, totals[side]])
-            rule_points = ", ".join(
-                f"{sanitize(name).replace('_', ' ')} {points:+}" for name, points in score.bonuses
-            )
             round_cell = str(number) if side == 0 else ""
             out_cell = out if side == out_side else ""
-            rows.append([round_cell, sides[side], *figures, out_cell, rule_points])
+            rows.append([round_cell, sides[side], *figures, out_cell, points_text(score.bonuses)])
     if not any(row[-1] for row in rows[1:]):  # No rule gave points, so drop that column.
         rows = [row[:-1] for row in rows]
     lines = _format_table(rows, left_aligned={1, 7, 8})
