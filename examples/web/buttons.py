@@ -1,20 +1,22 @@
 """What each button does with the selected cards. Reasons to refuse come from the library."""
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from examples.web.wording import explain, is_closed
 from queens import (
     Card,
     Deal,
     Discard,
     Draw,
+    IllegalMoveError,
     LayOff,
     Meld,
     Move,
     ParseError,
     Pass,
+    Phase,
     PlayerView,
     QueensError,
     TakePile,
@@ -35,21 +37,33 @@ def moves_for(view: PlayerView, button: str, cards: list[str]) -> Moves:
     return moves
 
 
-def hints(view: PlayerView, cards: list[str]) -> dict[str, str | None]:
-    """For each button, why it does not apply, or None if it does."""
-    reasons: dict[str, str | None] = dict.fromkeys(buttons(view, []))
-    for button in reasons:
+def hints(view: PlayerView, tried: Moves, cards: list[str]) -> dict[str, dict[str, object]]:
+    """For each button, `why` it does not apply after the tried lays, or whether it `ends_round`."""
+    staged = view.preview(*tried)
+    answers: dict[str, dict[str, object]] = {}
+    for button in buttons(staged, []):
         try:
-            moves_for(view, button, cards)
+            moves = tried + moves_for(staged, button, cards)
+            ends_round = bool(moves) and view.preview(*moves[:-1]).after(moves[-1]).ends_round
+            answers[button] = {"ends_round": ends_round}
         except QueensError as error:
-            reasons[button] = explain(error)
-    return reasons
+            answers[button] = {"why": str(error)}
+    return answers
+
+
+def why_barred(view: PlayerView) -> str:
+    """Why the mover can neither draw nor discard now. Empty if it can, and for any other seat."""
+    if view.seat != view.to_move or view.phase not in (Phase.DRAW, Phase.PLAY):
+        return ""
+    moves = [Draw()] if view.phase is Phase.DRAW else map(Discard, view.hand)
+    refusals = [view.why_not(move) for move in moves]
+    return " ".join(dict.fromkeys(map(str, refusals))) if all(refusals) else ""
 
 
 def check_wilds_selected(view: PlayerView, moves: Moves, cards: list[str]) -> None:
     """Refuse to take the pile with a wild that the player did not select."""
     match moves:
-        case [TakePile(cards=pair)] if not cards and any(map(view.variant.is_wild, pair)):
+        case [TakePile(cards=pair)] if len(cards) < 2 and any(map(view.variant.is_wild, pair)):
             named = " and ".join(map(str, pair))
             raise QueensError(f"That would spend a wild. If you mean to, select {named} first.")
 
@@ -60,7 +74,7 @@ def buttons(view: PlayerView, cards: list[Card]) -> dict[str, Callable[[], Moves
     ranks = {
         f"set{place}": one.rank or one.cards[0].rank
         for place, one in enumerate(own_sets)
-        if not is_closed(view.variant, one)
+        if not view.is_closed(one)
     }
     return {
         "draw": lambda: (Draw(),),
@@ -77,34 +91,47 @@ def buttons(view: PlayerView, cards: list[Card]) -> dict[str, Callable[[], Moves
 
 
 def take_pile(view: PlayerView, cards: list[Card]) -> Moves:
-    if len(cards) == 2:
-        return (TakePile(cards),)
-    # `parse` finds the only pair that takes the pile, or raises the reason why none does.
-    with suppress(ParseError):
-        if (moves := view.parse("pile")) and not cards:
-            return moves
-    raise QueensError("Select the two cards that go with the top card.")
+    """Take the pile with the selected cards, and lay the rest. A single card stays in the hand."""
+    try:
+        moves = view.parse(typed("pile", cards if len(cards) > 1 else []))
+        if refusal := view.why_not(moves[0]):
+            raise refusal
+        return moves
+    except ParseError:
+        raise QueensError("Select the two cards that go with the top card.") from None
+    except IllegalMoveError:
+        # A typed line sets other ranks apart with commas, which a selection does not have.
+        for take in view.legal_moves():
+            if isinstance(take, TakePile) and Counter(take.cards) < Counter(cards):
+                rest = Counter(cards) - Counter(take.cards)
+                return (take, *lay(view.preview(take), list(rest.elements())))
+        raise
 
 
 def take_top_or_pile(view: PlayerView, cards: list[Card]) -> Moves:
     """A click on the pile itself takes its top card if it can, unless a pair is selected."""
-    wants_top = len(cards) != 2 and not view.why_not(TakeTop())
+    wants_top = len(cards) < 2 and not view.why_not(TakeTop())
     if wants_top or view.variant.take_pile == "never":
         return (TakeTop(),)
     return take_pile(view, cards)
 
 
 def lay(view: PlayerView, cards: list[Card]) -> Moves:
-    try:
-        return view.parse(f"lay {' '.join(map(str, cards))}")
-    except ParseError:
-        raise QueensError("Which set is the wild for? Select just it, and click a set.") from None
+    with suppress(ParseError):  # It asks where a wild should go.
+        return view.parse(typed("lay", cards))
+    if all(map(view.variant.is_wild, cards)):
+        raise QueensError("Which set is the wild for? Click a set to lay it there.")
+    return view.plan_lay(cards)
+
+
+def typed(verb: str, cards: list[Card]) -> str:
+    return " ".join([verb, *map(str, cards)])
 
 
 def confirm(view: PlayerView) -> Moves:
     """It makes only the lays that were tried, and only if the turn could end after them."""
-    if view.hand and not any(isinstance(move, Discard | Pass) for move in view.legal_moves()):
-        raise QueensError("You could not end your turn yet. Lay more, or take these back.")
+    if (why := why_barred(view)) and Pass() not in view.legal_moves():
+        raise QueensError(why)
     return ()
 
 
@@ -116,7 +143,9 @@ def cards_spent(moves: Moves) -> list[str]:
 
 
 def discard(view: PlayerView, cards: list[Card]) -> Moves:
+    if not view.hand:  # The tried lays have emptied it, so they are the whole turn.
+        return ()
     if len(cards) != 1 and any(isinstance(move, Discard) for move in view.legal_moves()):
         raise QueensError("Select one card to discard.")
     # If no discard is possible, any card will do for asking why.
-    return (Discard([*cards, *view.hand, "QS"][0]),)
+    return (Discard((cards or view.hand)[0]),)

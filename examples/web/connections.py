@@ -10,7 +10,6 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from examples.web.lobby import Lobby
 from examples.web.messages import read_object, strings
 from examples.web.table import Table, sides
-from examples.web.wording import explain
 from queens import QueensError
 
 # Codes that tell the page not to connect again.
@@ -91,5 +90,5 @@ async def answer(table: Table, seat: int, text: str) -> dict[str, Any] | None:
             return {"type": "hints", "hints": await table.hints(seat, cards)}
         await table.press(seat, message.get("at"), str(message["press"]), cards)
     except QueensError as error:
-        return {"type": "refused", "why": explain(error)}
+        return {"type": "refused", "why": str(error)}
     return None

@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any
 
-from examples.web import sheet
-from examples.web.buttons import Moves, cards_spent, check_wilds_selected, hints, moves_for
+from examples.web import buttons, sheet
 from examples.web.ways import Choice
-from examples.web.wording import set_labels, why_barred
 from examples.web.workers import Workers
 from queens import (
     Deal,
@@ -18,7 +16,6 @@ from queens import (
     LayOff,
     Meld,
     Move,
-    Opening,
     Phase,
     PlayerView,
     QueensError,
@@ -44,7 +41,7 @@ class Table:
         self.people = set(range(len(kinds))) - self.bots.keys()
         self.absent = dict.fromkeys(self.people, "not here yet")  # With the label to show.
         self.ready: set[int] = set()  # The people who are ready for the next round.
-        self.tried: tuple[Moves, ...] = ()  # By press, the lays that only the mover sees so far.
+        self.tried: tuple[buttons.Moves, ...] = ()  # By press, the lays that only the mover sees.
         self.spent: dict[int, list[str]] = {}  # By seat, the cards played since its last update.
         self.windows: dict[int, str | None] = {}  # By seat, the window that opened it last.
         self.sheet: list[dict[str, Any]] = []
@@ -55,26 +52,25 @@ class Table:
         self._publish(self.game)
         self.task = asyncio.create_task(self._play_bots())
 
+    def tried_by(self, seat: int) -> buttons.Moves:
+        return tuple(chain(*self.tried)) if seat == self.game.state.to_move else ()
+
     def view_for(self, seat: int) -> PlayerView:
-        view = self.game.state.view(seat)
-        return view.preview(*chain(*self.tried)) if seat == view.to_move else view
+        return self.game.state.view(seat).preview(*self.tried_by(seat))
 
     def update_for(self, seat: int, after: int) -> dict[str, Any]:
         """The only message about the game that a seat is sent: its own view and its own events."""
         # The page fills in the names, so that it cannot mistake a name for a card.
         placeholders = [f"{{{other}}}" for other in range(len(self.names))]
-        view, to_open = self.view_for(seat), self.game.state.to_open
-        tried = len(self.tried) if seat == view.to_move else 0
+        view = self.view_for(seat)
         return {
             "type": "table",
             "at": self.game.move_count,
             "view": formats.to_dict(view),
-            "to_open": [{"points": left.points, "sets": left.sets} for left in to_open],
-            "tried": tried,
-            "points_laid": sheet.points_laid(view, view.variant.side_of(seat)),
+            "standing": [standing(view, side) for side in range(view.variant.side_count)],
+            "tried": len(self.tried_by(seat)),
             "spent": self.spent.pop(seat, []),
-            "barred": why_barred(view),
-            "labels": [[set_labels(view.variant, one) for one in sets] for sets in view.sets],
+            "barred": buttons.why_barred(view),
             "sheet": self.sheet,
             "log": [event.describe(placeholders) for event in self.game.events(seat, after=after)],
             "ready": sorted(self.ready),
@@ -84,8 +80,9 @@ class Table:
             "missed": seat in self.missed,
         }
 
-    async def hints(self, seat: int, cards: list[str]) -> dict[str, str | None]:
-        return await self.workers.run(hints, self.view_for(seat), cards)
+    async def hints(self, seat: int, cards: list[str]) -> dict[str, dict[str, object]]:
+        view = self.game.state.view(seat)
+        return await self.workers.run(buttons.hints, view, self.tried_by(seat), cards)
 
     async def press(self, seat: int, at: object, button: str, cards: list[str]) -> None:
         self.missed.discard(seat)
@@ -100,12 +97,12 @@ class Table:
             raise QueensError("You are not trying any lays.")
         if button == "back":
             return self._try(seat, tried[:-1])
-        moves = await self.workers.run(moves_for, view, button, cards)
+        moves = await self.workers.run(buttons.moves_for, view, button, cards)
         if at != game.move_count or self.game is not game or self.tried is not tried:
             raise QueensError("The table has changed since you pressed that. Try again.")
-        check_wilds_selected(view, moves, cards)
-        self.spent[seat] = cards_spent(moves)
-        has_opened = game.state.to_open[view.variant.side_of(seat)] == Opening(0, 0)
+        buttons.check_wilds_selected(view, moves, cards)
+        self.spent[seat] = buttons.cards_spent(moves)
+        has_opened = game.state.has_opened[view.variant.side_of(seat)]
         if moves and isinstance(moves[0], TakePile | Meld | LayOff) and not has_opened:
             return self._try(seat, (*tried, moves))
         for move in chain(*tried, moves):
@@ -134,7 +131,7 @@ class Table:
             self.missed, self.ready = self.people - self.ready, set()
         self._publish(game)
 
-    def _try(self, seat: int, tried: tuple[Moves, ...]) -> None:
+    def _try(self, seat: int, tried: tuple[buttons.Moves, ...]) -> None:
         self.tried = tried
         self._notify([seat])
 
@@ -160,6 +157,18 @@ class Table:
             seat = state.to_move
             move, self.bots[seat] = await self.workers.run(think, bot, state.view(seat))
             self._publish(self.game.apply(move))
+
+
+def standing(view: PlayerView, side: int) -> dict[str, Any]:
+    """Where a side stands. A view's JSON has these answers only where a rule bears on them."""
+    pile, to_open, to_go_out = view.pile_status[side], view.to_open[side], view.to_go_out[side]
+    return {
+        "pile": {"is_frozen": pile.is_frozen, "is_stopped": pile.is_stopped, "text": str(pile)},
+        "to_open": {"points": to_open.points, "sets": to_open.sets},
+        "to_go_out": to_go_out and {"books": to_go_out.books, "text": str(to_go_out)},
+        "book_kind": [view.book_kind(laid) for laid in view.sets[side]],
+        "is_closed": [view.is_closed(laid) for laid in view.sets[side]],
+    }
 
 
 def think(bot: Bot, view: PlayerView) -> tuple[Move, Bot]:

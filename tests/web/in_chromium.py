@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from examples.web import table
 from queens import Game, GameState, PlayerView, formats, tables
 from queens.bots import HeuristicBot
-from queens.rules import BooksToGoOut, ByRound
+from queens.rules import BooksToGoOut, ByRound, WinBy
 from tests.gallery import TABLES
 from tests.helpers import MILLE, PARTNERSHIP, SOLO, laying, position
 from tests.web.browsing import Person, Windows, launched
@@ -22,9 +22,10 @@ from tests.web.serving import ask, post, receive, serving, sit
 NAMES = ["<img src=x>", "South"]
 BLANKS = ["{0}", "{1}"]
 NEWS = {
-    *("type", "at", "view", "to_open", "log", "tried", "points_laid", "spent", "barred", "labels"),
+    *("type", "at", "view", "standing", "log", "tried", "spent", "barred"),
     *("sheet", "ready", "waiting", "absent", "last_result", "missed"),
 }
+CANASTA = tables.canasta(2)
 PHONE = (390, 844)
 
 
@@ -157,17 +158,17 @@ def is_whole(locator):
 
 
 def test_a_refusal_is_whole_and_in_words_and_a_seat_with_no_move_sees_why(sit_at):
-    rules = [BooksToGoOut(clean=2, dirty=2, wild=1)]
-    page = sit_at(laying(MILLE.replace(rules=rules), "5C 5D 5H 9S"), (320, 700))
+    variant = MILLE.replace(decks=3, rules=[BooksToGoOut(clean=2, dirty=2, wild=1)])
+    page = sit_at(laying(variant, "5C 5D 5H 9S"), (320, 700))
     select(page, "5C 5D 5H")
     page.keyboard.press("l")
     books = "Your side needs five sets of seven (two clean, two dirty and one wild) to go out."
-    expect(page.locator("#notice")).to_have_text(f"After that you could not end your turn. {books}")
+    expect(page.locator("#notice")).to_contain_text(f"could not end your turn. {books}")
     assert is_whole(page.locator("#notice"))
 
-    page = sit_at(laying(MILLE.replace(rules=rules), "5C"), PHONE)
+    page = sit_at(laying(variant, "5C"), PHONE)
     expect(page.locator("#status")).to_have_text("Round 1: the house rules leave you no move")
-    expect(page.locator("#barred")).to_have_text(books)
+    expect(page.locator("#barred")).to_contain_text(books)
     assert is_whole(page.locator("#barred"))
     page.get_by_role("button", name="Pass").click()
     expect(page.locator("#log")).to_contain_text("North had no move and passed.")
@@ -175,24 +176,27 @@ def test_a_refusal_is_whole_and_in_words_and_a_seat_with_no_move_sees_why(sit_at
 
 
 def test_an_opening_is_tried_and_taken_back_and_the_others_are_sent_nothing(address, open_at, join):
-    state = laying(tables.canasta(2), "5C 5D 5H 9S 9D KC KD KH AC AD AH")
+    state = laying(CANASTA, "5C 5D 5H 9S 9D KC KD KH AC AD AH")
     tokens = open_at(state, people=2)
     with sit(address, tokens[1]) as other:
         receive(other, "table")
         page = join(tokens[0])
+        tip = page.locator("#own-tip")
+        expect(tip).to_have_text("To open: 50 points")
         lay(page, "KC KD KH")
-        expect(page.locator("#own-tip")).to_have_text("To open: 50 points")
-        expect(page.locator("#tried-points")).to_have_text("30 points")
+        expect(tip).to_have_text("To open: 20 more points")
         page.keyboard.press("f")
-        expect(page.locator("#notice")).to_contain_text("could not end your turn yet")
+        expect(page.locator("#notice")).to_have_text("Lay 20 more points before you discard.")
         lay(page, "5C 5D 5H")
-        expect(page.locator("#tried-points")).to_have_text("45 points")
+        expect(tip).to_have_text("To open: 5 more points")
         page.keyboard.press("b")
-        expect(page.locator("#tried-points")).to_have_text("30 points")
+        expect(tip).to_have_text("To open: 20 more points")
         expect(page.locator("#hand .drawn")).to_have_count(0)
         page.reload()
-        expect(page.locator("#tried-points")).to_have_text("30 points")
+        expect(tip).to_have_text("To open: 20 more points")
         lay(page, "AC AD AH")
+        expect(page.locator("#tried-so-far")).to_have_text("Enough to open.")
+        expect(tip).to_have_text("Click a set to lay on it")
         select(page, "9S")
         page.keyboard.press("c")
         expect(page.locator("#trying")).to_be_hidden()
@@ -203,17 +207,118 @@ def test_an_opening_is_tried_and_taken_back_and_the_others_are_sent_nothing(addr
         ]
 
 
-def test_a_set_that_does_not_count_towards_the_opening_is_not_counted(sit_at):
+def test_an_opening_of_sets_counts_sets_and_no_points(sit_at):
     hand = "5C 5D 5H 7C 7D 7H KC KD KH JK JK JK 9S 8D"
     page = sit_at(laying(TABLES["dame_de_pique"], hand))
-    for cards in ("JK JK JK", "5C 5D 5H", "7C 7D 7H"):
+    for cards, left in [("5C 5D 5H", "2 more sets"), ("7C 7D 7H", "1 more set")]:
         lay(page, cards)
-        expect(page.locator("#own-tip")).to_have_text("To open: 3 sets")
-    expect(page.locator("#barred")).to_contain_text("jokers or twos does not count")
+        expect(page.locator("#own-tip")).to_have_text(f"To open: {left}")
+    expect(page.locator("#trying")).not_to_contain_text("point")
     lay(page, "KC KD KH")
     expect(page.locator("#barred")).to_be_empty()
     page.get_by_role("button", name="Confirm").click()
-    expect(page.locator("#own-tip")).to_have_text("Click a set to lay on it")
+    expect(page.locator("#log")).to_contain_text("North melded K")
+
+
+@pytest.mark.parametrize(
+    ("bottom", "top", "mark", "why"),
+    [
+        ("2D", "8S", "frozen", r"^The pile is frozen\. .* two natural eights\.$"),
+        ("3H", "3S", "stopped", "^Nothing can be taken from the pile while 3♠. is on top"),
+    ],
+)
+def test_a_frozen_or_stopped_pile_is_marked_and_its_cause_stays_in_sight(
+    sit_at, bottom, top, mark, why
+):
+    others = " ".join(rank + suit for rank in "4679JQ" for suit in "CDHS")
+    state = position(CANASTA, "5C 8D 9C", ["AC AD AH"], pile=f"{bottom} {others} {top}")
+    page = sit_at(state, PHONE)
+    expect(page.locator("#pile-mark")).to_have_text(mark)
+    expect(page.locator("#barred")).to_have_text(re.compile(why))
+    expect(page.locator("#pile .card").nth(1)).not_to_be_in_viewport()
+    for end in (bottom, top):
+        assert is_whole(page.locator(f'#pile [data-card="{end}"]'))
+    page.keyboard.press("p")
+    expect(page.locator("#notice")).to_have_text(re.compile(why))
+
+
+def test_a_button_that_would_end_the_round_says_so(sit_at):
+    warning = re.compile("ends the round")
+    page = sit_at(position(CANASTA, "5C 9D", ["AC AD AH"], pile="8S", rest="pile"))
+    expect(page.locator("#moves button").first).to_have_accessible_name("Draw ends the round")
+    expect(page.locator("#stock")).to_have_attribute("title", warning)
+
+    page = sit_at(laying(MILLE, "KS 5C", ["KC KD KH"]))
+    expect(page.locator("#pile-mark")).to_be_empty()
+    select(page, "KS")
+    expect(page.locator('[data-press="discard"]')).to_have_attribute("aria-disabled", "false")
+    expect(page.get_by_role("button", name=warning)).to_have_count(0)
+    page.keyboard.press("l")
+    select(page, "5C")
+    expect(page.locator('[data-press="discard"]')).to_have_accessible_name(warning)
+
+
+def test_the_books_that_each_side_lacks_are_counted_down(sit_at):
+    sets = ["9C 9C 9D 9D 9H 9H", "KC KC KD KD KH KH"]
+    page = sit_at(laying(CANASTA, "9S KS 4C 5C", sets, other_sets=[["AC AD AH"]]))
+    expect(page.locator("#sides .tip")).to_have_text("To go out: 2 more books")
+    expect(page.locator("#to-go-out")).to_have_text("Going out still takes two books.")
+    lay(page, "9S")
+    expect(page.locator("#to-go-out")).to_have_text("Going out still takes one book.")
+    lay(page, "KS")
+    expect(page.locator("#to-go-out")).to_be_empty()
+
+
+@pytest.mark.parametrize(
+    ("variant", "ending", "note"),
+    [
+        (TABLES["queens_with_blocking"], "North & South won the match", "First to the target: "),
+        (PARTNERSHIP.with_rules(WinBy(200)), "Round 1 is over", "Win by: "),
+        (PARTNERSHIP.with_rules(WinBy(5)), "AS & West won the match", ""),
+    ],
+)
+def test_a_rule_that_overrules_the_scores_is_named(sit_at, variant, ending, note):
+    sets = {"sets": ["KC KD KH"], "other_sets": [["QS QS QH"]]}
+    page = sit_at(laying(variant, "5C", scores=[1480, 1405], **sets))
+    select(page, "5C")
+    page.keyboard.press("c")
+    expect(page.locator("#status")).to_have_text(ending)
+    expect(page.locator("#result small")).to_have_text([re.compile(f"^{note}")] if note else [])
+
+
+def test_a_red_three_of_a_side_that_has_not_opened_is_one_line(sit_at):
+    page = sit_at(position(CANASTA, "5C", aside=["3H", "3D 3D 3H"], pile="8S", rest="pile"))
+    page.keyboard.press("d")
+    lines = page.locator("#result .lines").first.locator("span")
+    expect(lines).to_have_text(["laid aside −100", "cards held −5"])
+    expect(page.locator("#result")).to_contain_text("count against a side that has not opened")
+
+
+@pytest.mark.parametrize(
+    ("sets", "cards", "key", "laid"),
+    [
+        (["AC AD AH"], "8C 8D 8H", "p", 7),
+        ([], "8C 8D KC KD KH", "p", 6),
+        (["8C 8D 8H", "AC AD AH"], "KC", "p", 7),
+        ([], "8C 8D 8H KC KD KH 2C", "l", 7),
+    ],
+)
+def test_a_selection_does_what_a_player_means_by_it(sit_at, sets, cards, key, laid):
+    phase = "draw" if key == "p" else "play"
+    state = position(CANASTA, "8C 8D 8H KC KD KH 2C 4C 5C", sets, pile="6C 8S", phase=phase)
+    page = sit_at(state)
+    select(page, cards)
+    page.keyboard.press(key)
+    expect(page.locator("#own .card")).to_have_count(laid)
+    expect(page.locator("#notice")).to_be_empty()
+
+
+def test_discard_makes_the_tried_lays_that_have_emptied_the_hand(sit_at):
+    page = sit_at(laying(MILLE, "5C 5D 5H"))
+    lay(page, "5C 5D 5H")
+    expect(page.locator("#confirm")).to_have_accessible_name("Confirm ends the round")
+    page.keyboard.press("c")
+    expect(page.locator("#result")).to_contain_text("North went out")
 
 
 def test_a_card_that_is_played_leaves_no_twin_selected(sit_at):
@@ -432,7 +537,7 @@ def test_the_end_of_a_match_leads_on(sit_at):
     expect(page.locator("#status")).to_have_text("North won the match")
     expect(page.locator(".buttons button:visible")).to_have_text(["Play again"])
     expect(page.locator("#sheet tr")).to_have_text(
-        ["Round 1: North went outScoreTotal", "North00", "", "AS−5−5", "cards held −5"]
+        ["Round 1: North went outScoreTotal", "North00", "no points", "AS−5−5", "cards held −5"]
     )
     # The card is a card, and the player who is named like one is not.
     assert page.locator("#log .chip").evaluate_all("all => all.map(n => n.dataset.card)") == ["5C"]
@@ -451,13 +556,8 @@ def test_the_result_explains_each_doubling_and_breaks_no_name_on_a_phone(open_at
     page = join(open_at(state, people=1, names=names)[0], PHONE)
     select(page, "9C")
     page.keyboard.press("c")
-    expect(page.locator("#result .lines").first.locator("span")).to_have_text(
-        [
-            "sets +70",
-            "×2 for a set with all of its rank +40",
-            "×2 for going out with no wild +110",
-        ]
-    )
+    expect(page.locator("#result .lines").first).to_have_text("sets +220")
+    expect(page.locator("#result small")).to_contain_text(["rank counts ×2", "no wild count ×2"])
     assert is_whole(page.locator("#result"))
     lines_of_each_word = """cell => [...cell.textContent.matchAll(/\\S+/g)].map(word => {
         const range = new Range();

@@ -79,7 +79,8 @@ def test_bad_stale_and_out_of_turn_messages_are_refused_and_the_game_goes_on(add
         assert "has changed" in ask(north, "refused", press="draw", at=5)["why"]
         assert "not a card" in ask(north, "refused", press="lay", cards=["<b>"])["why"]
         hints = ask(north, "hints")["hints"]
-        assert (hints["draw"], hints["lay"]) == (None, "You must draw before you lay or discard.")
+        assert hints["draw"] == {"ends_round": False}
+        assert hints["lay"] == {"why": "You must draw before you lay or discard."}
         assert ask(north, "table", press="draw")["view"]["hand_sizes"] == [16, 15]
         assert receive(south, "table")["log"] == ["{0} drew a card from the stock."]
 
@@ -110,7 +111,7 @@ def test_thinking_bots_stall_no_other_table(address, monkeypatch):
         with sit(address, quick) as other, sit(address, slow) as own:
             while receive(other, "table")["view"]["to_move"] == 0:
                 pass
-            assert ask(other, "hints")["hints"]["draw"] is None
+            assert ask(other, "hints")["hints"]["draw"] == {"ends_round": False}
             assert receive(own, "table")["at"] == 0
             gate.close()
             thinking.close()
@@ -167,7 +168,7 @@ def test_a_pile_that_is_only_tried_goes_back_and_an_emptied_hand_shows_no_foot(
         assert "not trying" in ask(north, "refused", press="back")["why"]
         update = ask(north, "table", press="pile")
         assert (update["view"]["hand"], update["view"]["pile"], update["log"]) == ([], [], [])
-        assert ask(north, "hints")["hints"]["confirm"] is None
+        assert ask(north, "hints")["hints"]["confirm"] == {"ends_round": False}
         for button in ("back", "confirm"):
             assert "not your turn" in ask(south, "refused", press=button)["why"]
         assert ask(north, "table", press="back")["view"] == before["view"]
@@ -182,5 +183,6 @@ def test_a_wild_is_not_spent_unless_it_is_selected(address, monkeypatch, button)
     state = position(variant, "9C 2C 5D", ["KC KD KH"], pile="9H")
     monkeypatch.setattr(table.Game, "new", lambda _: table.Game(state))
     with sit(address, post(address, TWO_PEOPLE)["tokens"][0]) as north:
-        assert "select 9C and 2C" in ask(north, "refused", press=button)["why"]
+        for cards in ([], ["5D"]):
+            assert "select 9C and 2C" in ask(north, "refused", press=button, cards=cards)["why"]
         assert ask(north, "table", press=button, cards=["9C", "2C"])["view"]["hand"] == ["5D"]

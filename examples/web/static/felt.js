@@ -15,7 +15,8 @@ const mustPass = (view) => view.legal_moves[0] === "pass";
 
 export function showTable(update, before) {
   const { view } = update;
-  const { wild_ranks, take_top, take_pile } = optionsOf(view);
+  const { wild_ranks, aside_cards = [], take_top, take_pile } = optionsOf(view);
+  const { pile } = update.standing[seating.sides[view.seat]];
   const isNewDeal = view.round_number !== before?.view.round_number || update.at < before.at;
   $("felt").dataset.state = view.phase in WAITING ? "playing" : "scored";
   $("take").hidden = take_top === "never";
@@ -25,12 +26,16 @@ export function showTable(update, before) {
   if (!wild_ranks.length) $("wilds").append("none");
   $("stock-size").textContent = `Stock: ${view.stock_size}`;
   $("stock").className = `card ${view.stock_size ? "back" : "gap"}`;
-  if (isNewDeal || String(before.view.pile) !== String(view.pile)) showPile(view.pile, wild_ranks);
+  if (isNewDeal || String(before.view.pile) !== String(view.pile)) showPile(view.pile, wild_ranks, aside_cards);
+  const mark = (pile.is_frozen && "frozen") || (pile.is_stopped && view.pile.length && "stopped") || "";
+  Object.assign($("pile-mark"), { textContent: mark, title: pile.text });
   const isTakenBack = update.at === before?.at && update.tried < before.tried;
   showHand(view, wild_ranks, { spent: update.spent, isNewDeal, isTakenBack });
   showSets(update, wild_ranks);
   showResults(update);
-  $("barred").replaceChildren(...(update.barred ? sentence(update.barred, wild_ranks) : []));
+  const isToDraw = view.phase === "draw" && view.to_move === view.seat;
+  const barred = update.barred || (mark && isToDraw ? pile.text : "");
+  $("barred").replaceChildren(...(barred ? sentence(barred, wild_ranks) : []));
   showPresence(update);
   markScrolling();
 }
@@ -65,8 +70,9 @@ function status(view, mover, absent) {
   return `Round ${view.round_number}: ${who} ${WAITING[view.phase]}${mover in absent ? ` (${absent[mover]})` : ""}`;
 }
 
-function showPile(pile, wildRanks) {
+function showPile(pile, wildRanks, asideCards) {
   const cards = pile.map((text) => card(text, wildRanks));
+  for (const node of cards) node.classList.toggle("to-aside", asideCards.includes(node.dataset.card));
   $("pile-size").textContent = `Pile: ${pile.length}`;
   $("pile").replaceChildren(...(cards.length ? cards : [make("span", { className: "card gap" })]));
   $("pile").scrollLeft = $("pile").scrollWidth;
@@ -74,10 +80,11 @@ function showPile(pile, wildRanks) {
 
 export function showHints(hints) {
   for (const button of document.querySelectorAll("[data-press]:not(#next *, #back)")) {
-    const why = hints[button.dataset.press];
+    const { why, ends_round } = hints[button.dataset.press] ?? {};
     // Not `disabled`, so that the button can still be focused, and pressed to learn why.
     button.ariaDisabled = Boolean(why);
-    button.title = why ?? "";
+    button.title = why ?? (ends_round ? "This ends the round." : "");
+    button.classList.toggle("ends-round", Boolean(ends_round));
   }
 }
 

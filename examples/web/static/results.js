@@ -37,9 +37,10 @@ export function showNextStep(view, { ready, waiting, absent }) {
 }
 
 const summary = (round) => [roundTable(round), ...notes([round])];
-const signed = (points) => (points > 0 ? `+${points}` : `${points}`).replace("-", "−");
+const withMinus = (text) => `${text}`.replace(/-(?=\d+$)/, "−");
+const signed = (points) => (points > 0 ? `+${points}` : withMinus(points));
 
-// What each house rule that gave points is for.
+// What each rule that gave points, or decided the match, is for.
 const notes = (rounds) => [...new Set(rounds.flatMap((round) => round.notes))].map((text) => make("small", {}, text));
 
 function ending({ went_out, stock_size }) {
@@ -50,9 +51,9 @@ function ending({ went_out, stock_size }) {
 function roundTable(round) {
   const row = (tag, ...cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
   const rows = round.sides.flatMap(({ lines, score, total }, side) => {
-    const parts = lines.map(([label, points]) => make("span", {}, `${label} ${signed(points)}`));
+    const parts = lines.map((line) => make("span", {}, withMinus(line)));
     const details = make("td", { colSpan: 3 }, make("p", { className: "lines" }, ...parts));
-    return [row("td", sideName(side), signed(score), `${total}`.replace("-", "−")), make("tr", {}, details)];
+    return [row("td", sideName(side), signed(score), withMinus(total)), make("tr", {}, details)];
   });
   return make("table", {}, row("th", `Round ${round.round_number}: ${ending(round)}`, "Score", "Total"), ...rows);
 }

@@ -1,15 +1,16 @@
-// Each side's sets, score and cards laid aside, and what it needs to open.
+// Each side's sets, score and cards laid aside, and what it needs to open and to go out.
 import { card, sentence } from "./cards.js";
 import { $, arrange, counted, make } from "./dom.js";
 import { seating, sideName } from "./seating.js";
 
 const MOST_FANS = 9; // A side with more sets than this has them all squared up.
 
-export function showSets({ view, labels, to_open, tried, points_laid }, wildRanks) {
+export function showSets({ view, standing, tried, barred }, wildRanks) {
   const own = seating.sides[view.seat];
   const heading = (side) => [make("span", {}, sideName(side)), make("em", {}, `${view.scores[side]}`)];
   const pictures = (side, place) => {
-    const [set, words] = [view.sets[side][place], labels[side][place]];
+    const set = view.sets[side][place];
+    const words = [standing[side].book_kind[place], standing[side].is_closed[place] && "closed"].filter(Boolean);
     if (words.length || view.sets[side].length > MOST_FANS) return [stack(set, words)];
     return set.cards.map((text) => card(text, wildRanks));
   };
@@ -17,7 +18,7 @@ export function showSets({ view, labels, to_open, tried, points_laid }, wildRank
   const aside = (side) => (view.aside?.[side].length ? [asideStack(view.aside[side], wildRanks)] : []);
 
   const ownSets = view.sets[own].map(({ rank }, place) => {
-    if (labels[own][place].includes("closed")) return fan(own, place);
+    if (standing[own].is_closed[place]) return fan(own, place);
     // A set keeps its button, and so the focus, when other sets are inserted before it.
     const node = [...$("own-sets").children].find((button) => button.value === `${rank}`);
     const button = node ?? make("button", { className: "fan", value: `${rank}` });
@@ -27,15 +28,19 @@ export function showSets({ view, labels, to_open, tried, points_laid }, wildRank
   });
   arrange($("own-sets"), [...ownSets, ...aside(own)]);
   $("own-heading").replaceChildren(...heading(own));
-  const opening = needs(to_open[own], tried ? [] : view.sets[own]);
+  const isEnough = tried && !barred; // Going out may excuse the rest of the opening.
+  const opening = isEnough ? "" : toOpen(standing[own].to_open, view.sets[own]);
   $("own-tip").replaceChildren(opening || make("small", {}, "Click a set to lay on it"));
+  $("to-go-out").textContent = standing[own].to_go_out?.text ?? "";
   $("trying").hidden = !tried;
-  $("tried-points").textContent = counted(points_laid, "point");
+  $("tried-so-far").textContent = isEnough ? "Enough to open." : "Lay more.";
 
   const others = view.sets.flatMap((sets, side) => {
     if (side === own) return [];
     const laid = make("div", { className: "sets" }, ...sets.map((_, place) => fan(side, place)), ...aside(side));
-    const tip = make("p", { className: "tip" }, needs(to_open[side], sets));
+    const { to_open, to_go_out } = standing[side];
+    const books = to_go_out?.books ? `To go out: ${counted(to_go_out.books, "more book")}` : "";
+    const tip = make("p", { className: "tip", title: to_go_out?.text ?? "" }, toOpen(to_open, sets) || books);
     return make("section", {}, make("h2", {}, ...heading(side)), tip, laid);
   });
   const known = view.known.flatMap((cards, seat) => {
@@ -59,10 +64,10 @@ function asideStack(cards, wildRanks) {
   return make("span", { className: "aside" }, make("small", {}, "Aside"), ...sentence(counts.join(" "), wildRanks));
 }
 
-// It never counts down, as a house rule may not count every set that is laid.
-function needs({ points, sets }, laid) {
-  if (!points && !sets) return "";
-  if (laid.some(({ cards }) => cards.length >= 3)) return "Opening…";
-  const parts = [points && counted(points, "point"), (sets > 1 || !points) && counted(sets, "set")];
-  return `To open: ${parts.filter(Boolean).join(", ")}`;
+function toOpen({ points, sets }, laid) {
+  const more = laid.length ? "more " : "";
+  const parts = [];
+  if (points) parts.push(counted(points, `${more}point`));
+  if (sets > 1 || (sets && !points)) parts.push(counted(sets, `${more}set`));
+  return parts.length ? `To open: ${parts.join(", ")}` : "";
 }
