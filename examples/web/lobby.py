@@ -1,8 +1,8 @@
 """The lobby's requests: list the ways of playing, and open a table with a link for each person."""
 
-import inspect
 import secrets
 import time
+from functools import lru_cache
 from typing import Any
 
 from starlette.requests import Request
@@ -12,14 +12,10 @@ from examples.web.names import check_names
 from examples.web.table import BOTS, Table, sides
 from examples.web.ways import GROUPS, RULES, Choice, choose
 from examples.web.workers import Workers
-from queens import QueensError, Variant, formats, rules
+from queens import QueensError, Variant, formats
 
 SCHEMA = formats.json_schema(Variant, rules=RULES)
-# The schema has only the first paragraph of each rule's docstring. The rest explains its fields.
-RULE_HELP = {
-    kind.name: (inspect.getdoc(kind) or "").partition("\n\n")[2]
-    for kind in [*RULES, *(getattr(rules, name) for name in rules.__all__)]
-}
+OPTIONS = [name for name in SCHEMA["properties"] if hasattr(Variant, name)]
 MAX_TABLES = 100
 IDLE_SECONDS = 3_600  # A table that is idle for this long may be closed to make room.
 
@@ -34,7 +30,7 @@ class Lobby:
         return Reply(GROUPS)
 
     async def list_options(self, request: Request) -> Reply:
-        return Reply({"schema": SCHEMA, "help": RULE_HELP})
+        return Reply(SCHEMA)
 
     async def preview(self, request: Request) -> Reply:
         choice = read_choice(await read_body(request))
@@ -45,6 +41,7 @@ class Lobby:
                 "cautions": choice.cautions,
                 "printed": choice.printed(),
                 "settings": settings(choice.variant),
+                "overruled": overruled(choice.variant),
                 "sides": sides(choice.variant),
             }
         )
@@ -83,5 +80,17 @@ def read_choice(body: dict[str, Any]) -> Choice:
 
 def settings(variant: Variant) -> dict[str, Any]:
     """Every option's value. `to_dict` alone omits newer options that are at their default."""
-    every = {key: getattr(variant, key) for key in SCHEMA["properties"] if hasattr(variant, key)}
+    every = {name: getattr(variant, name) for name in OPTIONS}
     return every | {"aside_cards": []} | formats.to_dict(variant)
+
+
+@lru_cache(maxsize=64)
+def overruled(variant: Variant) -> dict[str, str]:
+    """The options that the library refuses to set even to what they are, with its reasons."""
+    reasons = {}
+    for name in OPTIONS:
+        try:
+            variant.replace(**{name: getattr(variant, name)})
+        except QueensError as error:
+            reasons[name] = str(error)
+    return reasons

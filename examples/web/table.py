@@ -62,7 +62,8 @@ class Table:
         """The only message about the game that a seat is sent: its own view and its own events."""
         # The page fills in the names, so that it cannot mistake a name for a card.
         placeholders = [f"{{{other}}}" for other in range(len(self.names))]
-        view = self.view_for(seat)
+        view, has_missed = self.view_for(seat), seat in self.missed
+        self.missed.discard(seat)  # It is told once.
         return {
             "type": "table",
             "at": self.game.move_count,
@@ -77,7 +78,7 @@ class Table:
             "waiting": sorted(self.people - self.ready),
             "absent": self.absent,
             "last_result": self.last_result,
-            "missed": seat in self.missed,
+            "missed": has_missed,
         }
 
     async def hints(self, seat: int, cards: list[str]) -> dict[str, dict[str, object]]:
@@ -85,7 +86,6 @@ class Table:
         return await self.workers.run(buttons.hints, view, self.tried_by(seat), cards)
 
     async def press(self, seat: int, at: object, button: str, cards: list[str]) -> None:
-        self.missed.discard(seat)
         game, tried = self.game, self.tried
         button, without = ("deal", self.absent) if button == "go_on" else (button, {})
         if button == "deal" and self._is_scored():

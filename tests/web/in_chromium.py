@@ -391,6 +391,9 @@ def test_somebody_who_leaves_at_the_end_is_waited_for_and_misses_no_result(open_
     expect(other.locator("#last-title")).to_have_text("While you were away: North won the match")
     other.keyboard.press("Enter")
     expect(other.locator("#card0")).to_be_focused()
+    other.reload()
+    expect(other.locator("#last-title")).to_have_text("North won the match")
+    expect(other.locator("#last")).to_be_hidden()
 
 
 def test_a_click_outlasts_the_others_moves_and_a_selection_outlasts_the_draw(
@@ -634,6 +637,9 @@ def test_a_double_click_is_one_press_and_a_wild_waits_for_its_set(sit_at):
     page.locator('#hand [data-card="2C"]').click()
     page.keyboard.press("l")
     expect(page.locator("#notice")).to_contain_text("Which set")
+    for _ in range(2):
+        page.locator('#hand [data-card="2C"]').press("Space")
+        expect(page.locator("#notice")).to_be_empty()
     page.locator("#set2").click()
     expect(page.locator("#set2 .card")).to_have_count(4)
 
@@ -646,11 +652,14 @@ def page(address, windows):
     return page
 
 
-def test_the_lobby_loses_nothing(page):
+def test_the_lobby_loses_nothing_and_typed_lines_stay_with_their_way(page):
     page.get_by_label("Name for seat 4").fill("West")
+    page.select_option("#way", "dame_de_pique")
     page.locator("#rules").fill("target = 500")
     page.select_option("#way", "mille")
     expect(page.locator("#seats p")).to_have_count(2)
+    expect(page.locator("#rules")).to_be_empty()
+    expect(page.locator("#printed h3").first).to_have_text("Queens: mille")
     page.select_option("#way", "dame_de_pique")
     expect(page.get_by_label("Name for seat 4")).to_have_value("West")
     page.get_by_role("button", name="Open the table").dblclick(delay=100)
@@ -728,6 +737,63 @@ def test_the_lobby_recovers_from_a_failed_request(page, path):
     page.unroute(f"**/{path}")
     expect(page.locator("#seats p")).to_have_count(4)
     expect(page.locator("#notice")).to_be_empty()
+
+
+def test_open_shows_that_it_waits_and_its_notices_go_with_their_cause(page):
+    notice, button, held = page.locator("#notice"), page.locator("#open"), []
+    page.get_by_label("Name for seat 2").fill("Player 1")
+    button.press("Enter")
+    expect(notice).to_contain_text("Two seats have the same name")
+    page.get_by_label("Name for seat 2").fill("East")
+    expect(notice).to_be_empty()
+
+    page.route("**/tables", lambda route: held.append(route), times=1)
+    with page.expect_request("**/tables"):
+        button.press("Enter")
+    expect(button).to_have_text("Opening…")
+    page.route("**/preview", lambda route: route.abort())
+    held[0].abort()
+    expect(notice).to_have_text("The server does not answer.")
+    expect(button).to_have_text("Open the table")
+    page.unroute("**/preview")
+    expect(notice).to_be_empty()
+
+
+def test_an_overruled_option_and_a_table_with_no_way_out_are_refused_at_the_field(page):
+    points, closing = (page.locator(f'[name="{n}"]') for n in ("opening_points", "close_sets_at"))
+    page.select_option("#way", "canasta")
+    overruled = re.compile(r"“opening by score” overrules it\. Change that rule, or drop it\.$")
+    expect(points).to_have_accessible_name(overruled)
+    points.fill("30")
+    expect(points).to_have_attribute("aria-invalid", "true")
+    page.get_by_text("House rules to tick").click()
+    page.locator('[name="rules.opening_by_score"]').uncheck()
+    expect(points).not_to_have_accessible_name(overruled)
+
+    page.get_by_text("More options").click()
+    closing.fill("5")
+    expect(closing).to_have_accessible_name(re.compile("Nobody could ever go out"))
+    page.locator("#open").click()
+    expect(page.locator("#open")).to_have_text("Open the table")
+    expect(page.locator("#tables")).to_be_empty()
+
+
+def test_each_use_of_a_rule_has_its_own_fields(page):
+    first, second = (page.locator(f'[name="rules.held_penalty{n}.points"]') for n in ("", "_2"))
+    uses = '[rules.held_penalty]\npoints = 11\n[rules.held_penalty_2]\ncards = "QS"\npoints = 22'
+    page.locator("#rules").fill(f"base = mille\n{uses}")
+    page.get_by_text("House rules to tick").click()
+    expect(first).to_have_value("11")
+    expect(second).to_have_value("22")
+    second.fill("-1")
+    expect(second).to_have_attribute("aria-invalid", "true")
+    second.fill("33")
+    expect(page.locator("#printed")).to_contain_text(re.compile("11 points.*33 points", re.S))
+    page.locator('[name="rules.held_penalty"]').uncheck()
+    expect(page.locator("#printed")).not_to_contain_text("11 points")
+    expect(page.locator('[name="rules.held_penalty_2.cards"]')).to_have_value("QS")
+    page.select_option("#way", "solo")
+    expect(second).to_have_count(0)
 
 
 def test_rules_that_fail_in_a_later_round_are_refused_in_plain_words(page):

@@ -1,6 +1,6 @@
 // The lobby: a way of playing, changes to it, and who sits where.
 import { $, make, spaced } from "./dom.js";
-import { asFile, buildForm, fillForm, inPlainWords, markFault, valueOf } from "./form.js";
+import { asFile, buildForm, fillForm, inPlainWords, markFaults, valueOf } from "./form.js";
 import { addTable, showTables } from "./opened.js";
 import { printed } from "./printed.js";
 import { RETRY_AFTER, request } from "./request.js";
@@ -10,16 +10,16 @@ const KINDS = { person: "A person", easy: "Easy bot", club: "Club bot", strong: 
 const PASTED = "pasted"; // The way of playing that stands for a pasted file.
 const WHOLE_FILE = /^[\s"']*base\b|"(base|kind)"\s*:/im; // It names its base, or is a saved variant.
 
-// Nothing is lost by trying another way: `forms` has each way's changes, and every seat is remembered.
+// Nothing is lost by trying another way: each has its own changes and typed lines, and the seats are kept.
 // `earlier` has the changes that were in the form when a file was pasted.
-const draft = { way: "partnership", rules: "", file: "", forms: {}, earlier: {}, names: [], kinds: [] };
+const draft = { way: "partnership", texts: {}, forms: {}, earlier: {}, names: [], kinds: [] };
 // Each tab has its own draft. A new tab starts from the latest one.
 Object.assign(draft, recall("draft", "sessionStorage") ?? recall("draft"));
 const keepDraft = () => ["sessionStorage", "localStorage"].forEach((store) => keep("draft", draft, store));
 const changes = () => (draft.forms[draft.way] ??= {});
-const textKey = () => (draft.way === PASTED ? "file" : "rules");
+const text = () => draft.texts[draft.way] ?? "";
 const way = () => (draft.way === PASTED ? null : draft.way);
-const choice = () => ({ way: way(), rules: draft[textKey()], form: asFile(changes()) });
+const choice = () => ({ way: way(), rules: text(), form: asFile(changes()) });
 
 let latest; // The preview that was last asked for. Replies to earlier ones are dropped.
 let refreshing;
@@ -30,7 +30,7 @@ function refresh() {
   $("reset").hidden = !Object.keys(changes()).length;
   $("earlier").hidden = draft.way !== PASTED || !Object.keys(draft.earlier).length;
   $("earlier-names").textContent = Object.keys(draft.earlier).map((name) => spaced(name.split(".").at(-1))).join(", ");
-  if ($("rules").value !== draft[textKey()]) $("rules").value = draft[textKey()];
+  if ($("rules").value !== text()) $("rules").value = text();
   return (refreshing = showPreview());
 }
 
@@ -39,7 +39,7 @@ async function showPreview() {
   const asked = (latest = Symbol());
   const reply = await request("preview", choice());
   // If the changes are invalid, the form still shows the unchanged way of playing.
-  const shown = reply.why ? await request("preview", { way: way(), rules: way() ? "" : draft.file }) : reply;
+  const shown = reply.why ? await request("preview", { way: way(), rules: way() ? "" : text() }) : reply;
   if (asked !== latest) return refreshing;
   // An error about typed lines keeps the names as they must be typed.
   const isAboutTheForm = reply.option in changes() || !$("rules").value.trim();
@@ -50,10 +50,10 @@ async function showPreview() {
     return false;
   }
   $("note").textContent = shown.note ?? "";
-  $("cautions").replaceChildren(...(reply.cautions ?? []).map((text) => make("p", {}, text)));
+  $("cautions").replaceChildren(...(reply.cautions ?? []).map((caution) => make("p", {}, caution)));
   $("printed").replaceChildren(...printed(reply.printed ?? `# These rules cannot be played\n\n${why}`));
-  markFault(reply.option, why);
   if (shown.settings) fillForm(shown.settings, changes());
+  markFaults(reply.option, why, changes(), shown.overruled);
   if (reply.sides || !$("seats").children.length) showSeats(shown.sides ?? []);
   return !why;
 }
@@ -61,7 +61,7 @@ async function showPreview() {
 // A whole file is a way of playing of its own, and starts with no changes.
 function startFile() {
   draft.earlier = { ...draft.earlier, ...draft.forms[PASTED], ...changes() };
-  if (way()) draft.rules = "";
+  delete draft.texts[draft.way];
   draft.forms[PASTED] = {};
   draft.way = PASTED;
 }
@@ -89,8 +89,9 @@ async function openTable() {
   if (!(await refreshing)) return; // The seats follow from the latest choice, and the notice has any fault.
   const count = $("seats").children.length;
   const [names, kinds] = [draft.names.slice(0, count), draft.kinds.slice(0, count)];
-  const { why, name, tokens } = await request("tables", { ...choice(), names, kinds });
+  const { why, isUnanswered, name, tokens } = await request("tables", { ...choice(), names, kinds });
   $("notice").textContent = why ?? "";
+  if (isUnanswered) setTimeout(refresh, RETRY_AFTER); // That clears the notice once the server answers.
   if (tokens) addTable(name, tokens.flatMap((token, seat) => (token ? { name: names[seat], token } : [])));
 }
 
@@ -101,7 +102,7 @@ $("way").onchange = () => {
 $("rules").oninput = ({ inputType, data }) => {
   const isPasted = inputType === "insertFromPaste" && WHOLE_FILE.test(data);
   if (isPasted || (way() && WHOLE_FILE.test($("rules").value))) startFile();
-  draft[textKey()] = $("rules").value;
+  draft.texts[draft.way] = $("rules").value;
   refresh();
 };
 $("options").oninput = ({ target }) => {
@@ -119,14 +120,14 @@ $("restore").onclick = () => {
   $("rules").focus();
   refresh();
 };
-$("seats").oninput = keepDraft;
+$("seats").oninput = () => ($("notice").textContent ? refresh() : keepDraft());
 $("open").onclick = ({ detail }) => detail < 2; // A double click is one press.
 $("setup").onsubmit = async (event) => {
   event.preventDefault();
   if ($("open").ariaBusy) return;
-  $("open").ariaBusy = true;
+  Object.assign($("open"), { ariaBusy: true, textContent: "Opening…" });
   await openTable();
-  $("open").ariaBusy = null;
+  Object.assign($("open"), { ariaBusy: null, textContent: "Open the table" });
 };
 
 async function start() {

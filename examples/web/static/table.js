@@ -75,6 +75,7 @@ document.addEventListener("click", ({ target, detail }) => {
   if (button && detail < 2) presses.press(button); // A double click is one press.
   if (card) {
     toggle(card);
+    showNotice(""); // It may have been about the selection.
     presses.askForHints();
   }
 });

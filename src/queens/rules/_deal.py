@@ -45,10 +45,9 @@ class OpeningByScore(Rule):
 
 @attrs.frozen
 class ByRound(Rule):
-    """Options that change from round to round.
+    """Options that change from round to round. Each field gives the value for round 1, 2 and so on.
 
-    Each field gives the value for round 1, 2 and so on. The last value holds for all later rounds,
-    and an empty field changes nothing.
+    The last value holds for all later rounds, and an empty field changes nothing.
     """
 
     hand_size: tuple[int, ...] = attrs.field(
