@@ -196,7 +196,7 @@ def test_an_opening_is_tried_and_taken_back_and_the_others_are_sent_nothing(addr
         expect(tip).to_have_text("To open: 20 more points")
         lay(page, "AC AD AH")
         expect(page.locator("#tried-so-far")).to_have_text("Enough to open.")
-        expect(tip).to_have_text("Click a set to lay on it")
+        expect(tip).to_have_text("To go out: 2 books")
         select(page, "9S")
         page.keyboard.press("c")
         expect(page.locator("#trying")).to_be_hidden()
@@ -261,7 +261,7 @@ def test_a_button_that_would_end_the_round_says_so(sit_at):
 def test_the_books_that_each_side_lacks_are_counted_down(sit_at):
     sets = ["9C 9C 9D 9D 9H 9H", "KC KC KD KD KH KH"]
     page = sit_at(laying(CANASTA, "9S KS 4C 5C", sets, other_sets=[["AC AD AH"]]))
-    expect(page.locator("#sides .tip")).to_have_text("To go out: 2 more books")
+    expect(page.locator("#sides .tip")).to_have_text("To go out: 2 books")
     expect(page.locator("#to-go-out")).to_have_text("Going out still takes two books.")
     lay(page, "9S")
     expect(page.locator("#to-go-out")).to_have_text("Going out still takes one book.")
@@ -595,6 +595,10 @@ def test_a_link_to_no_table_has_a_way_out(address, windows, token):
     expect(page.get_by_role("link", name="Lobby")).to_be_visible()
 
 
+PARTS_IN_SIGHT = """nodes => new Promise(resolve => {
+    const observer = new IntersectionObserver(seen => resolve(seen.map(s => s.intersectionRatio)));
+    nodes.forEach(node => observer.observe(node));
+})"""
 IS_IN_SIGHT = """nodes => nodes.map(node => {
     const { left, top } = node.getBoundingClientRect();
     const target = node.closest("[data-press]") ?? node;
@@ -626,6 +630,24 @@ def test_twenty_sets_and_forty_cards_hide_nothing_that_is_needed(sit_at, size):
         assert set(page.locator(needed).evaluate_all(IS_IN_SIGHT)) == {True}, needed
     assert page.locator("#seats").bounding_box()["height"] < 75
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_a_small_window_shows_the_sets_the_hand_the_buttons_and_a_refusal(sit_at):
+    own, theirs = ([f"{rank}C {rank}D {rank}H" for rank in ranks] for ranks in ("456KA", "789JQA"))
+    fields = {"other_sets": [theirs], "hands": [16, 12, 9, 14], "feet": [13, 13, 0, 13]}
+    page = sit_at(laying(tables.hand_and_foot(4), "", own, pile="4S 5S 6S 7S 8S " * 5, **fields))
+    page.keyboard.press("d")
+    expect(page.locator("#notice")).to_contain_text("already drawn")
+    needed = page.locator(".sets .fan, #hand .card, #moves button:visible, #pile :last-child[role]")
+    assert needed.count() == 11 + 16 + 4 + 1
+    for width, height in [(1366, 650), (1000, 550), (844, 390), (375, 667)]:
+        page.set_viewport_size({"width": width, "height": height})
+        assert is_whole(page.locator("#notice"))
+        expect(needed.first).to_be_in_viewport(ratio=0.99)  # The pile follows a frame later.
+        assert min(needed.evaluate_all(PARTS_IN_SIGHT)) > 0.99, (width, height)
+    for width, height in [(375, 550), (320, 400), (700, 280)]:
+        page.set_viewport_size({"width": width, "height": height})
+        assert is_whole(page.locator("#notice"))
 
 
 def test_a_double_click_is_one_press_and_a_wild_waits_for_its_set(sit_at):

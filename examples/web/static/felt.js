@@ -11,6 +11,7 @@ const WAITING = { draw: "to draw", play: "to lay or discard" };
 // This round's options, which a house rule may have changed.
 export const optionsOf = (view) => view.round_variant ?? view.variant;
 
+const showTopCard = () => ($("pile").scrollLeft = $("pile").scrollWidth);
 const mustPass = (view) => view.legal_moves[0] === "pass";
 
 export function showTable(update, before) {
@@ -75,7 +76,7 @@ function showPile(pile, wildRanks, asideCards) {
   for (const node of cards) node.classList.toggle("to-aside", asideCards.includes(node.dataset.card));
   $("pile-size").textContent = `Pile: ${pile.length}`;
   $("pile").replaceChildren(...(cards.length ? cards : [make("span", { className: "card gap" })]));
-  $("pile").scrollLeft = $("pile").scrollWidth;
+  showTopCard();
 }
 
 export function showHints(hints) {
@@ -98,3 +99,4 @@ function markScrolling() {
 
 document.addEventListener("scroll", markScrolling, true);
 window.addEventListener("resize", markScrolling);
+new ResizeObserver(showTopCard).observe($("pile"));

@@ -29,8 +29,8 @@ export function showSets({ view, standing, tried, barred }, wildRanks) {
   arrange($("own-sets"), [...ownSets, ...aside(own)]);
   $("own-heading").replaceChildren(...heading(own));
   const isEnough = tried && !barred; // Going out may excuse the rest of the opening.
-  const opening = isEnough ? "" : toOpen(standing[own].to_open, view.sets[own]);
-  $("own-tip").replaceChildren(opening || make("small", {}, "Click a set to lay on it"));
+  const opening = isEnough ? "" : toOpen(standing[own], view.sets[own]);
+  $("own-tip").replaceChildren(opening || toGoOut(standing[own]) || make("small", {}, "Click a set to lay on it"));
   $("to-go-out").textContent = standing[own].to_go_out?.text ?? "";
   $("trying").hidden = !tried;
   $("tried-so-far").textContent = isEnough ? "Enough to open." : "Lay more.";
@@ -38,9 +38,8 @@ export function showSets({ view, standing, tried, barred }, wildRanks) {
   const others = view.sets.flatMap((sets, side) => {
     if (side === own) return [];
     const laid = make("div", { className: "sets" }, ...sets.map((_, place) => fan(side, place)), ...aside(side));
-    const { to_open, to_go_out } = standing[side];
-    const books = to_go_out?.books ? `To go out: ${counted(to_go_out.books, "more book")}` : "";
-    const tip = make("p", { className: "tip", title: to_go_out?.text ?? "" }, toOpen(to_open, sets) || books);
+    const needs = toOpen(standing[side], sets) || toGoOut(standing[side]);
+    const tip = make("p", { className: "tip", title: standing[side].to_go_out?.text ?? "" }, needs);
     return make("section", {}, make("h2", {}, ...heading(side)), tip, laid);
   });
   const known = view.known.flatMap((cards, seat) => {
@@ -61,10 +60,12 @@ function stack({ rank, cards }, labels) {
 
 function asideStack(cards, wildRanks) {
   const counts = [...new Set(cards)].map((text) => `${text}×${cards.filter((other) => other === text).length}`);
-  return make("span", { className: "aside" }, make("small", {}, "Aside"), ...sentence(counts.join(" "), wildRanks));
+  return make("span", { className: "aside" }, make("small", {}, "Aside "), ...sentence(counts.join(" "), wildRanks));
 }
 
-function toOpen({ points, sets }, laid) {
+const toGoOut = ({ to_go_out }) => (to_go_out?.books ? `To go out: ${counted(to_go_out.books, "book")}` : "");
+
+function toOpen({ to_open: { points, sets } }, laid) {
   const more = laid.length ? "more " : "";
   const parts = [];
   if (points) parts.push(counted(points, `${more}point`));
