@@ -73,7 +73,8 @@ def test_the_counts_agree_with_counting_by_hand():
 
 
 @pytest.mark.long
-def test_each_example_is_small_and_shows_its_rule_at_work():
+def test_each_example_is_small_and_shows_its_rule_at_work(monkeypatch):
+    monkeypatch.setattr(_usage, "MATCH_EFFORT", 10_000)
     rules = [
         ByRound([11, 9]),
         OpeningByScore(),

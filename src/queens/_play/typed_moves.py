@@ -17,15 +17,7 @@ from queens._engine.rulebook import WILD_SET, rank_of
 from queens._engine.sampling import sample_for_rules
 from queens._engine.scoring import ending_of, rule_points
 from queens._engine.turn import Turn
-from queens._model.cards import (
-    CARDS,
-    Card,
-    Rank,
-    card_words,
-    cards_text,
-    plural,
-    to_set_rank,
-)
+from queens._model.cards import CARDS, Card, Rank, card_words, cards_text, plural, to_set_rank
 from queens._model.codes import decode, encode, replace_at, without
 from queens._model.errors import ParseError, QueensError
 from queens._model.moves import (

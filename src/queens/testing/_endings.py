@@ -9,15 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, islice, tee
 
-from queens import (
-    Discard,
-    Game,
-    GameState,
-    Move,
-    Played,
-    QueensError,
-    Variant,
-)
+from queens import Discard, Game, GameState, Move, Played, QueensError, Variant
 from queens._engine.board import DRAW
 from queens._model.codes import decode, rank_groups, replace_at, sort_cards
 from queens._play.internals import board_of, last_move_of, position_of
