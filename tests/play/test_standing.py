@@ -19,7 +19,7 @@ from queens import (
     formats,
     render,
 )
-from queens.demands import Books, StayIn
+from queens.demands import Books, LayTopCard, NeverLaid, StayIn
 from queens.rules import BooksToGoOut, FrozenPile, MustUseTopCard, StopCards, UnlaidRanks
 from queens.tables import canasta, hand_and_foot
 from tests.formats.test_documents import VALIDATORS
@@ -247,3 +247,42 @@ def test_pictures_show_the_answers_only_where_rules_give_them(draw):
     assert all(words in shown for words in ("is frozen", "clean", "still takes one book"))
     for preset in PRESETS:
         assert "take" not in draw(GameState.new(preset, seed=0).view(0))
+
+
+class TestARankThatIsNeverLaid:
+    @staticmethod
+    def table(rank, *demands, **options):
+        rule = Remembering((NeverLaid("Never those.", rank), *demands))
+        return MILLE.replace(**options).with_rules(rule)
+
+    def test_is_named_before_a_count_of_wilds(self):
+        state = position(self.table("9", min_naturals=2), "9C 2C 2D 5C 6C", phase="play")
+        assert str(refusal(state, "meld 9C 2C 2D")) == "Never those."
+
+    def test_leaves_no_pair_with_a_wild_if_it_is_the_wild_one(self):
+        status = position(self.table("2", take_pile="pair_or_wild"), "5C", pile="9C").pile_status[0]
+        assert status.ways == {Take.NATURAL_PAIR}
+
+    def test_is_passed_over_for_a_natural_opening(self):
+        variant = self.table("3", LayTopCard("Lay it."), natural_opening=True, take_top="always")
+        state = position(variant, "3C 3S 3S KC KD 9C", pile="KS")
+        assert "take" in map(str, state.legal_moves())
+        status = position(variant, "5C", pile="3S").pile_status[0]
+        assert status.is_stopped
+        assert "Lay it." in str(status)
+
+
+@attrs.frozen
+class Remembering(Asks):
+    remembers = True
+
+
+def test_no_advice_is_given_for_a_rank_of_which_no_set_is_allowed():
+    variant = MILLE.replace(pile_by_lay_off=True).with_rules(UnlaidRanks("3"))
+    with pytest.raises(ValueError, match="hrees"):
+        position(variant, "3S 3S 9C", phase="play").view(0).plan_lay("3S 3S")
+
+
+def test_a_set_is_not_advised_where_the_side_has_it_and_cannot_use_it():
+    state = at(C4, "5C 6D", NINES, pile="2D 9S")
+    assert "set of" not in str(refusal(state, "pile 5C 6D"))

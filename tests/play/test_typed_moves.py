@@ -113,7 +113,7 @@ def test_moves_as_people_type_them(state, line, moves):
         (laying(MILLE, "5C 5D 5H 3C"), "meld 5 5 5 3", "A new set of threes needs three cards"),
         (laying(PARTNERSHIP, "7C 7D 7H 2C 2D 2H"), "meld 7 7 7, 2 2 2", "cannot make a set of"),
         (laying(PARTNERSHIP, "2C 2D 2H", LAYING.sets[0]), "lay 2 2 2", "cannot make a set of"),
-        (LAYING, "discard " + "7" * 10_000, "too long"),
+        (LAYING, "discard " + "7" * 12_000, "too long"),
         (LAYING, "layoff 7C", "no set of sevens"),
         (LAYING, "meld 7 7 QS", "all be of one rank"),
         (LAYING, "discard 9", "any nines"),

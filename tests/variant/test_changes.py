@@ -203,3 +203,13 @@ def test_what_was_saved_with_such_settings_still_opens():
     assert parse_house_rules(format_house_rules(variant)) == variant
     assert parse_house_rules(formats.dumps(variant), "target = 9") == variant.replace(target=9)
     assert eval(repr(variant)) == variant
+
+
+def test_a_rule_that_fails_only_at_some_scores_does_not_keep_the_match_from_starting():
+    @attrs.frozen
+    class StuckUntilItFails(Rule):
+        def demands(self, start, side):
+            assert not any(start.scores)
+            return [StayIn("Never.")]
+
+    assert GameState.new(PARTNERSHIP.with_rules(StuckUntilItFails())).round_number == 1

@@ -55,7 +55,7 @@ def json_schema(cls: object, *, rules: RuleClasses | None = None) -> dict[str, A
             If `rules` is left out, the schema accepts any rule.
 
     >>> json_schema(Variant)["properties"]["decks"]
-    {'type': 'integer', 'minimum': 1, 'maximum': 8}
+    {'type': 'integer', 'minimum': 1, 'maximum': 10}
     >>> win_by = json_schema(Variant, rules=[])["properties"]["rules"]["items"]["anyOf"][-1]
     >>> win_by["properties"]["fields"]["properties"]
     {'margin': {'type': 'integer', 'minimum': 1, 'maximum': 1000000, 'default': 100}}
