@@ -20,7 +20,14 @@ from queens import (
     render,
 )
 from queens.demands import Books, LayTopCard, NeverLaid, StayIn
-from queens.rules import BooksToGoOut, FrozenPile, MustUseTopCard, StopCards, UnlaidRanks
+from queens.rules import (
+    BooksToGoOut,
+    FrozenPile,
+    LaidOnlyToGoOut,
+    MustUseTopCard,
+    StopCards,
+    UnlaidRanks,
+)
 from queens.tables import canasta, hand_and_foot
 from tests.formats.test_documents import VALIDATORS
 from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO, play, position, refusal
@@ -286,3 +293,10 @@ def test_no_advice_is_given_for_a_rank_of_which_no_set_is_allowed():
 def test_a_set_is_not_advised_where_the_side_has_it_and_cannot_use_it():
     state = at(C4, "5C 6D", NINES, pile="2D 9S")
     assert "set of" not in str(refusal(state, "pile 5C 6D"))
+
+
+def test_a_rule_is_blamed_if_only_all_its_demands_together_bar_the_move():
+    rules = LaidOnlyToGoOut("2 JK"), BooksToGoOut(), Asks((StayIn("Stay in.", before_turn=50),))
+    variant = PARTNERSHIP.replace(wild_ranks="2 JK", opening_points=70).with_rules(*rules)
+    state = position(variant, "4C 4S 8D KD KS 2C 2S JK", phase="play")
+    assert refusal(state, "meld 4C 4S JK").details["rule"] == "laid_only_to_go_out"

@@ -5,6 +5,8 @@ must every demand. They filter the moves of the basic rules, and cost nothing in
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from queens._engine import solver
 from queens._engine.board import PLAY, Mover
@@ -135,9 +137,14 @@ def outright_objection(mover: Mover, move: Discard | TakeOrLay) -> Objection | N
 
 
 def _demand_at_fault(terms: Terms, is_allowed: Callable[[Terms], bool]) -> RuleDemand:
-    """A demand without which a move would be allowed. If several must go, the first of those."""
+    """A demand without which a move would be allowed. If several must go, the first of those.
+
+    Those of one rule are tried before any other group, so that the rule at fault is named.
+    """
     limits = terms.limits
     trials = [limits[index : index + 1] for index in range(len(limits))]
+    by_rule = [tuple(made) for _, made in groupby(limits, key=itemgetter(0))]
+    trials += [made for made in by_rule if len(made) > 1]
     trials += [limits[first:] for first in reversed(range(len(limits) - 1))]
     for dropped in trials:
         if is_allowed(terms.without(dropped)):
