@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum
+from itertools import islice
 from typing import Any, TypeAlias
 
 import attrs
@@ -198,9 +199,13 @@ def shrunk_keywords(
             return None
 
     def smallest(keywords: Keywords) -> Keywords:
-        while smaller := next(filter(holds_for, _one_step_smaller(keywords)), None):
-            keywords = smaller
-        return keywords
+        skipped = 0  # The steps that have just failed are tried again only after all the others.
+        while True:
+            steps = islice(enumerate(_one_step_smaller(keywords)), skipped, None)
+            found = next((step for step in steps if holds_for(step[1])), None)
+            if not (found or skipped):
+                return keywords
+            skipped, keywords = found or (0, keywords)
 
     if not holds_for(keywords):
         return None
