@@ -17,7 +17,7 @@ from queens._engine.rule_calls import Objection
 from queens._engine.tableau import Room, shapes_of
 from queens._engine.terms import NO_TERMS, RuleDemand, Terms, missing_books
 from queens._model.codes import JOKER
-from queens._model.moves import Discard, Lay, M, Move, TakeOrLay, TakePile
+from queens._model.moves import Deal, Discard, Draw, Lay, M, Move, TakeOrLay, TakePile, TakeTop
 from queens._model.refusals import Fault, Reason
 from queens.demands import Books, OpeningWaived
 
@@ -32,6 +32,17 @@ def apply_restrictions(mover: Mover, moves: Iterable[M], terms: Terms | None = N
     if mover.board.phase is PLAY:
         return _lays_and_discards(mover, moves, duties)
     return (m for m in moves if not isinstance(m, TakeOrLay) or _may_take(mover, m, duties))
+
+
+def is_plainly_allowed(mover: Mover, move: Move) -> bool:
+    """Whether a move needs no working out. Most moves of a side that has not opened need none."""
+    if type(move) is Discard:
+        is_plain = len(mover.hand) > 1 and not mover.tableau.accepts.has_a_set
+    elif type(move) is TakeTop:
+        is_plain = not mover.rulebook.banks_jokers
+    else:
+        return type(move) in (Draw, Deal)
+    return is_plain and not mover.terms.must_lay_top
 
 
 def _restricts_nothing(mover: Mover, duties: Duties) -> bool:

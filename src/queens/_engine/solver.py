@@ -64,7 +64,11 @@ class Goal(NamedTuple):
 
 def is_possible(goal: Goal) -> bool:
     rulebook, (may, must) = goal.rulebook, goal.stages[-1]
-    if goal.points > rulebook.value(may):
+    # Most hands fail this quick test: they lack the sets, or the points even if all else goes down.
+    slots, useful = _useful(rulebook, goal.sets, may, must)
+    if goal.hand_size - len(useful) > goal.most_left or goal.points > rulebook.value(useful):
+        return False
+    if goal.new_sets > len(slots) and not rulebook.variant.close_sets_at:
         return False
     # The work grows with the wilds, and a goal that may leave cards seldom needs more than a few.
     wilds, few = rulebook.wilds_in(may), _FEW_WILDS
@@ -108,7 +112,11 @@ class _Fold:
     def __init__(self, goal: Goal, is_scored: bool = False) -> None:
         self.goal = goal
         self.layers: tuple[_Layer, ...] = ({},)
-        slots, idle = _useful_slots(goal)
+        may, must = goal.stages[-1]
+        slots, useful = (
+            (SLOTS, may) if goal.hidden_count else _useful(goal.rulebook, goal.sets, may, must)
+        )
+        idle = goal.hand_size - goal.hidden_count - len(useful)
         if idle > goal.most_left:
             return
         rulebook, sets, equivalents = goal.rulebook, goal.sets, goal.rulebook.equivalents
@@ -177,15 +185,14 @@ class _Fold:
         return found
 
 
-def _useful_slots(goal: Goal) -> tuple[Iterable[int], int]:
-    """The slots that may matter, and how many cards of the hand can go in none of them."""
-    rulebook, (may, must) = goal.rulebook, goal.stages[-1]
-    idle = goal.hand_size - goal.hidden_count - len(may)
-    if goal.hidden_count:
-        return SLOTS, idle
+@lru_cache(maxsize=16)
+def _useful(
+    rulebook: Rulebook, sets: tuple[bytes, ...], may: bytes, must: bytes
+) -> tuple[Collection[int], bytes]:
+    """The slots that may matter, and those of the cards that could go in one of them."""
     naturals = may.translate(None, rulebook.wilds)
-    wilds, held = len(may) - len(naturals), naturals.translate(rulebook.to_slots)
-    slots = {*compress(SLOTS, goal.sets), *must.translate(rulebook.to_slots)}
+    wilds = len(may) - len(naturals)
+    slots = {*compress(SLOTS, sets), *must.translate(rulebook.to_slots)}
     # Most ranks have no set, and too few cards to start one.
     fewest = 3 - min(wilds, accepts_with_no_sets(rulebook, True).most_wilds)
     slots.update([group[0] // 4 for group in rank_groups(naturals, fewest)])
@@ -193,7 +200,8 @@ def _useful_slots(goal: Goal) -> tuple[Iterable[int], int]:
         slots.add(JOKERS)
     if wilds >= 3:
         slots.add(WILD_SET)
-    return slots, idle + len(held.translate(None, bytes(slots)))
+    fitting = [card for card in naturals if rulebook.slot_of[card] in slots]
+    return slots, bytes(fitting) + rulebook.wilds_in(may)
 
 
 def _books_to_make(goal: Goal) -> list[int]:

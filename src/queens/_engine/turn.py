@@ -18,7 +18,7 @@ from queens._engine.effects import is_blocked, preview
 from queens._engine.laying import lay_off_fault, lays, meld_fault
 from queens._engine.opening import cards_taken_back, has_opened
 from queens._engine.pile import needs_pair_fault, pile_stopped_fault, pile_ways, would_take_by_set
-from queens._engine.restrictions import apply_restrictions, restriction_fault
+from queens._engine.restrictions import apply_restrictions, is_plainly_allowed, restriction_fault
 from queens._engine.rule_calls import Objection, take_objection
 from queens._engine.tableau import NO_SETS, add_to_set
 from queens._model.codes import JOKER, SINGLE, replace_at, sort_cards, without
@@ -55,9 +55,12 @@ class Turn(Mover):
 
     def legal_moves(self) -> tuple[Move, ...]:
         moves = self.unrestricted_moves()
-        if self.board.round.has_restrictions and (len(moves) > 1 or self.board.phase is PLAY):
-            return tuple(apply_restrictions(self, moves))
-        return moves
+        if not (self.board.round.has_restrictions and moves):
+            return moves
+        # Lays come first and takes last, so that move is the likeliest to be restricted.
+        if is_plainly_allowed(self, moves[0 if self.board.phase is PLAY else -1]):
+            return moves
+        return tuple(apply_restrictions(self, moves))
 
     def unrestricted_moves(self) -> tuple[Move, ...]:
         """The moves that are allowed in themselves, whatever they would leave."""
@@ -76,7 +79,7 @@ class Turn(Mover):
     def fault(self, move: Move) -> Fault | None:
         """The first rule that a move breaks, or None if it is legal."""
         fault = self.own_fault(move)
-        if fault or not self.board.round.has_restrictions or type(move) in (Draw, Deal):
+        if fault or not self.board.round.has_restrictions or is_plainly_allowed(self, move):
             return fault
         return restriction_fault(self, move)
 
