@@ -31,13 +31,11 @@ NEEDS = {
 }
 
 
-def check_alone(name, preset, *, may_give_up=False):
+def check_alone(name, preset):
     rule = rules.ByRound([3, 5, 7], "3 4 5") if name == "ByRound" else getattr(rules, name)()
     variant = preset.replace(rules=[rule], **NEEDS.get(name, {}))
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        if may_give_up:
-            warnings.filterwarnings("ignore", "The search for a way to finish the turn gave up")
         if preset in CLASHES.get(name, []):
             with pytest.raises(AssertionError, match=rule.name):
                 check_variant(variant)
@@ -83,8 +81,7 @@ def test_the_shelf_is_drawn_from_only_when_asked(plain, variant):
 if __name__ == "__main__":
     for name in rules.__all__:
         for preset in PRESETS:
-            # The full check meets hands of over 40 cards, which are too large for this search.
-            check_alone(name, preset, may_give_up=name == "LaidOnlyToGoOut")
+            check_alone(name, preset)
         print(f"{name} is sound, and acts wherever it applies", flush=True)
     check_mixes(30)
     print("30 mixes are sound")
