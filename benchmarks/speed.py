@@ -146,10 +146,10 @@ def against_0_4_0(plays=None, names=(*PRESETS, "canasta", "hand_and_foot")):
     for play, name in itertools.product(plays or (matches, bot_play), names):
         loops = {package: play(table_of(package, name), package) for package in (queens, old)}
         interleave(loops, slices=20)  # To fill the caches.
-        # The median, as a full garbage collection lands on whichever loop happens to be running.
-        pairs = [interleave(loops, slices=5) for _ in range(21)]
-        ratio = statistics.median(rates[queens] / rates[old] for rates in pairs)
-        print(f"{play.__name__:10}{name:14}{ratio:6.2f} × 0.4.0")
+        gc.freeze()  # A full collection would land on whichever loop happened to be running.
+        rates = interleave(loops, slices=200)  # Long, as 0.4.0 spends its time on a few positions.
+        gc.unfreeze()
+        print(f"{play.__name__:10}{name:14}{rates[queens] / rates[old]:6.2f} × 0.4.0")
 
 
 def history(variant, length, seed=0):

@@ -78,6 +78,8 @@ class Turn(Mover):
 
     def fault(self, move: Move) -> Fault | None:
         """The first rule that a move breaks, or None if it is legal."""
+        if type(move) is Draw and self.board.phase is DRAW:  # The commonest move of all.
+            return None
         fault = self.own_fault(move)
         if fault or not self.board.round.has_restrictions or is_plainly_allowed(self, move):
             return fault

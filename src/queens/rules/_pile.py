@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from queens import Card, Draw, Move, Opening, PlayerView, RoundStart, Rule, Take, TakePile, TakeTop
+from queens import Card, Draw, Move, PlayerView, RoundStart, Rule, Take, TakePile, TakeTop
 from queens._model.cards import plural
 from queens._model.text import join_words
 from queens.demands import Demand, LayTopCard, PileWaits
@@ -52,7 +52,7 @@ class FrozenPile(Rule):
         if card := _freezing_card(view):
             what = "a wild" if variant.is_wild(card) else card
             return f"The pile holds {what}, so you need two natural cards to take it."
-        if self.until_opened and view.to_open[side] != Opening(0, 0):
+        if self.until_opened and not view.has_opened[side]:
             return "Your side has not opened, so you need two natural cards to take the pile."
         return None
 
