@@ -239,7 +239,7 @@ class Mover:
     @property
     def terms(self) -> Terms:
         """What house rules demand of its side."""
-        return self.board.round.terms[self.side]
+        return self.board.round.terms[self.rulebook.side_of[self.board.to_move]]
 
     @property
     def is_out(self) -> bool:

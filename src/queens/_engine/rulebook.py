@@ -45,6 +45,7 @@ class Rulebook:
     soft_rules: tuple[Rule, ...]
     look_ahead_rules: tuple[Rule, ...]
     has_refusals: bool  # Whether any house rule has one of the four methods that refuse.
+    rules_give_points: bool
     needs_search: bool
     remembers: bool
     without_rules: "Rulebook | None"  # The same options with no house rules. None if it has none.
@@ -86,10 +87,6 @@ class Rulebook:
     @property
     def rules_change_the_deal(self) -> bool:
         return bool(self.round_options_rules or self.points_to_open_rules or self.demands_rules)
-
-    @property
-    def rules_give_points(self) -> bool:
-        return bool(self.score_rules or self.score_set_rules)
 
     def wilds_in(self, cards: bytes) -> bytes:
         return cards.translate(None, self.naturals)
@@ -157,6 +154,7 @@ def _build_rulebook(variant: Variant, _rules_repr: str) -> Rulebook:
         refuse_take_rules=refuse_take_rules,
         demands_rules=rules_with(variant.rules, "demands"),
         has_refusals=bool(refuse_rules + refuse_set_rules + refuse_take_rules + refuse_out_rules),
+        rules_give_points=any(rules_with(variant.rules, name) for name in ("score", "score_set")),
         needs_search=bool(look_ahead_rules or refuse_out_rules),
         score_set_rules=rules_with(variant.rules, "score_set"),
         score_rules=rules_with(variant.rules, "score"),
