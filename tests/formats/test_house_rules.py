@@ -467,3 +467,12 @@ def test_threes_by_their_color():
     clean = read("3D 3H", "3C 3S", "3D = 100\n3H = 100")
     assert read("red threes", "Black Threes", "red threes = 100") == clean
     assert read('["red three"]', '["black 3s"]', '"red 3" = 100') == clean
+
+
+def test_a_color_joins_only_a_three():
+    @attrs.frozen
+    class Teams(Rule):
+        names: tuple[str, ...] = ()
+
+    variant = parse_house_rules("base = solo\nrules.teams.names = red blue black", rules=[Teams])
+    assert variant.rules == (Teams(("red", "blue", "black")),)

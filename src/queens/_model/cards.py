@@ -152,7 +152,8 @@ def words(text: str) -> list[str]:
     """Split at commas and spaces, keeping "queen of spades" and "red three" in one piece."""
     if len(text) > _MAX_TEXT_LENGTH:
         raise ParseError(f"{quoted(text)} is too long to be a list of cards or ranks.")
-    return re.findall(r"(?:red\s+|black\s+)?[^\s,]+(?:\s+of\s+[^\s,]+)?", text, re.IGNORECASE)
+    color = r"(?:red|black)\s+(?=(?:three|3)s?\b)"
+    return re.findall(rf"(?:{color})?[^\s,]+(?:\s+of\s+[^\s,]+)?", text, re.IGNORECASE)
 
 
 def card_words(text: str) -> list[str]:
