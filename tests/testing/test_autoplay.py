@@ -4,7 +4,8 @@ import pytest
 
 import queens as q
 from queens import testing
-from queens.testing._autoplay import STYLES, eager, holding_back, keeping
+from queens.testing._autoplay import STYLES, Budget, Scenario, eager, holding_back, keeping
+from queens.testing._snippets import GameSnippet
 from tests.helpers import MILLE, PARTNERSHIP, laying, position
 from tests.testing.test_strategies import examples
 
@@ -46,3 +47,10 @@ def test_kept_cards_go_only_when_nothing_else_can():
 
     assert choice("7C 7C 2C") == "discard 7C"
     assert choice("2C 2C") == "layoff 2C on 9"
+
+
+def test_the_code_for_a_scenario_rebuilds_its_deal():
+    scenario = Scenario(round_number=3, dealer=1, scores=(100, 250), seed=5, is_stacked=True)
+    *_, game = scenario.play(MILLE, Budget(4))
+    exec(repr(GameSnippet(game)), names := {})
+    assert names["state"] == game.state

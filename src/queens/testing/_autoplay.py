@@ -23,8 +23,8 @@ from queens._engine.scoring import winners
 from queens._model.codes import RANK_OF, RANKS, decode
 from queens._model.moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.persistent_list import PersistentList
-from queens._play.internals import board_of, turn_of
-from queens._play.state import GameState
+from queens._play.internals import board_of, position_of, turn_of
+from queens._play.state import GameState, state_at
 from queens.bots import Bot, HeuristicBot
 from queens.testing._snippets import nested_values
 
@@ -182,7 +182,9 @@ class Scenario(NamedTuple):
         deck = dealing.shuffled_deck(rulebook_for(variant), self.seed, self.round_number)
         if self.is_stacked:
             deck = _stack(deck, self.round(stacked_for or variant), random.Random(self.seed))
-        return GameState.new(variant, seed=self.seed, deck=decode(deck), **self.keywords())
+        dealt = GameState.new(variant, seed=self.seed, deck=decode(deck), **self.keywords())
+        # Not marked as a first deal, which a failure would print as just a variant and a seed.
+        return state_at(position_of(dealt))
 
     def round(self, variant: Variant) -> Round:
         return dealing.new_round(
