@@ -127,7 +127,7 @@ def _is_exceeded(variant: Variant, rule: Rule, key: str, value: int) -> bool:
     def terms(number: int) -> Terms:
         fields = {k: getattr(rule, one.attribute) for k, one in rule_fields(type(rule)).items()}
         alone = with_options(variant, rules=[type(rule)(**fields | {key: number})])
-        return round_terms(rulebook_for(alone), next(sample_starts(alone)))[0]
+        return round_terms(rulebook_for(alone), next(sample_starts(alone)), alone)[0]
 
     with suppress(Exception):  # The field may be no number, or the rule may refuse this one.
         now, more = terms(value), terms(value + 1)

@@ -53,7 +53,7 @@ def new_round(
     )
     variant, openings = round_options(match, start)
     rulebook = match if variant is match.variant else rulebook_for(variant)
-    terms = round_terms(match, attrs.evolve(start, variant=variant))
+    terms = round_terms(match, start, variant)
     return Round(match, rulebook, openings, terms, number, dealer, None, scores, results)
 
 
@@ -74,11 +74,12 @@ def round_options(
 
 
 def round_terms(
-    match: Rulebook, start: RoundStart, answers: list[Answer] | None = None
+    match: Rulebook, start: RoundStart, in_force: Variant, answers: list[Answer] | None = None
 ) -> tuple[Terms, ...]:
-    """By side, what house rules demand of it. `start` has the options of the round."""
+    """By side, what house rules demand of it. `in_force` has the options of the round."""
     if not match.demands_rules:
         return (NO_TERMS,) * match.side_count
+    start = attrs.evolve(start, variant=in_force)
     return tuple(
         terms_of(
             (rule, demand)

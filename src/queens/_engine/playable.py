@@ -56,7 +56,7 @@ def _check_rounds(match: Rulebook) -> None:
     for start in scoreless_starts(match):
         try:
             variant, _ = round_options(match, start)
-            round_terms(match, attrs.evolve(start, variant=variant))
+            round_terms(match, start, variant)
         except RuleError as error:
             hint = f" Fix that, or set max_rounds to {start.round_number - 1}."
             raise RuleError(f"{error}{hint * (start.round_number > 1)}") from error.__cause__

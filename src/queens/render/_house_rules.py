@@ -62,7 +62,7 @@ def _terms_by_round(match: Rulebook) -> dict[int, list[Terms]]:
     for start in sample_starts(match.variant):
         with suppress(RuleError):
             in_force, _ = round_options(match, start)
-            rounds[start.round_number] += round_terms(match, attrs.evolve(start, variant=in_force))
+            rounds[start.round_number] += round_terms(match, start, in_force)
     return rounds
 
 

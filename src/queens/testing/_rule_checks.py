@@ -14,7 +14,6 @@ from inspect import isfunction
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
-import attrs
 import hypothesis
 from hypothesis.errors import UnsatisfiedAssumption
 
@@ -294,7 +293,7 @@ def answers_about_deal(start: RoundStart) -> list[Answer]:
     answers: list[Answer] = []
     match = rulebook_for(start.variant)
     variant, _ = round_options(match, start, answers)
-    round_terms(match, attrs.evolve(start, variant=variant), answers)
+    round_terms(match, start, variant, answers)
     return answers
 
 
