@@ -14,7 +14,7 @@ from queens._engine.rulebook import JOKERS, Rulebook, rulebook_for
 from queens._engine.scoring import ending_of, scored_round, scoreless_rounds
 from queens._engine.solver import Goal, is_possible
 from queens._engine.tableau import NO_SETS, Shape, accepts_with_no_sets, set_fault
-from queens._engine.terms import Quota, Terms
+from queens._engine.terms import Quota, Terms, always_keeps_in
 from queens._model.cards import CARDS
 from queens._model.codes import JOKER, without
 from queens._model.errors import InvalidVariantError, RuleError
@@ -25,7 +25,6 @@ from queens._model.sets import BookKind, Opening
 from queens._variant.options import JokerRule
 from queens._variant.rule import RoundStart
 from queens._variant.variant import Variant, with_options
-from queens.demands import StayIn
 
 # Used in place of `target` and `max_rounds` where those are None.
 USUAL_TARGET, USUAL_ROUNDS = 2_000, 100
@@ -85,7 +84,7 @@ def can_anybody_go_out(variant: Variant) -> bool:
 
 
 def _can_go_out(rulebook: Rulebook, opening: Opening, terms: Terms) -> bool:
-    if any(demand == StayIn(demand.sentence) for demand in terms.stay_in):
+    if any(map(always_keeps_in, terms.stay_in)):
         return False
     deck = rulebook.without_aside(rulebook.deck).translate(None, terms.never_laid)
     # Books and the opening are asked about apart, which is far quicker.

@@ -37,6 +37,11 @@ def kind_of(shape: Shape) -> BookKind:
     return BookKind.DIRTY if shape.wilds else BookKind.CLEAN
 
 
+def always_keeps_in(demand: Demand) -> bool:
+    """Whether a demand bars going out in any turn, whatever the feet."""
+    return isinstance(demand, StayIn) and demand.before_turn is None and not demand.while_foot
+
+
 class Quota(NamedTuple):
     """How many books of one description a side needs to go out."""
 

@@ -15,7 +15,7 @@ from queens._engine.rule_calls import Objection, out_objection
 from queens._engine.rulebook import Rulebook
 from queens._engine.scoring import Ending, next_dealer, scored_round
 from queens._engine.tableau import card_sets, each_set, set_fault, shape_of, shapes_of
-from queens._engine.terms import books_lacking
+from queens._engine.terms import always_keeps_in, books_lacking
 from queens._engine.validation import is_opening_waived, spare_cards
 from queens._model.arguments import as_tuple, check_instance, one_for_each, require, seat_number
 from queens._model.cards import CARDS, Card, CardsLike, Rank, cards_text, plural
@@ -36,7 +36,7 @@ from queens._model.spoken_cards import (
 from queens._model.text import counted, join_words
 from queens._play.inputs import read_aside, read_hands, read_scores, read_sets
 from queens._variant.variant import Variant
-from queens.demands import Books, NeverLaid, OnlyToGoOut, StayIn
+from queens.demands import Books, NeverLaid, OnlyToGoOut
 
 
 class Entry(NamedTuple):
@@ -288,7 +288,7 @@ def _objection_to_going_out(round: Round, ending: Ending) -> Objection | None:
     for rule, demand in round.terms[side].demands:
         lacks_books = isinstance(demand, Books) and books_lacking(demand, shapes_of(rulebook, sets))
         # A pad knows neither the turn nor the feet.
-        if lacks_books or demand == StayIn(demand.sentence):
+        if lacks_books or always_keeps_in(demand):
             return Objection(rule, demand.sentence)
     return out_objection(rulebook.refuse_out_rules, card_sets(sets))
 

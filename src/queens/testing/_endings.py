@@ -68,14 +68,15 @@ def _last_turns(scenario: Scenario, variant: Variant, budget: Budget) -> Playthr
 
 def _before_the_others_feet(end: Game, scenario: Scenario) -> Iterator[Playthrough]:
     """The last turn again, as if no other seat had reached its foot."""
+    if not (size := end.state.variant.foot_size):
+        return
     while end.state.phase is not DRAW:
         end = end.undo()
     state = end.state
-    if size := state.variant.foot_size:
-        feet = replace_at((size,) * len(state.feet), state.to_move, len(state.feet[state.to_move]))
-        with suppress(QueensError):  # The stock may be too thin to give them feet.
-            start = Game(state.replace(feet=feet))
-            yield autoplay(start, scenario.style, scenario.seed, Budget(_LAST_MOVES), rounds=1)
+    feet = replace_at((size,) * len(state.feet), state.to_move, len(state.feet[state.to_move]))
+    with suppress(QueensError):  # The stock may be too thin to give them feet.
+        start = Game(state.replace(feet=feet))
+        yield autoplay(start, scenario.style, scenario.seed, Budget(_LAST_MOVES), rounds=1)
 
 
 def _other_ways_out(before: GameState, kind: type, rng: random.Random) -> Iterator[Playthrough]:

@@ -276,11 +276,11 @@ def answers_about_position(state: GameState) -> list[Answer]:
         for slot, naturals, wilds in dict.fromkeys(shapes):
             for rule in rulebook.refuse_set_rules:
                 ask(rule_calls.refuse_set, rule, rank_of(slot), naturals, wilds, answers=answers)
-    for way in {
-        way_of(rulebook, move): None for move in moves if isinstance(move, TakeTop | TakePile)
-    }:
-        for rule in rulebook.refuse_take_rules:
-            ask(rule_calls.refuse_take, rule, turn.spectator, turn.side, way, answers=answers)
+    if rulebook.refuse_take_rules:
+        takes = [move for move in moves if isinstance(move, TakeTop | TakePile)]
+        for way in dict.fromkeys(way_of(rulebook, take) for take in takes):
+            for rule in rulebook.refuse_take_rules:
+                ask(rule_calls.refuse_take, rule, turn.spectator, turn.side, way, answers=answers)
     if rulebook.refuse_out_rules:
         for sets in dict.fromkeys(filter(None, map(turn.sets_if_out, moves))):
             for rule in rulebook.refuse_out_rules:
