@@ -4,12 +4,15 @@
 """
 
 import inspect
+import io
 import re
+import sys
+from itertools import groupby
 from pathlib import Path
 
 import pytest
 
-from queens import Rank, Variant, rules
+from queens import Game, Rank, Variant, rules
 from queens._variant.options import OPTIONS, plain_options
 from queens._variant.presets import PRESETS
 from queens.cli._commands import lines_to_paste
@@ -27,30 +30,48 @@ def table(heading, rows):
 def cell(value):
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return ", ".join(value) if isinstance(value, list) else str(value)
+    return (", ".join(value) or "none") if isinstance(value, list) else str(value)
+
+
+def presets():
+    rows = [
+        [
+            f"`{name}`",
+            str(variant.hand_size),
+            f"{variant.target:,}",
+            f"in {variant.teams} teams" if variant.teams else "alone",
+            " and ".join(f"{rank.name.lower()}s" for rank in sorted(variant.wild_ranks)),
+        ]
+        for name, variant in zip(PRESETS, VARIANTS, strict=True)
+    ]
+    return table(["Preset", "Cards dealt", "Target", "Played", "Wild"], rows)
 
 
 def options():
-    rows = [
-        [f"`{name}`", *(cell(plain_options(v)[name]) for v in VARIANTS)]
+    cells = {
+        name: [cell(plain_options(variant)[name]) for variant in VARIANTS]
         for name in OPTIONS
         if name not in ("values", "rules")
-    ]
+    }
+    rows = [[f"`{name}`", *row] for name, row in cells.items() if len(set(row)) > 1]
     return table(["Option", *PRESETS], rows)
 
 
 def meanings():
+    defaults = plain_options(Variant()) | {"values": "below", "rules": []}
     rows = [
-        [f"`{name}`", " ".join(option.meaning.split()), option.kind.allowed]
+        [f"`{name}`", " ".join(option.meaning.split()), option.kind.allowed, cell(defaults[name])]
         for name, option in OPTIONS.items()
     ]
-    return table(["Option", "Meaning", "May be"], rows)
+    return table(["Option", "Meaning", "May be", "Default"], rows)
 
 
 def values():
     cards = sorted({card for variant in VARIANTS for card in variant.values.cards})
     rows = [[str(card), *(str(v.value(card)) for v in VARIANTS)] for card in cards]
-    rows += [[r.name.lower(), *(str(v.values.ranks[r]) for v in VARIANTS)] for r in reversed(Rank)]
+    for row, ranks in groupby(reversed(Rank), lambda r: [str(v.values.ranks[r]) for v in VARIANTS]):
+        highest, *lower = (rank.name.lower() for rank in ranks)
+        rows.append([f"{lower[-1]} to {highest}" if lower else highest, *row])
     return table(["Card", *PRESETS], rows)
 
 
@@ -72,7 +93,7 @@ def example(path):
 
 def current(page):
     def part(found):
-        tables = {"options": options, "meanings": meanings, "values": values, "shelf": shelf}
+        tables = {make.__name__: make for make in (presets, options, meanings, values, shelf)}
         text = tables[found[2]]() if found[2] in tables else example(found[2])
         return f"{found[1]}\n{text}\n{found[3]}"
 
@@ -104,6 +125,28 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_readme_opens_with_the_presets():
+    first_screen = "\n".join((ROOT / "README.md").read_text("utf-8").splitlines()[:24])
+    assert presets() in first_screen
+
+
+def test_the_defaults_are_those_of_partnership():
+    assert Variant() == Variant.partnership()
+
+
+def test_the_tutorial_ends_with_a_loop_that_a_person_can_play(capsys, monkeypatch):
+    tutorial = (ROOT / "docs/tutorial.md").read_text("utf-8")
+    names = {"__name__": "page"}
+    exec(re.findall(r"^```python\n(.*?)^```$", tutorial, re.M | re.S)[-1], names)
+    typed = "discard 3\ndraw\nmeld Q Q Q 2\ndiscard jack\n"
+    monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    with pytest.raises(EOFError):
+        names["play"](Game.new(Variant.solo(players=2), seed=1, dealer=1))
+    printed = capsys.readouterr().out
+    for line in ("You must draw", "Player melded QC QC QH.", "Player discarded JS.", "Bot drew"):
+        assert line in printed
 
 
 if __name__ == "__main__":
