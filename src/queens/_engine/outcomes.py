@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import lru_cache
 from itertools import accumulate, product
-from operator import ge
+from operator import ge, sub
 from typing import NamedTuple, TypeAlias
 
 from queens._engine.rulebook import Rulebook
@@ -32,6 +32,7 @@ class Counting(NamedTuple):
 
     rulebook: Rulebook
     wild_counts: tuple[int, ...]  # By stage, the most wilds that may be laid by its end.
+    new_wilds: tuple[int, ...]  # By stage, the most that may be laid in it.
     opening_stage: int
     quotas: tuple[Quota, ...]
     caps: Tally
@@ -96,8 +97,11 @@ def _ways(
             fewest = max(fewest, len(may) - counting.most_left)
         earlier, ways = ways, []
         for way, shape, naturals, wilds in earlier:
-            spare = len(may) - naturals, counting.wild_counts[stage] - wilds
-            for more in _growths(counting.rulebook, shape, *(0, 0) if stage < resting else spare):
+            spare_naturals = len(may) - naturals
+            spare_wilds = min(counting.wild_counts[stage] - wilds, counting.new_wilds[stage])
+            if stage < resting:
+                spare_naturals = spare_wilds = 0
+            for more in _growths(counting.rulebook, shape, spare_naturals, spare_wilds):
                 if naturals + more.naturals >= fewest:
                     totals = naturals + more.naturals, wilds + more.wilds
                     ways.append(((*way, more), more.shape, *totals))
@@ -109,26 +113,37 @@ def _outcome_of(
 ) -> Outcome:
     rulebook, opening_stage = counting.rulebook, counting.opening_stage
     counts = tuple(accumulate([growth.naturals for growth in way]))
-    laid, sets = best_cards(rulebook, stages, counts), _sets_after(way)
-    score = 0
-    if counting.is_scored:
-        score = rulebook.value(laid) + sum([set_points(rulebook, shape) for shape in sets])
+    left, points, value = _cards_tally(rulebook, stages, counts, opening_stage)
+    bonus, books = _sets_tally(rulebook, counting.quotas, _sets_after(way), counting.is_scored)
     opened_with = [shape for shape in _sets_after(way[: opening_stage + 1]) if shape.size >= 3]
-    tally = (
-        len(stages[-1][0]) - len(laid),
-        hidden,
-        len(opened_with) - (start.size >= 3),
-        rulebook.value(laid[: counts[opening_stage]]),
-        score,
-        *[quota.met_by(sets) for quota in counting.quotas],
-    )
+    new_sets = len(opened_with) - (1 if start.size >= 3 else 0)
+    tally = (left, hidden, new_sets, points, value + bonus if counting.is_scored else 0, *books)
     wilds = tuple(accumulate([growth.wilds for growth in way]))
     return tuple(map(min, tally, counting.caps)), _packed(wilds, counting.wild_counts)
 
 
-def _sets_after(way: tuple[Growth, ...]) -> list[Shape]:
+@lru_cache(maxsize=1 << 12)
+def _cards_tally(
+    rulebook: Rulebook, stages: Stages, counts: tuple[int, ...], opening_stage: int
+) -> tuple[int, int, int]:
+    """The cards left after so many are laid, their points for the opening, and their value."""
+    laid = best_cards(rulebook, stages, counts)
+    points = rulebook.value(laid[: counts[opening_stage]])
+    return len(stages[-1][0]) - len(laid), points, rulebook.value(laid)
+
+
+@lru_cache(maxsize=1 << 12)
+def _sets_tally(
+    rulebook: Rulebook, quotas: tuple[Quota, ...], sets: tuple[Shape, ...], is_scored: bool
+) -> tuple[int, list[int]]:
+    """What `score_set` gives for some sets, and how many of them count for each quota."""
+    bonus = sum([set_points(rulebook, shape) for shape in sets]) if is_scored else 0
+    return bonus, [quota.met_by(sets) for quota in quotas]
+
+
+def _sets_after(way: tuple[Growth, ...]) -> tuple[Shape, ...]:
     """The sets that a slot has closed in these stages, and then its open one."""
-    return [*[shape for growth in way for shape in growth.closed], way[-1].shape]
+    return (*[shape for growth in way for shape in growth.closed], way[-1].shape)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -162,21 +177,30 @@ def _next_shapes(rulebook: Rulebook, laid: Shape) -> list[Shape]:
     return [*grown, laid.plus(0, 1)] if room.takes_a_wild else grown
 
 
+class WildChoices(NamedTuple):
+    """The ways to lay the wilds of a goal. The first two fields are as in `Counting`."""
+
+    wild_counts: tuple[int, ...]
+    new_wilds: tuple[int, ...]
+    within_hand: int  # A bit for each packed count that is within `wild_counts`.
+    outcomes: tuple[Outcome, ...]  # What each count that the stages allow is worth.
+
+
 @lru_cache(maxsize=1 << 12)
-def wild_choices(
-    rulebook: Rulebook, wilds: Stages, opening_stage: int
-) -> tuple[tuple[int, ...], int, tuple[Outcome, ...]]:
-    """The wilds by stage; a bit for each packed count within those; what each count is worth."""
-    limits = tuple([len(may) for may, _ in wilds])
-    within_hand, choices = 0, []
-    for counts in product(*[range(limit + 1) for limit in limits]):
-        packed = _packed(counts, limits)
-        within_hand |= 1 << packed
-        if all(count >= len(must) for count, (_, must) in zip(counts, wilds, strict=True)):
-            laid = best_cards(rulebook, wilds, counts)
-            points = rulebook.value(laid[: counts[opening_stage]])
-            choices.append(((limits[-1] - counts[-1], 0, 0, points, rulebook.value(laid)), packed))
-    return limits, within_hand, tuple(choices)
+def wild_choices(rulebook: Rulebook, wilds: Stages, opening_stage: int) -> WildChoices:
+    most = tuple([len(may) for may, _ in wilds])
+    fewest = [len(must) for _, must in wilds]
+    within_hand = digit = 1
+    for limit in reversed(most):
+        within_hand = sum([within_hand << (count * digit) for count in range(limit + 1)])
+        digit *= 2 * limit + 1
+    choices = []
+    for counts in product(*[range(low, high + 1) for low, high in zip(fewest, most, strict=True)]):
+        if list(counts) == sorted(counts):
+            left, points, value = _cards_tally(rulebook, wilds, counts, opening_stage)
+            choices.append(((left, 0, 0, points, value), _packed(counts, most)))
+    new_wilds = tuple(map(sub, most, [0, *fewest]))
+    return WildChoices(most, new_wilds, within_hand, tuple(choices))
 
 
 def _packed(counts: tuple[int, ...], limits: tuple[int, ...]) -> int:

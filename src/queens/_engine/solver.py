@@ -128,10 +128,13 @@ class _Fold:
         books = _books_to_make(goal) if goal.quotas else ()
         self.caps = (left_cap, UNLIMITED, goal.new_sets, goal.points, UNLIMITED, *books)
         wilds = _only(goal.stages, equivalents, rulebook.naturals)
-        wild_counts, within_hand, self.choices = wild_choices(rulebook, wilds, goal.opening_stage)
+        wild_counts, new_wilds, within_hand, self.choices = wild_choices(
+            rulebook, wilds, goal.opening_stage
+        )
         counting = Counting(
             rulebook,
             wild_counts,
+            new_wilds,
             goal.opening_stage,
             goal.quotas,
             # For more cache hits, a slot's points are capped only when they are added up.
