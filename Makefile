@@ -77,6 +77,7 @@ mutants: $(VENV)/.mutants
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed
+	$(BIN)/python -m benchmarks.calls
 
 search: $(VENV)/.test
 	$(BIN)/python -m benchmarks.search

@@ -4,9 +4,7 @@ A shared machine drifts, so every figure is CPU time, taken in short slices that
 the slices of whatever it is compared with.
 """
 
-import collections
 import compileall
-import contextlib
 import functools
 import gc
 import importlib
@@ -325,46 +323,6 @@ def slowest_decisions():
         print(f"{name:20} {worst:.2f} s")
 
 
-def hands_of_sixty(variant, count):
-    """Random hands, and hands that hold every wild. Each also comes as a pile about to be taken."""
-    rng = random.Random(0)
-    deck = [card for card in variant.deck() if card not in variant.aside_cards]
-    wilds = [card for card in deck if variant.is_wild(card)]
-    for number in range(count):
-        rng.shuffle(deck)
-        naturals = [card for card in deck if not variant.is_wild(card)]
-        cards = (wilds + naturals)[:60] if number % 2 else deck[:60]
-        rng.shuffle(cards)
-        others, seed = [1] * (variant.players - 1), rng.getrandbits(32)
-        yield GameState.arrange(variant, hands=[cards, *others], phase="play", seed=seed)
-        yield GameState.arrange(variant, hands=[cards[:40], *others], pile=cards[40:], seed=seed)
-
-
-def seconds_for(function, *arguments):
-    """The garbage collector's pauses are left out, as they depend on the rest of the program."""
-    gc.disable()
-    start = time.process_time()
-    with contextlib.suppress(queens.IllegalMoveError):
-        function(*arguments)
-    seconds = time.process_time() - start
-    gc.enable()
-    return seconds
-
-
-def large_hands():
-    for name in ("canasta", "hand_and_foot"):
-        worst = collections.defaultdict(float)
-        for state in hands_of_sixty(table_of(queens, name), 100):
-            worst["legal_moves"] = max(worst["legal_moves"], seconds_for(state.legal_moves))
-            if state.phase is Phase.DRAW:
-                state = state.apply(state.legal_moves()[-1])
-                worst["legal_moves"] = max(worst["legal_moves"], seconds_for(state.legal_moves))
-            view = state.view(0)
-            for cards in (view.hand, [card for card in view.hand if card.rank is not Rank.THREE]):
-                worst["plan_lay"] = max(worst["plan_lay"], seconds_for(view.plan_lay, cards))
-        print(name, *(f"{call} {1000 * seconds:.0f} ms" for call, seconds in worst.items()))
-
-
 def long_histories():
     """Nobody lays, so the round goes on. The two start at one position, with different pasts."""
     variant = PRESETS["partnership"].replace(
@@ -668,7 +626,6 @@ PARTS = [
     with_rules,
     looking_and_remembering,
     slowest_decisions,
-    large_hands,
     long_histories,
     openings,
     feet_and_closed_sets,
