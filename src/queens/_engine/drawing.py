@@ -118,15 +118,15 @@ def can_reshuffle(board: Board) -> bool:
     return round.reshuffled < round.rulebook.variant.reshuffles and len(board.pile) >= 2
 
 
-def cards_drawn(mover: Mover) -> int:
-    return min(mover.stock_size, mover.rulebook.variant.draw_count)
+def draw_size(board: Board) -> int:
+    """How many cards a draw gives, if the stock has them. Nothing else works that out."""
+    return board.round.rulebook.variant.draw_count
 
 
 def turns_left(mover: Mover) -> int:
     """How many more turns the round can be counted on to last, if nobody goes out."""
-    variant = mover.rulebook.variant
-    turns = variant.turn_limit - mover.board.turns_played - 1
-    draws_left = ceil(mover.stock_size / variant.draw_count)
+    turns = mover.rulebook.variant.turn_limit - mover.board.turns_played - 1
+    draws_left = ceil(mover.stock_size / draw_size(mover.board))
     return turns if can_reshuffle(mover.board) else min(turns, draws_left)
 
 

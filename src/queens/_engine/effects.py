@@ -10,7 +10,7 @@ import attrs
 
 from queens._engine.board import DRAW, PLAY, Board, Position
 from queens._engine.dealing import deal_next, log_draw
-from queens._engine.drawing import can_reshuffle
+from queens._engine.drawing import can_reshuffle, draw_size
 from queens._engine.opening import cards_taken_back
 from queens._engine.rulebook import JOKERS, rank_of
 from queens._engine.scoring import ending_of, scored_board
@@ -135,7 +135,8 @@ def _draw(position: Position, log: EventLog | None) -> Position:
             return position
         position = _reshuffle(position, log)
     board, seat = position.board, position.board.to_move
-    hand, cards = position.hands[seat], position.stock[: board.round.rulebook.variant.draw_count]
+    hand = position.hands[seat]
+    cards = position.stock[: draw_size(board)]
     for card in cards:
         hand = insert_card(hand, card)
     if log:

@@ -7,7 +7,7 @@ from queens._engine.board import DRAW, GAME_OVER, PLAY, ROUND_OVER, Board, Mover
 from queens._engine.discarding import discard_fault, discards
 from queens._engine.drawing import (
     can_reshuffle,
-    cards_drawn,
+    draw_size,
     draws,
     take_pile_fault,
     take_top_fault,
@@ -203,7 +203,7 @@ class Turn(Mover):
         # The cards to lay aside that are neither face up nor in a foot must be in the stock.
         unseen = len(rulebook.aside_in(rulebook.deck)) - len(rulebook.aside_in(board.face_up()))
         most_kept = self.stock_size - max(0, unseen - sum(board.foot_sizes))
-        return not most_kept or most_kept < cards_drawn(self)
+        return not most_kept or most_kept < min(self.stock_size, draw_size(board))
 
     def can_empty_hand(self) -> bool:
         """After the draw, whether the options and demands let the seat go out or reach its foot."""

@@ -13,7 +13,7 @@ from random import Random
 from typing import TypeAlias, final
 
 from queens._engine.board import DRAW, PLAY
-from queens._engine.drawing import turns_left, ways_to_take_pile
+from queens._engine.drawing import draw_size, turns_left, ways_to_take_pile
 from queens._engine.rulebook import JOKERS, WILD_SET
 from queens._engine.search import lay_cost
 from queens._engine.tableau import is_natural
@@ -177,7 +177,7 @@ def _wants_top(turn: Turn, deck: DeckFacts) -> bool:
     plan = lay_naturals(Plan(after_taking))
     if top in rulebook.wilds:
         return bool(rulebook.naturals_in(plan.turn.hand)) or would_lay_top(turn, deck, plan)
-    worth_of_draw = _TOP_WORTH_A_DRAW * deck.average_value * rulebook.variant.draw_count
+    worth_of_draw = _TOP_WORTH_A_DRAW * deck.average_value * draw_size(turn.board)
     is_valuable = deck.highest_value[slot] >= worth_of_draw
     # A pair is usually kept in order to take the pile. If the pile cannot be taken, meld it.
     makes_set = not rulebook.has_take_pile and not fits_a_set

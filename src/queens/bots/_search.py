@@ -10,6 +10,7 @@ from math import sqrt
 from typing import final
 
 from queens._engine.board import DRAW, PLAY, Position
+from queens._engine.drawing import draw_size
 from queens._engine.effects import play
 from queens._engine.scoring import ending_of, scored_round
 from queens._engine.tableau import each_set
@@ -257,7 +258,7 @@ def play_out(position: Position, line: Line, deck: DeckFacts, tie_breaks: TieBre
             break
         if isinstance(line[0], TakeTop | TakePile):
             # Skip the cards that were not drawn, so that later turns draw the same in every line.
-            stock, count = position.stock, board.round.rulebook.variant.draw_count
+            stock, count = position.stock, draw_size(board)
             position = position._replace(stock=stock[count:] + stock[:count])
         turn = turn_of(state_at(position))
         line = heuristic_line(turn, deck, tie_breaks)
