@@ -83,11 +83,14 @@ class Round:
 
     @without_rules.default
     def _without_rules(self) -> "Round | None":
-        match, rulebook = self.match_rulebook.without_rules, self.rulebook.without_rules
-        if not (match and rulebook):
+        if not self.rulebook.variant.rules:
             return None
-        terms = tuple(terms.without(terms.limits) for terms in self.terms)
-        return attrs.evolve(self, match_rulebook=match, rulebook=rulebook, terms=terms)
+        return attrs.evolve(
+            self,
+            match_rulebook=self.match_rulebook.options_only,
+            rulebook=self.rulebook.options_only,
+            terms=tuple(terms.without(terms.limits) for terms in self.terms),
+        )
 
 
 class Board(NamedTuple):

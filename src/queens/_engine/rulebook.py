@@ -48,7 +48,6 @@ class Rulebook:
     rules_give_points: bool
     needs_search: bool
     remembers: bool
-    without_rules: "Rulebook | None"  # The same options with no house rules. None if it has none.
     side_count: int
     side_of: tuple[int, ...]  # by seat
     # The options that are enums, as flags, which are quicker to test.
@@ -79,10 +78,11 @@ class Rulebook:
     other_cards: tuple[bytes, ...]
     other_naturals: tuple[bytes, ...]
     no_use_for_pile: tuple[bytes, ...]
+    options_only: "Rulebook" = attrs.field(init=False, repr=False)  # With no house rules.
 
-    @property
-    def options_only(self) -> "Rulebook":
-        return self.without_rules or self
+    @options_only.default
+    def _options_only(self) -> "Rulebook":
+        return rulebook_for(with_options(self.variant, rules=())) if self.variant.rules else self
 
     @property
     def rules_change_the_deal(self) -> bool:
@@ -159,7 +159,6 @@ def _build_rulebook(variant: Variant, _rules_repr: str) -> Rulebook:
         score_set_rules=rules_with(variant.rules, "score_set"),
         score_rules=rules_with(variant.rules, "score"),
         winners_rules=rules_with(variant.rules, "winners"),
-        without_rules=rulebook_for(with_options(variant, rules=())) if variant.rules else None,
         round_options_rules=rules_with(variant.rules, "round_options"),
         points_to_open_rules=rules_with(variant.rules, "points_to_open"),
         next_dealer_rules=rules_with(variant.rules, "next_dealer"),
