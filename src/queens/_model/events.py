@@ -4,8 +4,8 @@ The engine adds them to an `EventLog`, in `effects.py` and `dealing.py`.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, final
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, ParamSpec, final
 
 import attrs
 
@@ -16,12 +16,15 @@ from queens._model.text import Names, join_words, seat_name, side_name
 if TYPE_CHECKING:
     from queens import PlayerView
 
+P = ParamSpec("P")
+
 
 @attrs.frozen(kw_only=True)
 class Event(ABC):
     """The base of all events. Later releases may add kinds, so skip those that you do not know."""
 
-    move_number: int
+    # It is required. Type checkers are shown a default, so that `EventLog.add` can fill it in.
+    move_number: int = 0 if TYPE_CHECKING else attrs.field()
     """The move that caused this, counted from 1; 0 for what came before the first move."""
 
     @abstractmethod
@@ -338,5 +341,6 @@ class EventLog:
         self.move_number = move_number  # Of the move that is being played.
         self.events: list[Event] = []
 
-    def add(self, kind: type[Event], **fields: Any) -> None:
-        self.events.append(kind(move_number=self.move_number, **fields))
+    def add(self, kind: Callable[P, Event], *args: P.args, **fields: P.kwargs) -> None:
+        fields["move_number"] = self.move_number
+        self.events.append(kind(*args, **fields))
