@@ -29,6 +29,6 @@ def play(game: Game) -> None:
 
 if __name__ == "__main__":
     try:
-        play(Game.new(Variant.mille()))
+        play(Game.new(Variant.solo(players=2)))
     except (EOFError, KeyboardInterrupt):
         print("\nGoodbye.")
