@@ -41,7 +41,7 @@ CONTESTS = {
         SearchBot, HeuristicBot, {"solo": 12, "bank": 16, "partnership": 20, "mille": 40}
     ),
     "search_relatives": Contest(
-        SearchBot, HeuristicBot, {"canasta": 20, "hand_and_foot": 6}, max_rounds=1
+        SearchBot, HeuristicBot, {"canasta": 400, "hand_and_foot": 30}, max_rounds=1
     ),
 }
 
