@@ -10,6 +10,7 @@ import pytest
 
 from queens import Game, Variant, tables
 from tests.helpers import spelt
+from tests.recorded import of_recorded_kinds
 
 FOLDER = Path(__file__).with_name("playthroughs")
 PRESETS = ["solo", "bank", "partnership", "mille"]
@@ -29,13 +30,14 @@ def pick(moves, number):
 
 def playthrough(name):
     game = Game.new(VARIANTS[name], seed=2026)
-    lines = [repr(game.state.variant), *map(str, game.events(None))]
+    lines = [repr(game.state.variant), *map(str, of_recorded_kinds(game.events(None)))]
     while not game.state.is_over:
         state, number = game.state, len(game.moves)
         moves = state.legal_moves()
         digest = hashlib.sha256(", ".join(map(str, moves)).encode()).hexdigest()[:6]
         game = game.apply(pick(moves, number))
-        told = " ".join(str(e) for e in game.events(state.to_move, since=number) if e.move_number)
+        events = of_recorded_kinds(game.events(state.to_move, since=number))
+        told = " ".join(str(event) for event in events if event.move_number)
         lines.append(f"{spelt(state.hands[state.to_move])} | {len(moves)} moves {digest} | {told}")
     return "\n".join(lines) + "\n"
 

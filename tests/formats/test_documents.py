@@ -33,6 +33,7 @@ from queens.formats._text import MAX_SIZE, decoded
 from queens.rules import HeldPenalty
 from queens.testing import games
 from tests.helpers import MILLE, position, spelt
+from tests.recorded import of_recorded_kinds
 
 FROZEN = Path(__file__).with_name("frozen") / "v1"
 CLASSES = {
@@ -81,7 +82,7 @@ def test_the_frozen_files_keep_their_future():
     game, state = from_dict(SAVED["game"], Game), from_dict(SAVED["state"], GameState)
     events = from_dict(SAVED["events"], list[Event])
     assert len(set(map(type, events))) == 16  # Every kind that the first release had.
-    assert list(game.events(1)) == events[:-1]
+    assert list(of_recorded_kinds(game.events(1))) == events[:-1]
     assert game.state.is_over
     while game.moves and game.state != state:
         game = game.undo()

@@ -9,6 +9,7 @@ from queens.formats import dumps, load_variant, loads, to_dict
 from queens.rules import BookBonus, BooksToGoOut, ByRound, ConcealedBonus, LoserDeals, StopCards
 from tests.formats.test_documents import CLASSES, FROZEN, VALIDATORS, without_answers
 from tests.helpers import refusal
+from tests.recorded import of_recorded_kinds
 
 HOUSE = Variant.partnership().replace(
     draw_count=2,
@@ -61,7 +62,7 @@ def test_the_game_is_played_as_it_was():
     game = saved("game")
     assert (game.state.match_variant, game.state.scores) == (HOUSE, (1690, 1505))
     assert TakePile() in game.moves
-    assert game.events(1) == saved("events")
+    assert of_recorded_kinds(game.events(1)) == saved("events")
 
 
 def test_the_state_keeps_its_round_its_history_and_its_future():

@@ -9,6 +9,7 @@ from queens import LaidAside, Pass, Rank, UpcardCovered, tables
 from queens.formats import dumps, load_variant, loads
 from queens.rules import BooksToGoOut, ConcealedBonus, HeldPenalty
 from tests.formats.test_documents import CLASSES, FROZEN, VALIDATORS, without_answers
+from tests.recorded import of_recorded_kinds
 
 FOLDER = FROZEN / "0.4.0"
 NAMES = [
@@ -54,7 +55,7 @@ def test_the_house_rules_change_drop_and_repeat_rules():
 def test_canasta_is_dealt_and_scored_as_it_was():
     game, events = saved("canasta_game"), saved("canasta_events")
     assert {LaidAside, UpcardCovered} <= set(map(type, events))
-    assert game.events(0)[: len(events)] == events
+    assert of_recorded_kinds(game.events(0))[: len(events)] == events
     assert game.state.scores == (115 - 130 + 200, 380 - 75 + 100 + 100 + 300)
 
 
@@ -68,7 +69,7 @@ def test_the_state_keeps_its_feet_its_closed_sets_and_its_future():
     assert [len(laid.cards) for laid in state.sets[0] if laid.rank is Rank.EIGHT] == [7, 6]
     assert state.view(state.to_move) == saved("hand_and_foot_view")
     events = saved("hand_and_foot_events")
-    assert game.events(0)[: len(events)] == events
+    assert of_recorded_kinds(game.events(0))[: len(events)] == events
     for move in game.moves[75:]:
         state = state.apply(move)
     assert (state, state.scores) == (game.state, (3810, 4750))
