@@ -50,8 +50,11 @@ class PathError(ValueError):
     """Wraps an error with its path, such as ".hands[2]". Each level of the data adds a step."""
 
     def __init__(self, step: str, error: BaseException) -> None:
-        self.path: str = step + error.path if isinstance(error, PathError) else step
-        self.error: BaseException = error.error if isinstance(error, PathError) else error
+        self.path: str = step
+        self.error: BaseException = error
+        if isinstance(error, PathError):
+            self.path += error.path
+            self.error = error.error
 
 
 def with_location(location: str, error: BaseException) -> BaseException:
@@ -72,9 +75,11 @@ def _read_scalar(data: Any, cls: Any) -> Any:
         return cls(data if type(data) is int else expect(data, str))
     if cls is float and isinstance(data, float) and math.isfinite(data):
         return float(data)
-    if cls in (int, float) and abs(expect(data, int)) > MAX_NUMBER:
+    if cls not in (int, float):
+        return expect(data, cls)
+    if abs(expect(data, int)) > MAX_NUMBER:
         raise ParseError(f"{quoted(data)} is too large.")
-    return float(data) if cls is float else expect(data, cls)
+    return cls(data)
 
 
 def _write_scalar(value: Any) -> Any:

@@ -31,7 +31,7 @@ from queens._variant.variant import Variant
 from queens.formats import _layouts as layouts
 from queens.formats import _rules
 from queens.formats._converter import VERSION_HINT, PathError, converter, expect, with_location
-from queens.formats._layouts import MAX_MOVES, check_move_count
+from queens.formats._layouts import MAX_MOVES, check_move_count, required_keys
 from queens.formats._rules import RuleClasses, RulesByName
 from queens.formats._text import MAX_SIZE, decoded, read_json, start_clock
 
@@ -39,7 +39,6 @@ VERSION = 1
 
 T = TypeVar("T")
 ReadHook = Callable[[Any, Any], Any]  # Takes the data and the type to read.
-Conversion = Callable[[Any], Any]
 Saveable = (
     Variant
     | GameState
@@ -78,7 +77,6 @@ CONTENT_TYPES: dict[str, type] = {
 
 attrs.resolve_types(Resumed, {"PlayerView": PlayerView})  # Its module cannot import that class.
 EVENT_TYPES = {snake_case(kind.__name__): kind for kind in KINDS}
-_EVENT_TYPE_NAMES = {kind: name for name, kind in EVENT_TYPES.items()}
 
 # The rule classes that the caller allows. cattrs cannot pass extra arguments to its hooks.
 _rule_classes: ContextVar[RulesByName] = ContextVar("rule_classes")
@@ -93,11 +91,10 @@ def to_dict(obj: Saveable) -> dict[str, Any]:
     """
     content: object = obj
     if isinstance(obj, tuple | list) and all(isinstance(item, Event) for item in obj):
-        kind, content = "events", _Events(tuple(obj))
+        content = _Events(tuple(obj))
     elif isinstance(obj, Move):
-        kind, content = "move", _OneMove(obj)
-    else:
-        kind = document_kind(type(obj))
+        content = _OneMove(obj)
+    kind = document_kind(type(content))
     return {"kind": kind, "version": VERSION, **converter.unstructure(content, CONTENT_TYPES[kind])}
 
 
@@ -125,8 +122,9 @@ def from_dict(
     Raises:
         QueensError: The data is malformed, or breaks a rule. The message says where and why.
     """
-    kind, fields = document_kind(cls), dict(expect(data, dict))
-    version, saved_kind = fields.pop("version", None), fields.pop("kind", None)
+    kind = document_kind(cls)
+    fields = dict(expect(data, dict))
+    version = fields.pop("version", None)
     if not isinstance(fields.pop("meta", {}), dict):  # Programs keep their own data there.
         raise ParseError("meta: Expected an object.")
     if type(version) is not int or version < 1:
@@ -136,7 +134,7 @@ def from_dict(
             f"version: This is format version {quoted(version)}, and this release reads up to "
             f"{VERSION}. Upgrade queens-cards."
         )
-    if saved_kind != kind:
+    if (saved_kind := fields.pop("kind", None)) != kind:
         raise ParseError(f"kind: Expected {kind!r}, not {quoted(saved_kind)}.")
     whole_number("max_moves", max_moves, 0, MAX_MOVES)
     if kind == "game" and isinstance(moves := fields.get("moves"), list):
@@ -219,16 +217,6 @@ def _read_content(data: object, cls: Any, rules: RulesByName) -> Any:
         _rule_classes.reset(token)
 
 
-def required_keys(cls: Any) -> list[str]:
-    """The keys that every saved object of this class has.
-
-    Keys that were added after the first release are written only if they differ from their default.
-    """
-    if cls is Variant:
-        return [name for name, option in OPTIONS.items() if not option.since]
-    return [field.name for field in attrs.fields(cls) if field.default is attrs.NOTHING]
-
-
 def _expect_keys(data: Any, keys: Collection[str], required: list[str]) -> dict[str, Any]:
     for key in expect(data, dict):
         if key not in keys:
@@ -248,7 +236,8 @@ def _object_reader(cls: type) -> ReadHook:
         try:
             return read(_expect_keys(data, keys, required), cls)
         except cattrs.ClassValidationError as errors:
-            [(error, note), *_], _ = errors.group_exceptions()
+            by_field, _others = errors.group_exceptions()
+            error, note = by_field[0]
             raise PathError(f".{note.name}", error) from None
 
     return hook
@@ -276,9 +265,10 @@ def _read_variant(data: Any, _: Any) -> Variant:
 
 def _write_variant(variant: Variant) -> dict[str, Any]:
     rules = [{"name": rule.name, "fields": _rules.write_fields(rule)} for rule in variant.rules]
+    options = plain_options(variant) | {"rules": rules}
     return {
         name: value
-        for name, value in (plain_options(variant) | {"rules": rules}).items()
+        for name, value in options.items()
         if not OPTIONS[name].since or getattr(variant, name) != OPTIONS[name].default
     }
 
@@ -301,21 +291,21 @@ def _write_details(details: dict[str, Any]) -> dict[str, Any]:
 
 
 def _read_move(data: Any, cls: Any) -> Move | None:
-    return None if data is None and cls != Move else parse_move(expect(data, str))
-
-
-def _read_event_type(data: Any) -> type:
-    if expect(data, str) not in EVENT_TYPES:
-        raise ParseError(f"{quoted(data)} is unknown. {suggestion(data, EVENT_TYPES)}")
-    return EVENT_TYPES[data]
+    if data is None and cls == Move | None:
+        return None
+    return parse_move(expect(data, str))
 
 
 def _read_event(data: Any, _: Any) -> Any:
     fields = dict(expect(data, dict))
     try:
-        kind = _read_event_type(fields.pop("type", None))
+        type_name = expect(fields.pop("type", None), str)
+        if type_name not in EVENT_TYPES:
+            hint = suggestion(type_name, EVENT_TYPES)
+            raise ParseError(f"{quoted(type_name)} is unknown. {hint}")
     except ParseError as error:
         raise PathError(".type", error) from None
+    kind = EVENT_TYPES[type_name]
     fields.pop("text", None)  # The sentence is for display, and a later release may reword it.
     event: Any = converter.structure(fields, kind)
     for name, value in fields.items():
@@ -331,13 +321,13 @@ def _read_event(data: Any, _: Any) -> Any:
 
 
 def _write_event(event: Event) -> dict[str, Any]:
-    if type(event) not in _EVENT_TYPE_NAMES:
+    if type(event) not in KINDS:
         raise QueensError(f"There is no format for your own kind of event, {type(event).__name__}.")
     fields = converter.unstructure(event, type(event))
-    return {"type": _EVENT_TYPE_NAMES[type(event)], **fields, "text": str(event)}
+    return {"type": snake_case(type(event).__name__), **fields, "text": str(event)}
 
 
-def _register(cls: Any, write: Conversion, read: ReadHook) -> None:
+def _register(cls: Any, write: Callable[[Any], Any], read: ReadHook) -> None:
     # Match by equality, as registering the class itself would catch its subclasses too.
     converter.register_unstructure_hook_func(lambda other: other == cls, write)
     converter.register_structure_hook_func(lambda other: other == cls, read)

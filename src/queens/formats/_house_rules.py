@@ -68,7 +68,7 @@ def parse_house_rules(text: str | bytes, *changes: str, rules: RuleClasses = ())
 
 
 def _variant_of(layers: list[dict[str, Any]], classes: RulesByName) -> Variant:
-    options = {name: value for layer in layers for name, value in layer.items()}
+    options = _merge_options(layers)
     if "base" not in options:
         raise InvalidVariantError(
             f'base is missing. Start with a line like base = "partnership", naming one of '
@@ -79,17 +79,22 @@ def _variant_of(layers: list[dict[str, Any]], classes: RulesByName) -> Variant:
     options["values"] = Variant().values
     for layer in (base, *layers):
         options["values"] = with_changes(options["values"], layer.get("values", {}))
-    options["rules"] = build_rules(_merge_rules([base, *layers], classes), classes, interpret_field)
+    options["rules"] = _merge_rules([base, *layers], classes)
     # Apply all the options at once, as some are valid only together: ten players need a third deck.
-    variant = Variant(**{**base, **options})
+    variant = Variant(**base | options)
+    # Refuse any change that the layers before it keep from acting, unless a later one overrides it.
     for count, layer in enumerate(layers):
         earlier = [base, *layers[:count]]
-        before = {name: value for one in earlier for name, value in one.items()} | {"rules": ()}
+        before = _merge_options(earlier) | {"rules": ()}
         with suppress(QueensError):  # A rule may get some of its fields only from a later layer.
-            before["rules"] = build_rules(_merge_rules(earlier, classes), classes, interpret_field)
+            before["rules"] = _merge_rules(earlier, classes)
         overridden = {name for later in layers[count + 1 :] for name in _settings_in(later)}
         check_change(before, variant, _settings_in(layer) - overridden)
     return variant
+
+
+def _merge_options(layers: list[dict[str, Any]]) -> dict[str, Any]:
+    return {name: value for layer in layers for name, value in layer.items()}
 
 
 def _settings_in(layer: dict[str, Any]) -> set[str]:
@@ -123,7 +128,7 @@ def _from_preset(variant: Variant) -> str:
     base, changes = nearest_preset(variant)
     # A preset's teams depend on the number of players, so compare with its teams for this number.
     teams = preset_options(base, variant.players).get("teams", Variant().teams)
-    if (None if teams == variant.players else teams) == variant.teams:
+    if (teams or variant.players) == variant.side_count:
         changes.pop("teams", None)
     else:
         changes["teams"] = variant.teams
@@ -133,9 +138,7 @@ def _from_preset(variant: Variant) -> str:
 def _from_table(variant: Variant, name: str) -> str:
     table = tables.named(name, variant.players)
     old, new = _headings(table), _headings(variant)
-    rules: dict[str, dict[str, Any] | None] = {
-        heading: None for heading in old if heading not in new
-    }
+    rules: dict[str, Any] = {heading: None for heading in old if heading not in new}
     for heading, fields in _rules_to_write(variant).items():
         if heading not in old:
             rules[heading] = fields
@@ -224,14 +227,13 @@ def _is_saved_document(data: dict[str, Any]) -> bool:
     return is_marked and "base" not in data
 
 
-def _merge_rules(
-    layers: list[dict[str, Any]], classes: RulesByName
-) -> list[tuple[str, dict[str, Any]]]:
-    """The name and fields of each rule that is in play after all the layers are applied."""
+def _merge_rules(layers: list[dict[str, Any]], classes: RulesByName) -> list[Rule]:
+    """The rules that are in play after all the layers are applied."""
     wanted: dict[str, dict[str, Any]] = {}
     seen = {name for layer in layers for name in layer.get("rules", {})}
     # A numbered rule needs a first one, or "win_by_200" would be win_by with its default margin.
-    real = {name: first if (first := class_name(name, classes)) in seen else name for name in seen}
+    real = {name: class_name(name, classes) for name in seen}
+    real |= {name: name for name in seen if real[name] not in seen}
     for named in (layer.get("rules", {}) for layer in layers):
         # A list of names replaces the rules in play. Those that stay keep their fields.
         if isinstance(named, list):
@@ -242,7 +244,8 @@ def _merge_rules(
                 wanted.pop(name, None)
             else:
                 wanted[name] = wanted.get(name, {}) | (fields or {})
-    return [(real[name], fields) for name, fields in wanted.items()]
+    in_play = [(real[name], fields) for name, fields in wanted.items()]
+    return build_rules(in_play, classes, interpret_field)
 
 
 def _toml_line(key: str, value: object) -> str:

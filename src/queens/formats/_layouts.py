@@ -19,7 +19,7 @@ from queens._engine.standing import rules_give_answers
 from queens._engine.tableau import tableau_with
 from queens._engine.validation import check_history, check_position, spare_cards
 from queens._model.arguments import one_for_each, require, require_number
-from queens._model.cards import Card
+from queens._model.cards import CARDS, Card
 from queens._model.codes import code_of, decode, encode
 from queens._model.errors import InvalidStateError, ParseError, QueensError, warn
 from queens._model.history import Played
@@ -37,6 +37,7 @@ from queens._play.pad_entries import Entry
 from queens._play.public_fields import PublicFields
 from queens._play.score_pad import ScorePad
 from queens._play.state import GameState, PlayerView, state_at, view_at
+from queens._variant.options import OPTIONS
 from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.formats._converter import with_location
@@ -162,63 +163,56 @@ class ViewRecord(PublicRecord):
 
 
 def _record_state(state: GameState) -> StateRecord:
-    prelude = None
-    if first_deal := first_deal_of(state):
-        cuts = tuple(CutRecord(seat, *decode([card])) for seat, card in first_deal.cuts)
-        replacements = tuple(
-            ReplacementRecord(seat, *decode(cards)) for seat, *cards in first_deal.replacements
-        )
-        prelude = PreludeRecord(cuts, decode(first_deal.buried), replacements)
-    seed, feet = position_of(state).seed, state.feet if state.variant.foot_size else None
-    return _copy_fields(
-        state, StateRecord, seed=seed, prelude=prelude, feet=feet, **_public_fields(state)
-    )
+    fields: dict[str, Any] = {"seed": position_of(state).seed, "prelude": None}
+    if deal := first_deal_of(state):
+        cuts = [CutRecord(seat, CARDS[card]) for seat, card in deal.cuts]
+        replaced = [ReplacementRecord(seat, *decode(cards)) for seat, *cards in deal.replacements]
+        fields["prelude"] = PreludeRecord(tuple(cuts), decode(deal.buried), tuple(replaced))
+    if state.variant.foot_size:
+        fields["feet"] = state.feet
+    return _complete_record(state, StateRecord, fields)
 
 
 def _record_view(view: PlayerView) -> ViewRecord:
-    has_answers = rules_give_answers(board_of(view).round)
-    return _copy_fields(
-        view,
-        ViewRecord,
-        legal_moves=view.legal_moves(),
-        round_variant=None if view.variant == view.match_variant else view.variant,
-        to_open=view.to_open if board_of(view).round.has_opening_minimum else None,
-        foot_sizes=view.foot_sizes if view.variant.foot_size else None,
-        **_public_fields(view),
-        **{key: tuple(answer(view)) if has_answers else None for key, answer in _ANSWERS.items()},
-    )
+    fields: dict[str, Any] = {"legal_moves": view.legal_moves()}
+    if view.variant != view.match_variant:
+        fields["round_variant"] = view.variant
+    if board_of(view).round.has_opening_minimum:
+        fields["to_open"] = view.to_open
+    if view.variant.foot_size:
+        fields["foot_sizes"] = view.foot_sizes
+    if rules_give_answers(board_of(view).round):
+        fields |= _standing(view)
+    return _complete_record(view, ViewRecord, fields)
 
 
-_ANSWERS: dict[str, Callable[[PlayerView], Iterable[object]]] = {
-    "pile_status": lambda view: (
-        PileStatusRecord(tuple(sorted(one.ways)), one.is_stopped, one.is_frozen, str(one))
-        for one in view.pile_status
-    ),
-    "to_go_out": lambda view: (
-        one and ToGoOutRecord(one.books, str(one)) for one in view.to_go_out
-    ),
-    "has_opened": lambda view: view.has_opened,
-    "laid_points": lambda view: view.laid_points,
-    "book_kind": lambda view: (tuple(map(view.book_kind, sets)) for sets in view.sets),
-    "is_closed": lambda view: (tuple(map(view.is_closed, sets)) for sets in view.sets),
-    "ends_round": lambda view: (m for m in view.legal_moves() if view.after(m).ends_round),
-}
-
-
-def _public_fields(source: PublicFields) -> dict[str, Any]:
-    """The fields of a `PublicRecord` that cannot simply be copied from the state or view."""
-    board, moves = board_of(source), None
-    if board.round.rulebook.remembers:
-        moves = tuple(_copy_fields(played, PlayedRecord) for played in source.history)
-    has_gaps = moves is not None and not check_history(board)
-    former = _rules_that_gave_points(source.rounds) - {rule.name for rule in source.variant.rules}
+def _standing(view: PlayerView) -> dict[str, Any]:
+    """The fields of a `ViewRecord` that say where each side stands."""
     return {
-        "variant": source.match_variant,
-        "history": moves,
-        "history_has_gaps": has_gaps,
-        "former_rules": tuple(sorted(former)),
-        "aside": source.aside if source.variant.aside_cards else None,
+        "pile_status": tuple(
+            PileStatusRecord(tuple(sorted(one.ways)), one.is_stopped, one.is_frozen, str(one))
+            for one in view.pile_status
+        ),
+        "to_go_out": tuple(one and ToGoOutRecord(one.books, str(one)) for one in view.to_go_out),
+        "has_opened": view.has_opened,
+        "laid_points": view.laid_points,
+        "book_kind": tuple(tuple(map(view.book_kind, sets)) for sets in view.sets),
+        "is_closed": tuple(tuple(map(view.is_closed, sets)) for sets in view.sets),
+        "ends_round": tuple(move for move in view.legal_moves() if view.after(move).ends_round),
     }
+
+
+def _complete_record(source: PublicFields, into: Callable[..., T], fields: dict[str, Any]) -> T:
+    """Add what states and views share to `fields`, and copy the other required keys."""
+    former = _rules_that_gave_points(source.rounds) - {rule.name for rule in source.variant.rules}
+    fields |= {"variant": source.match_variant, "former_rules": tuple(sorted(former))}
+    if board_of(source).round.rulebook.remembers:
+        fields["history"] = tuple(_copy_fields(played, PlayedRecord) for played in source.history)
+        fields["history_has_gaps"] = not check_history(board_of(source))
+    if source.variant.aside_cards:
+        fields["aside"] = source.aside
+    copied = {key: getattr(source, key) for key in required_keys(into) if key not in fields}
+    return into(**fields, **copied)
 
 
 def _rules_that_gave_points(results: Iterable[RoundResult]) -> set[str]:
@@ -265,11 +259,13 @@ def _restore_first_deal(record: PreludeRecord, state: GameState) -> DealRecord:
 
 def _check_replacements(replacements: tuple[ReplacementRecord, ...], state: GameState) -> None:
     """Check that undoing them, last first, takes back exactly the cards that lie aside."""
-    hands, aside = [list(hand) for hand in state.hands], [list(cards) for cards in state.aside]
+    hands = [list(hand) for hand in state.hands]
+    aside = [list(cards) for cards in state.aside]
     problem = "prelude.replacements do not match the hands and the cards laid aside."
     for one in reversed(replacements):
         require(one.seat in range(len(hands)) and one.drawn in hands[one.seat], problem)
-        require(one.card in (own := aside[state.variant.side_of(one.seat)]), problem)
+        own = aside[state.variant.side_of(one.seat)]
+        require(one.card in own, problem)
         own.remove(one.card)
         hands[one.seat].remove(one.drawn)
         hands[one.seat].append(one.card)
@@ -283,10 +279,10 @@ def _or_empty(record: PublicRecord, by_seat: tuple[T, ...] | None, empty: T) -> 
 
 def _restore_view(record: ViewRecord) -> PlayerView:
     check_clock()  # A list of events may hold many views.
-    seat, hand, players = record.seat, encode(sorted(record.hand)), record.variant.players
-    foot_sizes = one_for_each(
-        "foot_sizes", _or_empty(record, record.foot_sizes, 0), players, "seat"
-    )
+    seat, players = record.seat, record.variant.players
+    hand = encode(sorted(record.hand))
+    foot_sizes = _or_empty(record, record.foot_sizes, 0)
+    one_for_each("foot_sizes", foot_sizes, players, "seat")
     board = _restore_board(record, foot_sizes)
     rulebook = board.round.rulebook
     for size in foot_sizes:
@@ -296,7 +292,8 @@ def _restore_view(record: ViewRecord) -> PlayerView:
     if seat is None:
         require(not hand, "hand must be empty for a spectator.")
     else:
-        seen[require_number("seat", seat, 0, players - 1)] = hand
+        require_number("seat", seat, 0, players - 1)
+        seen[seat] = hand
         require(sizes[seat] == len(hand), f"hand_sizes[{seat}] is not the size of hand.")
     for index, (size, cards) in enumerate(zip(sizes, seen, strict=True)):
         require(
@@ -310,8 +307,8 @@ def _restore_view(record: ViewRecord) -> PlayerView:
     )
     require_number("to_move", record.to_move, 0, players - 1)
     view = view_at(board, seat, hand, sizes, record.stock_size)
-    if not (board.phase is PLAY and seat == board.to_move and not hand):  # See `preview`.
-        # A view is valid if there is a valid state that it could be a view of.
+    # A view is valid if it could be of a valid state, or if `preview` has emptied its hand.
+    if not (board.phase is PLAY and seat == board.to_move and not hand):
         state = position_of(view.sample(0))
         require(
             tuple(map(len, state.hands)) == sizes, "hand_sizes would need aside cards in hands."
@@ -343,6 +340,7 @@ def _could_be_legal_moves(moves: tuple[Move, ...], view: PlayerView) -> bool:
 
 def _restore_board(record: PublicRecord, foot_sizes: tuple[int, ...]) -> Board:
     match = rulebook_for(record.variant)
+    rule_names = {*record.former_rules, *(rule.name for rule in match.variant.rules)}
     for index, result in enumerate(record.rounds):
         one_for_each(f"rounds[{index}].sides", result.sides, match.side_count, "side")
         require(
@@ -350,8 +348,7 @@ def _restore_board(record: PublicRecord, foot_sizes: tuple[int, ...]) -> Board:
             f"rounds[{index}].went_out is not a seat.",
         )
         require(
-            _rules_that_gave_points([result])
-            <= {*record.former_rules, *(rule.name for rule in match.variant.rules)},
+            _rules_that_gave_points([result]) <= rule_names,
             f"rounds[{index}] has a bonus from a rule that is not in the variant.",
         )
     scores = one_for_each("scores", record.scores, match.side_count, "side")
@@ -417,7 +414,8 @@ def _restore_game(record: GameRecord) -> Game:
     """Replay the moves, checking them against the options alone, and compare the saved scores."""
     before = require_number("moves_before", record.moves_before)
     require(not (before and first_deal_of(record.start)), "moves_before must be 0 at a first deal.")
-    game, scored, warning = game_from(record.start, before), 0, None
+    game = game_from(record.start, before)
+    scored, warning = 0, None
     for index, move in enumerate(record.moves):
         check_clock()
         turn, number = turn_of(game.state), game.move_count + 1
@@ -561,10 +559,20 @@ def _restore_error(record: ErrorRecord) -> IllegalMoveError:
     return IllegalMoveError(record.sentence, record.reason, record.move, record.details)
 
 
-def _copy_fields(source: object, into: Callable[..., T], **others: object) -> T:
-    """Build the attrs class `into`. Each field that is not in `others` is copied from `source`."""
-    names = attrs.fields_dict(into).keys() - others.keys()  # type: ignore[arg-type]
-    return into(**{name: getattr(source, name) for name in names}, **others)
+def _copy_fields(source: object, into: Callable[..., T]) -> T:
+    """Build the attrs class `into` from the attributes of `source` that have its fields' names."""
+    names = attrs.fields_dict(into)  # type: ignore[arg-type]
+    return into(**{name: getattr(source, name) for name in names})
+
+
+def required_keys(cls: Any) -> list[str]:
+    """The keys that every saved object of this class has.
+
+    Keys that were added after the first release are written only if they differ from their default.
+    """
+    if cls is Variant:
+        return [name for name, option in OPTIONS.items() if not option.since]
+    return [field.name for field in attrs.fields(cls) if field.default is attrs.NOTHING]
 
 
 class Layout(NamedTuple):

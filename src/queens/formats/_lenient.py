@@ -145,7 +145,7 @@ def _parse_lenient_toml(text: str) -> dict[str, Any]:
 
 def _parse_strict_toml(text: str) -> dict[str, Any]:
     # A multi-line string could hide brackets from the checks below.
-    if any(_STRING_OR_COMMENT.findall(text)):
+    if any(_STRING_OR_COMMENT.findall(text)):  # Its one group is a triple quote.
         raise ParseError("No option takes a multi-line string. Use one pair of quotes.")
     code = _STRING_OR_COMMENT.sub("", text)
     check_nesting(code)
@@ -170,8 +170,10 @@ def _toml_error_message(error: str, text: str) -> str:
     """The parser's error, quoting the line as written. Its column would be the repaired line's."""
     cause, _, place = error.rpartition(" (at ")
     lines = text.rstrip().split("\n")
-    number = min(int(found[0]), len(lines)) if (found := re.search(r"\d+", place)) else len(lines)
-    cause = "It is set twice" if cause == "Cannot overwrite a value" else cause
+    found = re.search(r"\d+", place)  # The place may be "end of document".
+    number = min(int(found[0]), len(lines)) if found else len(lines)
+    if cause == "Cannot overwrite a value":
+        cause = "It is set twice"
     hint = _TWICE if "declare ('rules'," in cause else "Write one option = value a line."
     return f"Line {number}, {quoted(lines[number - 1])}: {cause}. {hint}"
 
@@ -290,7 +292,8 @@ def _interpret_rules(
 ) -> list[str] | dict[str, dict[str, Any] | None]:
     """Either a list of names, or a dict from each name to its fields (None if switched off)."""
     if isinstance(value, str):
-        parts, value = [] if _normalize(value) == "none" else value.split(","), []
+        parts = [] if _normalize(value) == "none" else value.split(",")
+        value = []
         for part in parts:  # Spaces part names, except inside the name of a known rule.
             value += [part] if _match_name(part, classes) in classes else words(part)
     if isinstance(value, list) and all(isinstance(name, str) for name in value):
@@ -320,8 +323,9 @@ def _interpret_rules(
 
 def _match_rule(written: str, classes: RulesByName) -> str:
     """The name of the rule that was meant, with its number if it has one."""
-    number = written[len(written.rstrip(digits)) :]
-    return _match_name(written, {*classes, *(f"{name}_{number}" for name in classes if number)})
+    number = written.removeprefix(written.rstrip(digits))
+    numbered = [f"{name}_{number}" for name in classes] if number else []
+    return _match_name(written, {*classes, *numbered})
 
 
 def class_name(name: str, classes: RulesByName) -> str:
@@ -383,7 +387,8 @@ def _split_list(text: str, kinds: set[Any]) -> list[str]:
     if kinds <= {Card, Rank}:
         return [] if _normalize(text) == "none" else rank_words(text)
     if kinds == {str}:
-        return [*filter(None, map(str.strip, text.split(",")))] if "," in text else words(text)
+        items = text.split(",") if "," in text else words(text)
+        return [item.strip() for item in items if item.strip()]
     if kinds == {int} and re.search(r",\s", text):
         return re.split(r",\s+", text.strip(", "))  # A comma with no space separates thousands.
     if found := _ONE_NUMBER_OR_TWO.search(text):

@@ -83,13 +83,11 @@ def rules_by_name(classes: RuleClasses) -> RulesByName:
 
 def write_fields(rule: Rule, interpret: Interpreter = _unchanged) -> dict[str, Any]:
     """A rule's fields as JSON data, without any new field of the shelf that has its default."""
-    kind, fields = type(rule), all_fields(rule, interpret)
-    unused = [
-        key
-        for key, field in rule_fields(kind).items()
-        if field.is_new and fields[key] == default_fields(kind).get(key)
-    ]
-    return {key: value for key, value in fields.items() if key not in unused}
+    fields = all_fields(rule, interpret)
+    for key, field in rule_fields(type(rule)).items():
+        if field.is_new and fields[key] == default_fields(type(rule)).get(key):
+            del fields[key]
+    return fields
 
 
 def all_fields(rule: Rule, interpret: Interpreter = _unchanged) -> dict[str, Any]:
@@ -124,9 +122,8 @@ def default_fields(kind: type[Rule]) -> dict[str, Any]:
 def _round_trips(value: object, hint: Any, interpret: Interpreter) -> bool:
     """Whether writing the value and reading it as this type gives an equal value."""
     with suppress(Exception):  # The field may hold any object at all.
-        return bool(
-            converter.structure(interpret(converter.unstructure(value), hint), hint) == value
-        )
+        written = converter.unstructure(value)
+        return bool(converter.structure(interpret(written, hint), hint) == value)
     return False
 
 
@@ -211,7 +208,8 @@ def _read_field(
 def field_types(kind: type[Rule]) -> dict[str, Any]:
     """The normalized type of each field, by the field's keyword in the constructor."""
     try:
-        hints, fields = get_type_hints(kind), rule_fields(kind).items()
+        hints = get_type_hints(kind)
+        fields = rule_fields(kind).items()
         return {key: _normalize_type(hints.get(field.attribute, Any)) for key, field in fields}
     except (NameError, AttributeError, SyntaxError, TypeError, RecursionError) as error:
         raise InvalidVariantError(
@@ -224,8 +222,10 @@ def _normalize_type(hint: Any) -> Any:
     origin, arguments = get_origin(hint) or hint, get_args(hint)
     if type(origin).__name__ == "TypeAliasType":  # From a `type` statement.
         return _normalize_type(origin.__value__[arguments] if arguments else origin.__value__)
-    if origin is Final or isinstance(hint, NewType):
-        return _normalize_type(getattr(hint, "__supertype__", (*arguments, Any)[0]))
+    if isinstance(hint, NewType):
+        return _normalize_type(hint.__supertype__)
+    if origin is Final:
+        return _normalize_type(arguments[0]) if arguments else Any
     if origin is Literal:
         return reduce(or_, (Literal[value] for value in arguments))
     if union_members(hint):

@@ -108,10 +108,8 @@ class _SchemaWriter:
     def array(self, cls: Any) -> Schema:
         items = [self.field(kind) for kind in item_types(cls)]
         different = [item for place, item in enumerate(items) if item not in items[:place]]
-        schema: Schema = {
-            "type": "array",
-            "items": {"anyOf": different} if different[1:] else items[0],
-        }
+        any_item = items[0] if len(different) == 1 else {"anyOf": different}
+        schema: Schema = {"type": "array", "items": any_item}
         if is_fixed_tuple(cls):
             # `items` then adds nothing, but some generators of TypeScript ignore `prefixItems`.
             size = len(get_args(cls))
@@ -133,19 +131,19 @@ class _SchemaWriter:
             return {"enum": converter.unstructure([*cls])}
         if cls is Variant:
             options = {name: self.option(option) for name, option in OPTIONS.items()}
-            return _object(options, documents.required_keys(Variant))
+            return _object(options, layouts.required_keys(Variant))
         if cls is Event:
             kinds = documents.EVENT_TYPES.items()
             return {"oneOf": [self.event(name, kind) for name, kind in kinds]}
         saved = layouts.LAYOUTS[cls].record_class if cls in layouts.LAYOUTS else cls
-        return _object(self.fields(saved), documents.required_keys(saved))
+        return _object(self.fields(saved), layouts.required_keys(saved))
 
     def fields(self, cls: type) -> dict[str, Schema]:
         return {field.name: self.field(field.type) for field in attrs.fields(cls)}
 
     def event(self, name: str, kind: type) -> Schema:
         fields = {"type": {"const": name}, **self.fields(kind), "text": {"type": "string"}}
-        return _object(fields, ["type", *documents.required_keys(kind), "text"])
+        return _object(fields, ["type", *layouts.required_keys(kind), "text"])
 
     def option(self, option: Option) -> Schema:
         description = {} if self.rules is None else {"description": option.meaning}
@@ -186,9 +184,10 @@ class _SchemaWriter:
             required = [key for key, field in rule_fields(kind).items() if not field.is_new]
             for field in attrs.fields(kind):  # type: ignore[arg-type]
                 if isinstance(within := field.validator, Within):
+                    # The limits go on the number, which may be beside a null or inside a list.
                     schema = fields[field.name]
                     number = schema["anyOf"][0] if within.or_none else schema.get("items", schema)
-                    number |= _integer(within.low, within.high)
+                    number.update(_integer(within.low, within.high))
         for key, value in _rules.default_fields(kind).items():
             fields[key]["default"] = value
         parts = {"name": {"const": kind.name}, "fields": _object(fields, required)}

@@ -57,7 +57,7 @@ def check_clock() -> None:
 
 def check_nesting(code: str) -> None:
     """Refuse deep nesting before a parser recurses into it. Remove strings from `code` first."""
-    steps = map({"[": 1, "{": 1, "]": -1, "}": -1}.__getitem__, re.sub(r"[^][{}]+", "", code))
+    steps = (1 if bracket in "[{" else -1 for bracket in re.sub(r"[^][{}]+", "", code))
     if max(accumulate(steps), default=0) > MAX_DEPTH:
         raise ParseError(f"The text is nested more than {MAX_DEPTH} deep.")
 
