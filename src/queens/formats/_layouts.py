@@ -12,23 +12,22 @@ import attrs
 
 from queens._engine.board import GAME_OVER, PLAY, ROUND_OVER, Board, Phase, Position
 from queens._engine.dealing import DealRecord, Replacement, at_the_deal
-from queens._engine.house_rules import firm_refusal, saved_move_fault
+from queens._engine.house_rules import saved_move_fault
 from queens._engine.rulebook import rulebook_for
-from queens._engine.scoring import LAID_ASIDE, without_bonuses
+from queens._engine.scoring import LAID_ASIDE
 from queens._engine.standing import rules_give_answers
 from queens._engine.tableau import tableau_with
 from queens._engine.validation import check_history, check_position, spare_cards
 from queens._model.arguments import one_for_each, require, require_number
 from queens._model.cards import CARDS, Card
 from queens._model.codes import code_of, decode, encode
-from queens._model.errors import InvalidStateError, ParseError, QueensError, warn
+from queens._model.errors import ParseError, QueensError
 from queens._model.history import Played
 from queens._model.moves import Move, Take
 from queens._model.persistent_list import PersistentList
 from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult, SideScore
 from queens._model.sets import BookKind, CardSet, Opening
-from queens._model.text import join_words
 from queens._play import internals
 from queens._play.game import Game, game_from
 from queens._play.inputs import read_aside, read_hands, read_history, read_round, read_sets
@@ -38,9 +37,9 @@ from queens._play.public_fields import PublicFields
 from queens._play.score_pad import ScorePad
 from queens._play.state import GameState, PlayerView, state_at, view_at
 from queens._variant.options import OPTIONS
-from queens._variant.rule import Rule
 from queens._variant.variant import Variant
 from queens.formats._converter import with_location
+from queens.formats._replay import replay
 from queens.formats._text import check_clock
 
 T = TypeVar("T")
@@ -52,10 +51,6 @@ Fields = NewType("Fields", dict[str, Any])  # of a rule
 Details = NewType("Details", dict[str, Any])  # of an `IllegalMoveError`
 
 MAX_MOVES = 250_000
-
-_SCORING_CHANGED_ADVICE = (
-    'Load it with the rules as they were, or delete its "rounds" and "winners" to score it again.'
-)
 
 
 # States and views
@@ -411,64 +406,9 @@ def _record_game(game: Game) -> GameRecord:
 
 
 def _restore_game(record: GameRecord) -> Game:
-    """Replay the moves, checking them against the options alone, and compare the saved scores."""
     before = require_number("moves_before", record.moves_before)
     require(not (before and first_deal_of(record.start)), "moves_before must be 0 at a first deal.")
-    game = game_from(record.start, before)
-    scored, warning = 0, None
-    for index, move in enumerate(record.moves):
-        check_clock()
-        turn, number = turn_of(game.state), game.move_count + 1
-        if fault := saved_move_fault(turn, move):
-            message = f"moves[{index}]: move {number}, '{move}', is illegal. {fault.error(move)}"
-            raise IllegalMoveError(message, fault.reason, move, fault.details)
-        if not warning and (fault := firm_refusal(turn, move)):
-            warning = (
-                f"Move {number} of the saved game, '{move}' in round {game.state.round_number}, "
-                f'is refused by the rule {fault.details["rule"]!r}: "{fault.error(move)}" '
-                "The game is kept as it was played."
-            )
-        game = internals.with_move(game, move)
-        # A program may have cut `moves` short, so it is no error if a saved round is never reached.
-        if scored < len(record.rounds) and not board_of(game.state).in_play:
-            winners = record.winners if scored == len(record.rounds) - 1 else ()
-            if change := _scoring_change(game.state, record.rounds[scored], winners):
-                raise InvalidStateError(
-                    f"rounds[{scored}]: In round {game.state.round_number}, {change}. "
-                    f"{_SCORING_CHANGED_ADVICE}"
-                )
-            scored += 1
-    if warning:
-        warn(warning)
-    return game
-
-
-def _scoring_change(state: GameState, saved: RoundResult, winners: tuple[int, ...]) -> str | None:
-    """If the round just scored differs from the saved one, say how, and because of which rule."""
-    round = board_of(state).round
-    match, result = round.match_rulebook, round.results[-1]
-    if without_bonuses(result) != without_bonuses(saved):
-        # Apart from bonuses, only these two kinds of rule can change what the same moves score.
-        under = _under_rules(match.round_options_rules + match.next_dealer_rules)
-        return f"the cards no longer score as they did{under}"
-    for side, (then, now) in enumerate(zip(saved.sides, result.sides, strict=True)):
-        gave, gives = dict(then.bonuses), dict(now.bonuses)
-        for name in gave | gives:
-            if gave.get(name, 0) != gives.get(name, 0):
-                return (
-                    f"the rule {name!r} gave side {side} {gave.get(name, 0):,} points, "
-                    f"and now gives {gives.get(name, 0):,}"
-                )
-    if state.winners != winners:
-        under = _under_rules(match.winners_rules)
-        return f"the winners were {list(winners)}, and are {list(state.winners)}{under}"
-    return None
-
-
-def _under_rules(rules: Iterable[Rule]) -> str:
-    """The end of a sentence that names these rules, or "" if there are none."""
-    names = dict.fromkeys(repr(rule.name) for rule in rules)
-    return f" under the rule{'s' if len(names) > 1 else ''} {join_words(names)}" if names else ""
+    return replay(game_from(record.start, before), record.moves, record.rounds, record.winners)
 
 
 # Score pads
