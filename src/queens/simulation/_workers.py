@@ -181,8 +181,10 @@ def _spawn_workers(job: Job[Any], count: int, cleanup: ExitStack) -> list[_Worke
 def _start_workers(inherited_job: Job[Any] | None, count: int, cleanup: ExitStack) -> list[_Worker]:
     workers: list[_Worker] = []
     threads = max(1, usable_cores() // count)
+    if sys.platform == "win32":
+        count = min(count, _MAX_WORKERS_ON_WINDOWS)
     with suppress(OSError):  # Use as many as the system allows.
-        for _ in range(min(count, _MAX_WORKERS_ON_WINDOWS) if sys.platform == "win32" else count):
+        for _ in range(count):
             workers.append(_Worker(inherited_job, threads))
             cleanup.callback(workers[-1].kill)
     return workers
@@ -218,7 +220,8 @@ def _distribute(batches: Iterator[range], workers: list[_Worker]) -> Iterator[An
         while idle and sent < yielded + max_pending and (batch := next(batches, None)):
             worker = idle.pop()
             worker.send(batch)
-            busy[worker], sent = sent, sent + 1
+            busy[worker] = sent
+            sent += 1
         if yielded in replies:
             yield _result(replies.pop(yielded))
             yielded += 1
@@ -290,7 +293,8 @@ class _Worker:
 def _without_spawn_side_effects() -> Iterator[None]:
     """Keep spawning from running the user's script again, or fixing the program's start method."""
     with _spawn_lock:
-        main, method = sys.modules["__main__"], multiprocessing.get_start_method(allow_none=True)
+        main = sys.modules["__main__"]
+        method = multiprocessing.get_start_method(allow_none=True)
         main_without_file = ModuleType("__main__")
         vars(main_without_file).update(vars(main), __file__=None, __spec__=None)
         sys.modules["__main__"] = main_without_file
@@ -303,9 +307,10 @@ def _without_spawn_side_effects() -> Iterator[None]:
 
 def _signal_groups(worker_pids: list[int], name: str) -> None:
     """Signal some workers, and any processes that their bots have started."""
-    for pid in worker_pids if sys.platform != "win32" else ():
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(pid, signal.Signals[name])
+    if sys.platform != "win32":
+        for pid in worker_pids:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(pid, signal.Signals[name])
 
 
 # The worker's side
@@ -412,7 +417,8 @@ class _PicklableJob:
     def pickled(self) -> Job[Any]:
         """An equivalent job that holds this one as bytes, and unpickles it when called."""
         try:
-            _Pickler(file := io.BytesIO()).dump(self._job)
+            file = io.BytesIO()
+            _Pickler(file).dump(self._job)
             return partial(_run_pickled, file.getvalue(), None)
         except Exception as error:
             # cloudpickle fails if a script's class uses a lock or an open file. Plain pickle sends
