@@ -89,7 +89,7 @@ def test_importing_queens_loads_attrs_and_nothing_else_from_outside():
 
 
 def test_the_command_plays_through_the_public_api():
-    files = [file for file in SOURCE.glob("cli/*.py") if file.name != "_simulate.py"]
+    files = SOURCE.glob("cli/*.py")
     nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text()))]
     imported = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     private = {name for name in imported if "._" in name and not name.startswith("queens.cli")}
@@ -98,6 +98,8 @@ def test_the_command_plays_through_the_public_api():
         "queens._model.text",
         "queens.bots._bot",
         "queens.formats._text",
+        "queens.render._python",  # A variant as a title.
+        "queens.simulation._reports",  # The sums of what `records` has played.
         "queens.testing._check_variant",
     }
 

@@ -115,6 +115,8 @@ def test_tables_of_different_sizes_are_compared_and_drawn():
         ({"workers": 0}, "workers"),
         ({"workers": 1, "executor": object()}, "not both"),
         ({"variant": "mille"}, "Variant"),
+        ({"variant": []}, "Variant"),
+        ({"variant": [SHORT, "mille"]}, "Variant"),
     ],
 )
 @pytest.mark.parametrize("run", [simulate, records])
@@ -134,6 +136,14 @@ def test_users_rules_go_to_other_processes():
 def test_a_faulty_rule_is_not_blamed_on_a_bot(workers):
     with pytest.raises(InvalidVariantError, match=r"^The rule 'no_early_queens' .*seed=0"):
         simulate(SHORT.replace(rules=[NoEarlyQueens("many")]), RandomBot, 1, workers=workers)
+
+
+def test_several_variants_are_played_in_turn_on_each_seed():
+    variants, done = [SHORT, SHORT.replace(players=3)], []
+    played = list(records(variants, RandomBot, 3, workers=2, progress=done.append))
+    for index, variant in enumerate(variants):
+        assert played[index::2] == list(records(variant, RandomBot, 3, workers=1))
+    assert done == [1, 2, 3]
 
 
 def test_a_report_sums_up_the_records_and_each_can_be_played_again():

@@ -166,9 +166,7 @@ def simulate(
         ),
     ] = "heuristic",
     seed: Annotated[int, typer.Option(help="The seed for all the matches.")] = 0,
-    round_limit: Annotated[
-        int, typer.Option(help="Cut a match off after this round.")
-    ] = _simulate.ROUND_LIMIT,
+    round_limit: Annotated[int, typer.Option(help="Cut a match off after this round.")] = 100,
     workers: Annotated[int | None, typer.Option(help="Processes; one per core by default.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Save a chart: .png, .svg or .pdf.")] = None,
@@ -199,7 +197,7 @@ def simulate(
     else:
         _simulate.print_table(summary, against)
     if plot:
-        _simulate.save_chart(summary, plot)
+        summary.plot().savefig(plot)
 
 
 @app.command()

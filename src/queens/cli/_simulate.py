@@ -1,8 +1,4 @@
-"""`queens simulate`: running the matches, and writing the table, JSON, CSV file and chart.
-
-This uses private parts of `queens.simulation`, so that each match is played only once, however
-many of those outputs are wanted.
-"""
+"""`queens simulate`: running the matches, and writing the table, JSON, CSV file and chart."""
 
 import csv
 import importlib.util
@@ -11,9 +7,10 @@ import json
 import math
 import os
 import sys
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
 from dataclasses import asdict
+from itertools import chain, cycle
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +26,8 @@ from queens._model.text import sanitize
 from queens.cli._options import parse_bots
 from queens.cli._saving import read_up_to
 from queens.render._python import variant_call
-from queens.simulation import Comparison, Record, Report, Statistics
-from queens.simulation._estimates import format_number
-from queens.simulation._match import ROUND_LIMIT as ROUND_LIMIT
-from queens.simulation._match import SeedRecords, match_setup
-from queens.simulation._reports import Summary, plot_reports, summarize
-from queens.simulation._run import ProgressCallback, play_matches
+from queens.simulation import Comparison, Record, Report, Statistics, records
+from queens.simulation._reports import Summary, summarize
 
 
 def run(
@@ -48,15 +41,21 @@ def run(
 ) -> Summary:
     """Play the matches with a progress bar, and write the CSV file if one is wanted."""
     factories = parse_bots(bots)
-    setups = [match_setup(variant, factories, round_limit) for variant in variants]
     with ExitStack() as stack:
         progress = stack.enter_context(_progress_bar(matches))
-        played = stack.enter_context(
-            closing(play_matches(setups, matches, seed, workers, None, progress))
+        played = records(
+            variants,
+            factories,
+            matches,
+            seed,
+            round_limit=round_limit,
+            workers=workers,
+            progress=progress,
         )
+        stack.callback(played.close)
         if csv_file:
             played = stack.enter_context(closing(_write_csv(csv_file, variants, played)))
-        return summarize(setups, played)
+        return summarize(variants, factories, played)
 
 
 @contextmanager
@@ -91,12 +90,8 @@ def _has_other_content(path: Path) -> bool:
     return path.is_file() and read_up_to(path, len(heading)) not in (heading, b"")
 
 
-def save_chart(summary: Summary, path: Path) -> None:
-    plot_reports([summary.first, *(each.second for each in summary.comparisons)]).savefig(path)
-
-
 @contextmanager
-def _progress_bar(matches: int) -> Iterator[ProgressCallback]:
+def _progress_bar(matches: int) -> Iterator[Callable[[int], object]]:
     console = Console(stderr=True)
     console.quiet = not console.is_terminal
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -106,25 +101,22 @@ def _progress_bar(matches: int) -> Iterator[ProgressCallback]:
 
 
 def _write_csv(
-    path: Path, variants: list[Variant], played: Iterable[SeedRecords]
-) -> Generator[SeedRecords, None, None]:
+    path: Path, variants: list[Variant], played: Iterator[Record]
+) -> Generator[Record, None, None]:
     """Write a row for each match as its record passes, so that a stopped run keeps its rows."""
     sides = max(variant.side_count for variant in variants)
     # A repr starts with "Variant", so no spreadsheet takes a rule's text for a formula.
-    names = [repr(variant) for variant in variants]
-    with ExitStack() as stack:
-        file = None
-        for records in played:
-            rows = [
-                _csv_row(name, record, sides) for name, record in zip(names, records, strict=True)
-            ]
+    names = cycle(map(repr, variants))
+    first = next(played)  # A run that cannot start must leave an older file as it is.
+    with path.open("wb", buffering=0) as file:
+        for record in chain([first], played):
+            row = _csv_row(next(names), record, sides)
             lines = io.StringIO()
-            if file is None:  # Opened late, so that a run that cannot start keeps an older file.
-                file = stack.enter_context(path.open("wb", buffering=0))
-                csv.writer(lines).writerow(rows[0])
-            csv.writer(lines).writerows(row.values() for row in rows)
+            if record is first:
+                csv.writer(lines).writerow(row.keys())
+            csv.writer(lines).writerow(row.values())
             _write_all_or_nothing(file, lines.getvalue().encode())
-            yield records
+            yield record
 
 
 def _write_all_or_nothing(file: io.FileIO, data: bytes) -> None:
@@ -148,9 +140,9 @@ def _csv_row(variant: str, record: Record, sides: int) -> dict[str, object]:
 
 def print_table(summary: Summary, names: list[str]) -> None:
     """Print the results. `names` has the text of --against for each comparison."""
-    first, comparisons = summary.first, summary.comparisons
+    first, comparisons = summary
     title = f"A: {variant_call(first.variant)}"
-    heading = f"{first.matches:,} match{'es' * (first.matches > 1)}"
+    heading = "1 match" if first.matches == 1 else f"{first.matches:,} matches"
     match comparisons:
         case []:
             title = variant_call(first.variant)
@@ -178,15 +170,13 @@ def _stacked_table(
     """A table with a row for each statistic and variant, so that any number of variants fit."""
     variants: list[tuple[str, dict[str, str], dict[str, str]]] = [("A", _values(first), {})]
     for name, each in zip(names, comparisons, strict=True):
-        variants.append(
-            (sanitize(name, strict=True), _values(each.second), _estimates(each.difference))
-        )
+        variants.append((name, _values(each.second), _estimates(each.difference)))
     table = Table(heading, "Variant", "Estimate", "Minus A (95% interval)")
     table.columns[1].overflow = "fold"
     for label in max((values for _, values, _ in variants), key=len):
         for index, (name, values, differences) in enumerate(variants):
             cells = values.get(label, ""), differences.get(label, "")
-            table.add_row("" if index else label, Text(name), *cells)
+            table.add_row("" if index else label, Text(sanitize(name, strict=True)), *cells)
         table.add_section()
     return table
 
@@ -196,7 +186,8 @@ def _estimates(statistics: Statistics) -> dict[str, str]:
 
 
 def _values(statistics: Statistics) -> dict[str, str]:
-    return {label: format_number(each.value, each) for label, each in statistics.rows().items()}
+    """The estimates without their intervals."""
+    return {label: text.partition(" (")[0] for label, text in _estimates(statistics).items()}
 
 
 def as_json(summary: Summary) -> str:
@@ -208,13 +199,7 @@ def as_json(summary: Summary) -> str:
         # JSON cannot represent an infinite interval.
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
+    unused = exclude("measures", "measure_counts", "_bots_differ")
     results: list[Report | Comparison] = [*summary.comparisons] or [summary.first]
-    data = [
-        attrs.asdict(
-            result,
-            filter=exclude("measures", "measure_counts", "_bots_differ"),
-            value_serializer=to_json_value,
-        )
-        for result in results
-    ]
-    return json.dumps(data if data[1:] else data[0], indent=2)
+    data = [attrs.asdict(each, filter=unused, value_serializer=to_json_value) for each in results]
+    return json.dumps(data[0] if len(data) == 1 else data, indent=2)

@@ -28,22 +28,23 @@ class Estimate:
     high: float
 
     def __str__(self) -> str:
-        value, low, high = (format_number(each, self) for each in (self.value, self.low, self.high))
+        digits = self._decimals()
         if math.isinf(self.high):
-            return f"{value} (too few matches differ to tell)"
-        return f"{value} ({low} to {high})"
+            return f"{self.value:.{digits}f} (too few matches differ to tell)"
+        return f"{self.value:.{digits}f} ({self.low:.{digits}f} to {self.high:.{digits}f})"
+
+    def _decimals(self) -> int:
+        """How many decimals suit the width of the interval."""
+        width = self.high - self.low
+        size = abs(self.value) + width
+        if 0 < size < 0.1:  # Keep two significant digits.
+            return 1 - math.floor(math.log10(size))
+        if 50 <= width < math.inf:
+            return 0
+        return 1 if width >= 2 else 2
 
 
 _UNKNOWN = Estimate(math.nan, -math.inf, math.inf)  # One object, so that equal reports are equal.
-
-
-def format_number(number: float, estimate: Estimate) -> str:
-    """Format a number with as many decimals as suit the width of the estimate's interval."""
-    width = estimate.high - estimate.low
-    digits = 0 if 50 <= width < math.inf else 1 if width >= 2 else 2
-    if 0 < (size := abs(estimate.value) + width) < 0.1:  # Keep two significant digits.
-        digits = 1 - math.floor(math.log10(size))
-    return f"{number:.{digits}f}"
 
 
 @attrs.define
@@ -89,14 +90,18 @@ class Sums:
         """
         if not (count := self.count):
             return _UNKNOWN
-        t, (value, variance) = _student_t(max(1, count - 1)), self._value_and_variance()
+        value, variance = self._value_and_variance()
         if count == 1:
             return Estimate(value, least, most)
+        t = _student_t(count - 1)
+        margin = t * math.sqrt(variance)
+        # The imagined matches shift the mean, and add to the sum of squares around it.
         gaps = [each - value for each in imagined]
         shift = sum(gaps) / (count + 2)
         squares = variance * count * (count - 1) + sum(gap**2 for gap in gaps) - shift * sum(gaps)
-        margin, wide = t * math.sqrt(variance), t * math.sqrt(squares / (count + 1) / (count + 2))
-        low, high = value + min(-margin, shift - wide), value + max(margin, shift + wide)
+        wide_margin = t * math.sqrt(squares / (count + 1) / (count + 2))
+        low = value + min(-margin, shift - wide_margin)
+        high = value + max(margin, shift + wide_margin)
         return Estimate(value, max(least, low), min(most, high))
 
     def _value_and_variance(self) -> tuple[float, float]:

@@ -10,7 +10,7 @@ import attrs
 from queens._engine.board import DRAW, ROUND_OVER
 from queens._model.arguments import as_int, check_instance, whole_number
 from queens._model.errors import InvalidVariantError, QueensError, RuleError, quoted
-from queens._model.moves import Move, TakePile
+from queens._model.moves import TakePile
 from queens._play.game import Game
 from queens._variant.variant import Variant
 from queens.bots._bot import Bot, BotFactory, bot_seed, factories_by_seat
@@ -65,10 +65,6 @@ class Record:
     """The result of each of the caller's `measures`, by name."""
 
 
-# The records of the matches that were played on one seed: one for each `MatchSetup`.
-SeedRecords: TypeAlias = tuple[Record, ...]
-
-
 @attrs.frozen
 class MatchSetup:
     """Everything that is needed to play a match, except its seed."""
@@ -92,15 +88,15 @@ class MatchSetup:
         game = Game.new(self.variant, seed=seed)
         state = game.state
         move_limit = _MAX_MOVES_PER_ROUND * max(self.round_limit, ROUND_LIMIT)
-        turns = piles = 0
+        turns = 0
         bots: dict[int, Bot] = {}
         while not state.is_over and game.move_count < move_limit:
             if state.phase is ROUND_OVER and state.round_number >= self.round_limit:
                 break
-            turns += state.phase is DRAW
-            move, game = self._next_move(game, bots, seed)
+            if state.phase is DRAW:
+                turns += 1
+            game = self._next_move(game, bots, seed)
             state = game.state
-            piles += isinstance(move, TakePile)
         return Record(
             seed=seed,
             first_dealer=game.start.dealer,
@@ -111,18 +107,17 @@ class MatchSetup:
             blocked_rounds=sum(result.went_out is None for result in state.rounds),
             turns=turns,
             moves=game.move_count,
-            piles=piles,
+            piles=sum(isinstance(move, TakePile) for move in game.moves),
             measures={name: self._measure(name, game, seed) for name in self.measures},
         )
 
-    def _next_move(self, game: Game, bots: dict[int, Bot], seed: int) -> tuple[Move, Game]:
+    def _next_move(self, game: Game, bots: dict[int, Bot], seed: int) -> Game:
         """Have the seat to move choose and make its move. Its bot is created on first use."""
         state, seat = game.state, game.state.to_move
         try:
             if seat not in bots:
                 bots[seat] = self.bot_factories[seat](bot_seed(seed, seat))
-            move = bots[seat].choose(state.view(seat))
-            return move, game.apply(move)
+            return game.apply(bots[seat].choose(state.view(seat)))
         except RuleError:
             raise
         except Exception as error:
@@ -152,10 +147,10 @@ class MatchSetup:
 
 
 def match_setup(
-    variant: Variant, bots: object, round_limit: int, measures: object = None
+    variant: object, bots: object, round_limit: int, measures: object = None
 ) -> MatchSetup:
     """Validate the caller's arguments, and build a `MatchSetup` from them."""
-    check_instance("variant", variant, Variant, InvalidVariantError)
+    variant = check_instance("variant", variant, Variant, InvalidVariantError)
     bot_factories = factories_by_seat(variant, bots)
     round_limit = whole_number("round_limit", round_limit, 1, None)
     measures = {} if measures is None else measures

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, final
 
 import attrs
@@ -17,7 +18,7 @@ from queens._model.text import one_line
 from queens._variant.variant import Variant
 from queens.render._python import variant_call
 from queens.simulation._estimates import Estimate, Ratio, Sums
-from queens.simulation._match import MatchSetup, Record, SeedRecords
+from queens.simulation._match import Record
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -59,7 +60,7 @@ class Statistics:
 
     def __str__(self) -> str:
         lines = _format_table(self.rows()).split("\n")
-        counts = self.measure_counts.values()
+        counts = self.measure_counts.values()  # The measures are the last rows.
         for index, count in enumerate(counts, start=len(lines) - len(counts)):
             lines[index] += f" in {_matches(count)}"
         return "\n".join(lines)
@@ -78,7 +79,7 @@ class Report(Statistics):
 
     def plot(self) -> Figure:
         """Return a matplotlib chart of the estimates. This needs the extra `plot`."""
-        return plot_reports([self])
+        return _plot([self])
 
 
 @final
@@ -93,7 +94,7 @@ class Comparison:
 
     def plot(self) -> Figure:
         """Return a matplotlib chart with both reports. This needs the extra `plot`."""
-        return plot_reports([self.first, self.second])
+        return _plot([self.first, self.second])
 
     def __str__(self) -> str:
         return f"Difference (second minus first), with 95% intervals\n{self.difference}"
@@ -125,18 +126,13 @@ def _format_table(rows: dict[str, Estimate]) -> str:
 
 def _panels(statistics: Statistics) -> list[dict[str, Estimate]]:
     """The rows of the table, in groups that share a scale. Each group is one panel of a chart."""
-    positions = ["First dealer", *(f"Dealer + {n}" for n in range(1, len(statistics.scores)))]
     # Between equal bots, a side's wins are only noise.
     by_side = statistics.wins_by_side if statistics._bots_differ else ()  # noqa: SLF001
     shares = {f"Side {side} wins": wins for side, wins in enumerate(by_side)}
-    shares |= {
-        f"{name} wins": wins
-        for name, wins in zip(positions, statistics.wins_by_position, strict=False)
-    }
-    shares |= {
-        "Matches cut off": statistics.cut_off_share,
-        "Rounds blocked": statistics.blocked_share,
-    }
+    for position, wins in enumerate(statistics.wins_by_position):
+        shares[f"Dealer + {position} wins" if position else "First dealer wins"] = wins
+    shares["Matches cut off"] = statistics.cut_off_share
+    shares["Rounds blocked"] = statistics.blocked_share
     scores = {f"Side {side} score": score for side, score in enumerate(statistics.scores)}
     panels = [
         {f"{label} (%)": _percent(share) for label, share in shares.items()},
@@ -154,7 +150,7 @@ def _panels(statistics: Statistics) -> list[dict[str, Estimate]]:
     return panels
 
 
-def plot_reports(reports: list[Report]) -> Figure:
+def _plot(reports: list[Report]) -> Figure:
     from queens.simulation._charts import bar_chart  # Only a chart needs matplotlib.
 
     title = f"{_matches(reports[0].matches)}, with 95% intervals"
@@ -162,7 +158,7 @@ def plot_reports(reports: list[Report]) -> Figure:
 
 
 def _matches(count: int) -> str:
-    return f"{count:,} match{'es' * (count != 1)}"
+    return "1 match" if count == 1 else f"{count:,} matches"
 
 
 def _percent(share: Estimate) -> Estimate:
@@ -183,12 +179,17 @@ class Summary(NamedTuple):
     first: Report
     comparisons: list[Comparison]
 
+    def plot(self) -> Figure:
+        return _plot([self.first, *(each.second for each in self.comparisons)])
 
-def summarize(setups: Sequence[MatchSetup], played: Iterable[SeedRecords]) -> Summary:
-    """Compute the reports and comparisons. For each seed, `played` has a record of each setup."""
-    variant_sums: list[_SumsByKey] = [defaultdict(Sums) for _ in setups]
-    difference_sums: list[_SumsByKey] = [defaultdict(Sums) for _ in setups[1:]]
-    for records in played:
+
+def summarize(
+    variants: Sequence[Variant], bots: Sequence[object], played: Iterable[Record]
+) -> Summary:
+    """Compute the reports and comparisons. On each seed, `played` has a record of each variant."""
+    variant_sums: list[_SumsByKey] = [defaultdict(Sums) for _ in variants]
+    difference_sums: list[_SumsByKey] = [defaultdict(Sums) for _ in variants[1:]]
+    for records in _by_seed(played):
         ratios_by_variant = [_ratios(record) for record in records]
         for sums, ratios in zip(variant_sums, ratios_by_variant, strict=True):
             for key, ratio in ratios.items():
@@ -200,21 +201,20 @@ def summarize(setups: Sequence[MatchSetup], played: Iterable[SeedRecords]) -> Su
                 is_by_side = isinstance(key[1], int)
                 if same_sides or not is_by_side:
                     sums[key].add(other[key], baseline=ratio)
-    report, *other_reports = map(_report, setups, variant_sums)
-    differences = [
-        Statistics(**_fields(setups[0], sums, is_difference=True)) for sums in difference_sums
-    ]
-    comparisons = [
-        Comparison(first=report, second=other, difference=difference)
-        for other, difference in zip(other_reports, differences, strict=True)
-    ]
-    return Summary(report, comparisons)
+    bots_differ = any(bot != bots[0] for bot in bots)
+    reports = [_report(*each, bots_differ) for each in zip(variants, variant_sums, strict=True)]
+    comparisons = []
+    for second, sums in zip(reports[1:], difference_sums, strict=True):
+        difference = Statistics(**_fields(sums, bots_differ, is_difference=True))
+        comparisons.append(Comparison(first=reports[0], second=second, difference=difference))
+    return Summary(reports[0], comparisons)
 
 
-def summarize_duel(variant: Variant, played: Iterable[SeedRecords]) -> Duel:
+def summarize_duel(variant: Variant, played: Iterable[Record]) -> Duel:
     """Compute a duel's result. For each seed, record number n has the challenger on side n."""
-    sides, wins, lead, cut_off = variant.side_count, Sums(), Sums(), 0
-    for records in played:
+    sides, cut_off = variant.side_count, 0
+    wins, lead = Sums(), Sums()
+    for records in _by_seed(played):
         won = sum(_win_share(record, side) for side, record in enumerate(records))
         wins.add((won, sides))
         # Add up the lead over each other side, and divide later, so that it stays a whole number.
@@ -226,6 +226,10 @@ def summarize_duel(variant: Variant, played: Iterable[SeedRecords]) -> Duel:
     return Duel(
         variant=variant, deals=wins.count, cut_off=cut_off, wins=wins.share(), lead=lead.mean()
     )
+
+
+def _by_seed(played: Iterable[Record]) -> Iterator[list[Record]]:
+    return (list(records) for _, records in groupby(played, lambda record: record.seed))
 
 
 def _ratios(record: Record) -> dict[_Key, Ratio]:
@@ -251,25 +255,23 @@ def _ratios(record: Record) -> dict[_Key, Ratio]:
 
 
 def _win_share(record: Record, side: int) -> int | Fraction:
-    has_won = int(side in record.winners)
-    return Fraction(has_won, len(record.winners)) if len(record.winners) > 1 else has_won
+    return Fraction(1, len(record.winners)) if side in record.winners else 0
 
 
-def _report(setup: MatchSetup, sums: _SumsByKey) -> Report:
+def _report(variant: Variant, sums: _SumsByKey, bots_differ: bool) -> Report:
     cut_off = sums["cut_off_share", None]
     return Report(
-        variant=setup.variant,
+        variant=variant,
         matches=cut_off.count,
         cut_off=cut_off.totals["numerator"],
-        **_fields(setup, sums, is_difference=False),
+        **_fields(sums, bots_differ, is_difference=False),
     )
 
 
-def _fields(setup: MatchSetup, sums_by_key: _SumsByKey, *, is_difference: bool) -> dict[str, Any]:
+def _fields(sums_by_key: _SumsByKey, bots_differ: bool, *, is_difference: bool) -> dict[str, Any]:
     """The arguments for `Statistics`. Every field that is not a share is estimated as a mean."""
     fields: dict[str, Any] = dict.fromkeys(("wins_by_side", "wins_by_position", "scores"), ())
-    fields |= {"measures": {}, "measure_counts": {}}
-    fields["bots_differ"] = any(bot != setup.bot_factories[0] for bot in setup.bot_factories)
+    fields |= {"measures": {}, "measure_counts": {}, "bots_differ": bots_differ}
     for (field, side_or_name), sums in sums_by_key.items():
         if field in _SHARE_FIELDS:
             estimate = sums.share(-1.0 if is_difference else 0.0)

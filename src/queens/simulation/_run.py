@@ -1,11 +1,10 @@
 """`simulate`, `records`, `compare` and `duel`, and `play_matches`, which all four call."""
 
 import sys
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
-from typing import TypeAlias
 
 from queens._model.arguments import check_instance, whole_number
 from queens._model.chance import derived_seed, to_seed
@@ -17,12 +16,9 @@ from queens.simulation._match import (
     MatchSetup,
     Measures,
     Record,
-    SeedRecords,
     match_setup,
 )
 from queens.simulation._reports import Comparison, Duel, Report, summarize, summarize_duel
-
-ProgressCallback: TypeAlias = Callable[[int], object]
 
 _MAX_BATCH_SIZE = 20
 _PLATFORMS_WITHOUT_PROCESSES = ("emscripten", "wasi", "ios", "android")  # Emscripten is Pyodide.
@@ -63,11 +59,11 @@ def simulate(
     """
     setups = [match_setup(variant, bots, round_limit, measures)]
     with closing(play_matches(setups, matches, seed, workers, executor, progress)) as played:
-        return summarize(setups, played).first
+        return summarize([variant], setups[0].bot_factories, played).first
 
 
 def records(
-    variant: Variant,
+    variant: Variant | Sequence[Variant],
     bots: BotFactory | Sequence[BotFactory],
     matches: int,
     seed: int = 0,
@@ -77,15 +73,15 @@ def records(
     executor: Executor | None = None,
     progress: Callable[[int], object] | None = None,
     measures: Measures | None = None,
-) -> Iterator[Record]:
+) -> Generator[Record, None, None]:
     """Yield a `Record` of each match that `simulate` would play, in the order of their seeds.
 
     The matches are played on demand, a few in advance. Dropping the iterator stops the work.
+    Given a list of variants, it plays them in turn on each seed, and `progress` counts seeds.
     """
-    setups = [match_setup(variant, bots, round_limit, measures)]
-    return (
-        record for (record,) in play_matches(setups, matches, seed, workers, executor, progress)
-    )
+    variants = variant if isinstance(variant, list | tuple) and variant else [variant]
+    setups = [match_setup(each, bots, round_limit, measures) for each in variants]
+    return play_matches(setups, matches, seed, workers, executor, progress)
 
 
 def compare(
@@ -104,7 +100,7 @@ def compare(
     """`simulate` two variants on the same seeds, and estimate the differences match by match."""
     setups = [match_setup(variant, bots, round_limit, measures) for variant in (first, second)]
     with closing(play_matches(setups, matches, seed, workers, executor, progress)) as played:
-        return summarize(setups, played).comparisons[0]
+        return summarize([first, second], setups[0].bot_factories, played).comparisons[0]
 
 
 def duel(
@@ -127,7 +123,8 @@ def duel(
         deals: How many seeds to play. Each is played once with the challenger on each side, so
             that the luck of the cards cancels out. `progress` counts deals, not matches.
     """
-    sides = range(check_instance("variant", variant, Variant, InvalidVariantError).side_count)
+    check_instance("variant", variant, Variant, InvalidVariantError)
+    sides = range(variant.side_count)
     challenger = check_bot_factory("challenger", challenger)
     opponent = check_bot_factory("opponent", opponent)
     lineups = [[challenger if side == own else opponent for side in sides] for own in sides]
@@ -143,8 +140,8 @@ def play_matches(
     seed: int,
     workers: int | None,
     executor: Executor | None,
-    progress: ProgressCallback | None,
-) -> Generator[SeedRecords, None, None]:
+    progress: Callable[[int], object] | None,
+) -> Generator[Record, None, None]:
     """Play every setup on each of `count` seeds, and yield the records seed by seed.
 
     The arguments are checked at once, but the matches are played on demand.
@@ -161,36 +158,34 @@ def play_matches(
     if not (progress is None or callable(progress)):
         raise QueensError(f"progress must be a function, not {quoted(progress)}.")
 
-    job = partial(_play_batch, tuple(setups), to_seed(seed))
+    job = partial(_play_batch, setups, to_seed(seed))
     size = max(1, min(_MAX_BATCH_SIZE, count // 100))
     batches = (range(start, min(start + size, count)) for start in range(0, count, size))
     # `_workers` is slow to import, so it is imported only when needed.
     if executor is not None:
         from queens.simulation._workers import map_on_executor
 
-        return _flatten(map_on_executor(job, batches, executor), progress)
-    if workers == 1 or sys.platform in _PLATFORMS_WITHOUT_PROCESSES:
-        return _flatten((job(batch) for batch in batches), progress)
-    from queens.simulation._workers import map_in_processes, usable_cores
+        results = map_on_executor(job, batches, executor)
+    elif workers == 1 or sys.platform in _PLATFORMS_WITHOUT_PROCESSES:
+        results = (job(batch) for batch in batches)
+    else:
+        from queens.simulation._workers import map_in_processes, usable_cores
 
-    processes = min(workers or usable_cores(), count)
-    return _flatten(map_in_processes(job, batches, processes), progress)
+        results = map_in_processes(job, batches, min(workers or usable_cores(), count))
 
+    def played() -> Generator[Record, None, None]:
+        done = 0
+        with closing(results):
+            for batch in results:
+                done += len(batch) // len(setups)
+                if progress:
+                    progress(done)
+                yield from batch
 
-def _flatten(
-    results: Generator[tuple[SeedRecords, ...], None, None], progress: ProgressCallback | None
-) -> Generator[SeedRecords, None, None]:
-    """Yield the items of each batch, and report progress after each batch arrives."""
-    done = 0
-    with closing(results):
-        for batch in results:
-            done += len(batch)
-            if progress:
-                progress(done)
-            yield from batch
+    return played()
 
 
-def _play_batch(setups: tuple[MatchSetup, ...], seed: int, batch: range) -> tuple[SeedRecords, ...]:
+def _play_batch(setups: Sequence[MatchSetup], seed: int, batch: range) -> list[Record]:
     # The first match uses the seed itself, so that `matches=1` can replay any match from its seed.
     seeds = [derived_seed(seed, f"match/{number}") if number else seed for number in batch]
-    return tuple(tuple(setup.play(match_seed) for setup in setups) for match_seed in seeds)
+    return [setup.play(match_seed) for match_seed in seeds for setup in setups]
