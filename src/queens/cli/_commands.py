@@ -122,7 +122,8 @@ def play(
     rule_files: RuleFiles = None,
 ) -> None:
     """Play against bots, or with others at one keyboard."""
-    classes, loaded = _options.load_rule_classes(rule_files), None
+    classes = _options.load_rule_classes(rule_files)
+    loaded = None
     if resume is None:
         game = Game.new(_options.choose_variant(variant, players, changes, classes), seed=seed)
         _options.warn_if_rules_unused(classes, game.state.variant)
@@ -135,11 +136,10 @@ def play(
         raise QueensError(f"{save} exists. Continue it with --resume, or save to another file.")
     seating = loaded.seats if loaded else None
     if seating is None or seats is not None:
-        seating = _options.parse_seats(
-            seats or "Player", game.state.variant.players, bots or BotKind.HEURISTIC
-        )
+        default_bot = bots or BotKind.HEURISTIC
+        seating = _options.parse_seats(seats or "Player", game.state.variant.players, default_bot)
     elif bots:
-        seating = [Seat(seat.name, seat.bot and bots) for seat in seating]
+        seating = [Seat(seat.name, bots if seat.bot else None) for seat in seating]
     path = save or resume
     file = _saving.SaveFile(path, seating, loaded, rule_files or []) if path else None
     TerminalGame(game, seating, file, seed).run()
@@ -215,12 +215,14 @@ def rules(
     if shelf:
         if variant or players or changes:
             raise QueensError("--shelf lists ready-made rules, so it takes no variant or changes.")
-        print(_shelf_listing())
+        entries = [_shelf_entry(getattr(shelf_rules, name)()) for name in shelf_rules.__all__]
+        print("\n\n".join(entries))
         return
     classes = _options.load_rule_classes(rule_files)
     chosen = _options.choose_variant(variant, players, changes, classes)
     _options.warn_if_rules_unused(classes, chosen)
-    print((formats.format_house_rules if toml else render.rules)(chosen).rstrip())
+    text = formats.format_house_rules(chosen) if toml else render.rules(chosen)
+    print(text.rstrip())
 
 
 @app.command()
@@ -240,7 +242,8 @@ def check(
     """Play a variant to look for faults, and show how often each of its rules acts."""
     from queens.testing._check_variant import run_checks  # Only this needs the `testing` extra.
 
-    classes, screen = _options.load_rule_classes(rule_files), Screen(None)
+    screen = Screen(None)
+    classes = _options.load_rule_classes(rule_files)
     chosen = _options.choose_variant(variant, players, changes, classes)
     _options.warn_if_rules_unused(classes, chosen)
     try:
@@ -280,11 +283,6 @@ def replay(
         screen.say(f"{event.move_number:4}  {event.describe(screen.names)}")
     screen.show_table(game.state.view(seat))
     screen.say(render.score_sheet(game.state, names=screen.names))
-
-
-def _shelf_listing() -> str:
-    """Every rule on the shelf, as lines to paste into a house-rules file."""
-    return "\n\n".join(_shelf_entry(getattr(shelf_rules, name)()) for name in shelf_rules.__all__)
 
 
 def lines_to_paste(rule: Rule) -> str:

@@ -47,7 +47,8 @@ def choose_variant(
     name: str | None, players: int | None, changes: list[str] | None, rules: list[type[Rule]]
 ) -> Variant:
     """Load a preset, a table or a file, with --players and --set applied before it is validated."""
-    lines = [*([] if players is None else [f"players={players}"]), *(changes or [])]
+    lines = [] if players is None else [f"players={players}"]
+    lines += changes or []
     for line in lines:
         if "=" not in line:
             raise QueensError(f"--set takes OPTION=VALUE, as in decks=3, not {line!r}.")
@@ -70,10 +71,11 @@ def variant_against(change: str, with_change: Callable[[str], Variant]) -> Varia
             return with_change(f"{option}={value}")
         return None
 
-    variant, values = try_value(typed), re.split(r"[,\s]+", typed)
+    variant = try_value(typed)
+    values = re.split(r"[,\s]+", typed)
     repeated = " ".join(f"--against {shlex.quote(f'{option}={value}')}" for value in values)
     advice = f"--against takes one value. For several, write {repeated}."
-    if not variant and values[1:] and all(map(try_value, values)):
+    if not variant and len(values) > 1 and all(map(try_value, values)):
         raise QueensError(advice)
     if variant and _AMBIGUOUS_NUMBER.fullmatch(typed) and variant == try_value("".join(values)):
         raise QueensError(f"{advice} For one number, write {option}={''.join(values)}.")
@@ -123,8 +125,9 @@ def parse_seats(text: str, players: int, default_bot: BotKind) -> list[Seat]:
     names = [name.strip() for name in text.split(",")]
     if len(names) > players or not all(names):
         raise QueensError(f"--seats takes up to {players} names, with commas between them.")
+    names += ["bot"] * (players - len(names))
     seats = []
-    for number, name in enumerate([*names, *["bot"] * (players - len(names))]):
+    for number, name in enumerate(names):
         kind = default_bot if name.lower() == "bot" else name.lower()
         seats.append(Seat(f"Bot {number}", BotKind(kind)) if kind in BOTS else Seat(name, None))
     if all(seat.bot for seat in seats):

@@ -159,7 +159,9 @@ class TerminalGame:
         self.screen.show_table(self.game.state.view(self.at_keyboard))
         heading, *rows = render.score_sheet(self.game.state, names=self.screen.names).split("\n")
         sides = self.game.state.variant.side_count
-        row_count = max(1, 4 // sides) * sides + self.game.state.is_over
+        row_count = max(1, 4 // sides) * sides  # The last round, or the last two for two sides.
+        if self.game.state.is_over:
+            row_count += 1  # The line that names the winner.
         self.screen.say(f"\n{heading}", "bold")
         self.screen.say("\n".join(rows[-row_count:]))
 

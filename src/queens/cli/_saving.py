@@ -78,7 +78,8 @@ class SaveFile:
         notice = None
         try:
             if reason := self._overwrite_patiently(game, data):
-                old_path, self._path = self._path, _write_beside(self._path, data)
+                old_path = self._path
+                self._path = _write_beside(old_path, data)
                 self._known_data = data
                 notice = f"{old_path} {reason}, so this game is now saved in {self._path}."
         except OSError as error:
@@ -98,7 +99,8 @@ class SaveFile:
     def _overwrite(self, game: Game, data: bytes) -> str | None:
         """Bring the file up to date, or return the reason why it must be left as it is."""
         on_disk = self._read()
-        if on_disk != data and not (game is self._saved_game and on_disk == self._known_data):
+        is_saved_already = game is self._saved_game and on_disk == self._known_data
+        if on_disk != data and not is_saved_already:
             if on_disk is not None and on_disk != self._known_data:
                 return "was changed by another program"
             if on_disk is not None and _is_read_only(self._path):
