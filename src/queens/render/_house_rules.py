@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import attrs
 
@@ -28,25 +28,22 @@ from queens._variant.variant import Variant, with_options
 
 T = TypeVar("T", bound=Hashable)
 
-# For each round number, every set of options that the round may be played with.
-VariantsByRound: TypeAlias = dict[int, list[Variant]]
-
 _MAX_ALTERNATIVES = 30  # The longest run of points that each hold in only some rounds.
 # A rule that has only these methods does nothing but set options.
 _ROUND_METHODS = ("round_options", "points_to_open", "describe")
 
 
-def variants_by_round(variant: Variant) -> VariantsByRound:
-    """The options that each round may have, found by asking the rules about sample rounds."""
+def variants_by_round(variant: Variant) -> dict[int, list[Variant]]:
+    """By round number, the options that it may have, found by asking about sample rounds."""
     match = rulebook_for(variant)
     if not match.round_options_rules:
         return {1: [variant]}
-    rounds: defaultdict[int, dict[Variant, None]] = defaultdict(dict)
+    rounds: defaultdict[int, list[Variant]] = defaultdict(list)
     for start in sample_starts(variant):
         with suppress(RuleError):  # A round that cannot be dealt has no rules to state.
             in_force, _ = round_options(match, start)
-            rounds[start.round_number][in_force] = None
-    return {number: list(variants) for number, variants in rounds.items()}
+            rounds[start.round_number].append(in_force)
+    return rounds
 
 
 def sample_terms(variant: Variant) -> list[Terms]:
@@ -69,23 +66,23 @@ def _terms_by_round(match: Rulebook) -> dict[int, list[Terms]]:
 def section_points(
     section: Callable[[T], Iterable[str]], rounds: Mapping[int, Sequence[T]]
 ) -> list[str]:
-    """The points of one section. A point that holds only in some rounds is labelled with them."""
-    variants = dict.fromkeys(variant for options in rounds.values() for variant in options)
-    points = {variant: list(section(variant)) for variant in variants}
+    """The points that `section` gives for each round's cases, with the rounds of any that vary."""
+    cases = dict.fromkeys(case for of_round in rounds.values() for case in of_round)
+    points = {case: list(section(case)) for case in cases}
     first, *others = points.values()
     always = [point for point in first if all(point in other for other in others)]
     # The other points go in the gaps between those: gaps[i] comes just before always[i].
     gaps: list[dict[str, None]] = [{} for _ in range(len(always) + 1)]
-    for variant_points in points.values():
+    for of_case in points.values():
         index = 0
-        for point in variant_points:
+        for point in of_case:
             if point in always:
                 index += 1
             else:
                 gaps[index][point] = None
 
     def labelled(point: str) -> str:
-        holds = {n: {point in points[variant] for variant in rounds[n]} for n in rounds}
+        holds = {n: {point in points[case] for case in rounds[n]} for n in rounds}
         return f"{_rounds_label(holds)}: {point}"
 
     lines = []
@@ -115,7 +112,8 @@ def _rounds_label(holds: dict[int, set[bool]]) -> str:
 
 def house_rules_section(variant: Variant) -> list[str]:
     """The paragraphs that state the house rules, without any part that is always overruled."""
-    rulebook, preamble = rulebook_for(variant), "These come before anything above."
+    rulebook = rulebook_for(variant)
+    preamble = "These come before anything above."
     has_demands = any(terms.limits for terms in sample_terms(variant))
     if has_demands or rulebook.firm_rules or rulebook.refuse_out_rules:
         preamble += (
@@ -145,12 +143,13 @@ def _changing_demands(match: Rulebook, rule: Rule) -> list[str]:
 
 def _rule_sentence(variant: Variant, rule: Rule) -> str | None:
     """What to print for one rule, or None if other rules overrule all that it does."""
-    holds, sometimes, never = _options_set_by(variant, rule)
-    if never and not (holds or sometimes or _does_more_than_set_options(rule)):
+    overruled, has_effect = _overruled_options(variant, rule)
+    if overruled and not (has_effect or _does_more_than_set_options(rule)):
         return None
     sentence = rule_calls.describe(rule)
-    if overruled := [name.replace("_", " ") for name in (*sometimes, *never)]:
-        sentence += f" (Another of these rules has the last word on the {join_words(overruled)}.)"
+    if overruled:
+        names = join_words(name.replace("_", " ") for name in overruled)
+        sentence += f" (Another of these rules has the last word on the {names}.)"
     if rule.may_give_way and rules_with((rule,), "refuse"):
         sentence += " (This gives way if it would leave you no move.)"
     return sentence
@@ -160,40 +159,40 @@ def _does_more_than_set_options(rule: Rule) -> bool:
     return any(rules_with((rule,), method) for method in METHODS if method not in _ROUND_METHODS)
 
 
-def _options_set_by(variant: Variant, rule: Rule) -> tuple[list[str], list[str], list[str]]:
-    """The options that a rule sets, in three lists: those that hold, sometimes hold, never hold."""
+def _overruled_options(variant: Variant, rule: Rule) -> tuple[list[str], bool]:
+    """The options on which a later rule overrules this one, and whether any that it sets holds."""
     match = rulebook_for(variant)
     # The points to open are settled after all the other options, whatever the order of the rules.
     in_order = list(dict.fromkeys([*match.round_options_rules, *match.points_to_open_rules]))
     if rule not in in_order[:-1]:  # It sets no options, or it is last and cannot be overruled.
-        return [], [], []
+        return [], True
     index, starts = in_order.index(rule), list(sample_starts(variant))
-    before = _option_values(with_options(variant, rules=in_order[:index]), starts)
-    after = _option_values(with_options(variant, rules=in_order[: index + 1]), starts)
-    final = _option_values(with_options(variant, rules=in_order), starts)
-    without = _option_values(
-        with_options(variant, rules=in_order[:index] + in_order[index + 1 :]), starts
-    )
-    holds, sometimes, never = list[str](), list[str](), list[str]()
+
+    def options_under(rules: list[Rule]) -> dict[str, list[object]]:
+        return _option_values(with_options(variant, rules=rules), starts)
+
+    before, after = options_under(in_order[:index]), options_under(in_order[: index + 1])
+    final = options_under(in_order)
+    without = options_under([other for other in in_order if other != rule])
+    overruled, has_effect = [], False
     for name in final:
         changed = [n for n in range(len(starts)) if after[name][n] != before[name][n]]
         if any(after[name][n] != final[name][n] for n in changed):
-            (never if final[name] == without[name] else sometimes).append(name)
+            overruled.append(name)
+            has_effect = has_effect or final[name] != without[name]
         elif changed:
-            holds.append(name)
-    return holds, sometimes, never
+            has_effect = True
+    return overruled, has_effect
 
 
 def _option_values(variant: Variant, starts: Sequence[RoundStart]) -> dict[str, list[object]]:
     """Each option's value at each of the starts, with None where the round cannot be dealt."""
-    match, rows = rulebook_for(variant), list[dict[str, object]]()
-    for start in starts:
-        rows.append({})
+    match = rulebook_for(variant)
+    rows: list[dict[str, object]] = [{} for _ in starts]
+    for row, start in zip(rows, starts, strict=True):
         with suppress(RuleError):
             options, openings = round_options(match, attrs.evolve(start, variant=variant))
-            rows[-1] = settings(options) | {
-                "opening_points": [opening.points for opening in openings]
-            }
+            row.update(settings(options), opening_points=[opening.points for opening in openings])
     return {name: [row.get(name) for row in rows] for name in settings(variant) if name != "rules"}
 
 

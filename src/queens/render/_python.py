@@ -25,10 +25,10 @@ def _call_from(base: Variant, name: str, variant: Variant) -> str:
         return repr(variant)  # Its rules are in another order.
     players = "" if base == tables.named(name) else f"players={base.players}"
     call = f"{'tables' if base.rules else 'Variant'}.{name}({players})"
-    for method, arguments in [
-        ("without_rules", [*map(repr, dropped)]),
-        ("replace", [f"{key}={value!r}" for key, value in options.items()]),
-        ("with_rules", [*map(repr, added)]),
-    ]:
-        call += f".{method}({', '.join(arguments)})" if arguments else ""
+    if dropped:
+        call += f".without_rules({', '.join(map(repr, dropped))})"
+    if options:
+        call += f".replace({', '.join(f'{key}={value!r}' for key, value in options.items())})"
+    if added:
+        call += f".with_rules({', '.join(map(repr, added))})"
     return with_enums_by_name(call)

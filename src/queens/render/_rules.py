@@ -88,8 +88,9 @@ def _table(variant: Variant) -> Iterator[str]:
     else:
         yield "No card is wild, so every card is natural."
     if variant.aside_cards:
+        aside = join_words(f"every {card_name(card)}" for card in sorted(variant.aside_cards))
         yield (
-            f"These cards are laid aside, and are never wild or in a set: {_aside_cards(variant)}. "
+            f"These cards are laid aside, and are never wild or in a set: {aside}. "
             "Whenever one comes into your hand, put it face up beside your side's sets. Draw "
             "another card in its place, unless it came with the pile."
         )
@@ -102,9 +103,8 @@ def _values(variant: Variant) -> Iterator[str]:
         worth[value].append(f"the {card_name(card)}")
     has_special_card = {card.rank for card in variant.values.cards}
     for rank in _ranks_in_play(variant):
-        worth[variant.values.ranks[rank]].append(
-            ("other " if rank in has_special_card else "") + plural(rank)
-        )
+        name = f"other {plural(rank)}" if rank in has_special_card else plural(rank)
+        worth[variant.values.ranks[rank]].append(name)
     for value in sorted(worth, reverse=True):
         yield f"{counted(value, 'point')}: {join_words(worth[value])}."
     if _wild_ranks(variant):
@@ -160,15 +160,16 @@ def _draw(variant: Variant) -> Iterator[str]:
     if variant.first_turn_from_stock:
         yield "On your first turn of each round you must draw from the stock."
     if variant.jokers is JokerRule.BANKED and variant.jokers_per_deck:
-        keep_one = (
-            f" If you hold nothing else{' and have no foot' * bool(variant.foot_size)}, keep one."
-        )
-        yield (
+        point = (
             "As soon as you have drawn, every joker in your hand goes to your side's set of "
             "jokers, which may be only one or two cards. You draw nothing in their place."
-            f"{keep_one if variant.discard_to_go_out else ''}"
-            f"{' Jokers in your foot wait for your next draw.' if variant.foot_size else ''}"
         )
+        if variant.discard_to_go_out:
+            no_foot = " and have no foot" if variant.foot_size else ""
+            point += f" If you hold nothing else{no_foot}, keep one."
+        if variant.foot_size:
+            point += " Jokers in your foot wait for your next draw."
+        yield point
 
 
 def _take_top(variant: Variant) -> Iterator[str]:
@@ -187,12 +188,10 @@ def _take_pile(variant: Variant) -> Iterator[str]:
         return
     has_wilds = bool(_wild_ranks(variant))
     # Whether a wild can be laid with two naturals, in a new set or on an old one.
-    can_mix = _can_lay_off_wilds(variant) and not (
-        variant.min_naturals == 3 and variant.pile_needs_new_set
-    )
-    or_wild = (
-        ", or one and a wild" if can_mix and variant.take_pile is TakePileRule.PAIR_OR_WILD else ""
-    )
+    needs_three_naturals = variant.min_naturals == 3 and variant.pile_needs_new_set
+    can_mix = _can_lay_off_wilds(variant) and not needs_three_naturals
+    allows_a_wild = can_mix and variant.take_pile is TakePileRule.PAIR_OR_WILD
+    or_wild = ", or one and a wild" if allows_a_wild else ""
     or_on_set = "" if variant.pile_needs_new_set else " or on your side's set"
     pile = "the pile" if variant.pile_limit else "the whole pile"
     yield (
@@ -248,9 +247,8 @@ def _lay(variant: Variant) -> Iterator[str]:
     else:
         yield "Add any card to your side's set of its rank. A side has only one set of each rank."
     if can_lay_off_wilds:
-        limit = (
-            f", up to {counted(variant.max_wilds, 'wild')} in a set" if variant.max_wilds else ""
-        )
+        most = variant.max_wilds
+        limit = f", up to {counted(most, 'wild')} in a set" if most else ""
         yield f"Add a wild to any of your side's {'open sets' if size else 'sets'}{limit}."
     if variant.jokers_per_deck and variant.jokers is JokerRule.SINGLY:
         yield "Once your side has a set of three or more, you may lay jokers one at a time."
@@ -289,9 +287,12 @@ def _opening(variant: Variant) -> Iterator[str]:
 def _discard(variant: Variant) -> Iterator[str]:
     yield "Put one card face up on the pile. That ends your turn."
     if variant.forced_sets:
-        is_limited = variant.discard_to_go_out or may_have_opening_minimum(variant)
-        if rulebook_for(variant).has_refusals or any(one.limits for one in sample_terms(variant)):
-            is_limited = True
+        is_limited = (
+            variant.discard_to_go_out
+            or may_have_opening_minimum(variant)
+            or rulebook_for(variant).has_refusals
+            or any(terms.limits for terms in sample_terms(variant))
+        )
         yield (
             "You may not discard while you hold three or more natural cards of one rank"
             f"{', if one of them could be laid' if is_limited else ''}. "
@@ -392,10 +393,6 @@ _SECTIONS = {
     "Scoring": _scoring,
     "Winning": _winning,
 }
-
-
-def _aside_cards(variant: Variant) -> str:
-    return join_words(f"every {card_name(card)}" for card in sorted(variant.aside_cards))
 
 
 def _ranks_in_play(variant: Variant) -> list[Rank]:

@@ -34,6 +34,7 @@ _SET_SCALE = 0.74  # The scale of the cards in sets.
 _NOTE_LETTER, _NOTE_LINE = 6.2, 18  # The width of a letter, and the height of a line.
 _BACKGROUND, _PANEL = "#17563a", "#10422c"
 _TEXT, _DIM_TEXT, _GOLD = "#f4f1e6", "#b5d1c0", "#f2c14e"
+_SUIT_COLOURS = {Suit.DIAMONDS: "#c0262d", Suit.HEARTS: "#c0262d", None: "#6b3fa0"}
 
 
 def svg(view: PlayerView, *, names: Names = None) -> str:
@@ -106,9 +107,7 @@ class _Canvas:
 
     def _face(self, card: Card, covered: bool) -> None:
         background = "#ffefb8" if self.variant.is_wild(card) else "#fffdf7"
-        colour = {Suit.DIAMONDS: "#c0262d", Suit.HEARTS: "#c0262d", None: "#6b3fa0"}.get(
-            card.suit, "#1c1c22"
-        )
+        colour = _SUIT_COLOURS.get(card.suit, "#1c1c22")
         # U+FE0E stops the suit from being drawn as an emoji.
         symbol = SUIT_SYMBOLS[card.suit] + "\ufe0e" if card.suit else "★"
         self.box(0, 0, _CARD_WIDTH, _CARD_HEIGHT, background, "#77776f")
@@ -125,15 +124,15 @@ class _Canvas:
 def _draw_seats(canvas: _Canvas, view: PlayerView, names: list[str], top: float) -> float:
     rows = ceil(len(names) / 5)
     columns = ceil(len(names) / rows)
-    span, height = (_INNER_WIDTH + 8) / columns, 59 if foot_note(view, 0) else 44
+    span = (_INNER_WIDTH + 8) / columns
+    height = 59 if foot_note(view, 0) else 44
     for seat, name in enumerate(names):
         x, y = _MARGIN + seat % columns * span, top + seat // columns * (height + 8)
         is_to_move = seat == view.to_move and not view.is_over
         canvas.box(x, y, span - 8, height, _PANEL, _GOLD if is_to_move else "none")
         name = truncate(name, int(span / 9.5))
         canvas.label(x + 10, y + 19, name, fill=_GOLD if is_to_move else _TEXT, bold=True)
-        size = view.hand_sizes[seat]
-        note = counted(size, "card") + (", dealer" if seat == view.dealer else "")
+        note = counted(view.hand_sizes[seat], "card") + (", dealer" if seat == view.dealer else "")
         canvas.label(x + 10, y + 35, note, size=12, fill=_DIM_TEXT)
         if foot := foot_note(view, seat):
             canvas.label(x + 10, y + 50, foot, size=12, fill=_DIM_TEXT)

@@ -92,7 +92,8 @@ def score_sheet(source: GameState | PlayerView | ScorePad, *, names: Names = Non
     if isinstance(source, ScorePad):
         first_round = first_round_of(source)
     else:
-        first_round = source.round_number - len(rounds) + (not board_of(source).in_play)
+        last_scored = source.round_number - 1 if board_of(source).in_play else source.round_number
+        first_round = last_scored - len(rounds) + 1
     # An arranged position may start with scores that come from none of these rounds.
     totals = [
         score - sum(result.sides[side].total for result in rounds)
@@ -102,9 +103,8 @@ def score_sheet(source: GameState | PlayerView | ScorePad, *, names: Names = Non
     details = "Bonuses" if has_aside else "House rules"
     rows = [["Round", "Side", "Sets", "Held", "Bonus", "Score", "Total", "Out", details]]
     if any(totals) or not rounds:
-        rows += [
-            ["", name, "", "", "", "", str(totals[side]), "", ""] for side, name in enumerate(sides)
-        ]
+        for name, total in zip(sides, totals, strict=True):
+            rows.append(["", name, "", "", "", "", str(total), "", ""])
     for number, result in enumerate(rounds, first_round):
         out = "blocked" if result.went_out is None else truncate(seats[result.went_out], 12)
         out_side = 0 if result.went_out is None else source.variant.side_of(result.went_out)
@@ -118,15 +118,16 @@ def score_sheet(source: GameState | PlayerView | ScorePad, *, names: Names = Non
     if not any(row[-1] for row in rows[1:]):  # No rule gave points, so drop that column.
         rows = [row[:-1] for row in rows]
     lines = _format_table(rows, left_aligned={1, 7, 8})
-    return "\n".join([*lines, f"{_winners_line(source, names)}."] if source.winners else lines)
+    if source.winners:
+        lines.append(f"{_winners_line(source, names)}.")
+    return "\n".join(lines)
 
 
 def _seat_notes(view: PlayerView, seat: int, known: str) -> str:
     notes = [f"holds {view.hand_sizes[seat]}"]
     if known and seat != view.seat:
-        notes[0] += (
-            f" ({known})" if len(view.known[seat]) == view.hand_sizes[seat] else f" (with {known})"
-        )
+        is_whole_hand = len(view.known[seat]) == view.hand_sizes[seat]
+        notes[0] += f" ({known})" if is_whole_hand else f" (with {known})"
     if foot := foot_note(view, seat):
         notes.append(foot)
     if seat == view.dealer:
@@ -165,8 +166,7 @@ def _to_ascii(output: str) -> str:
 
 
 def seat_names(source: PublicFields | ScorePad, names: Names) -> list[str]:
-    players = source.variant.players
-    return [seat_name(seat, names) for seat in range(players)]
+    return [seat_name(seat, names) for seat in range(source.variant.players)]
 
 
 def side_names(source: PublicFields | ScorePad, names: Names) -> list[str]:
@@ -201,7 +201,8 @@ def opening_note(source: PublicFields, side: int) -> str:
     more = "more " if source.sets[side] else ""
     needs = [counted(missing.points, f"{more}point", commas=False)] if missing.points else []
     # Beside the points, there is no need to mention that a first set is needed.
-    if missing.sets > (0 if more or not needs else 1):
+    is_implied = missing.points and missing.sets == 1 and not source.sets[side]
+    if missing.sets and not is_implied:
         needs.append(counted(missing.sets, f"{more}set"))
     return f"needs {join_words(needs)} to open"
 
@@ -215,8 +216,8 @@ def foot_note(source: PublicFields, seat: int) -> str:
 
 def set_tags(source: PublicFields, laid: CardSet) -> list[str]:
     """A set's kind, if it is a book, and whether it is closed."""
-    kind = source.book_kind(laid)
-    return ([kind] if kind else []) + (["closed"] if source.is_closed(laid) else [])
+    tags = source.book_kind(laid), "closed" if source.is_closed(laid) else None
+    return [tag for tag in tags if tag]
 
 
 def going_out_note(source: PublicFields, side: int) -> str:
