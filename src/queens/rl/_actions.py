@@ -75,9 +75,9 @@ def check_actions_unchanged(start: RoundStart) -> None:
                 f"actions of queens_v0 depend on {option}, so no round may change it."
             )
     for option in _OBSERVED_OPTIONS:
-        if not getattr(start.variant, option) and (
-            rule := next(rules_changing(option, start), None)
-        ):
+        if getattr(start.variant, option):
+            continue
+        if (rule := next(rules_changing(option, start), None)) is not None:
             raise QueensError(
                 f"The rule {rule.name!r} switches on {option} in round {start.round_number}. The "
                 f"observations of queens_v0 have room for it only if the variant sets it too."
@@ -91,9 +91,7 @@ def all_moves(variant: Variant) -> tuple[Move, ...]:
     """
     cards = list(dict.fromkeys(variant.deck()))
     wilds = [card for card in cards if card.rank in variant.wild_ranks]
-    ranks = [
-        rank for rank in dict.fromkeys(c.rank for c in cards) if rank not in variant.wild_ranks
-    ]
+    ranks = list(dict.fromkeys(card.rank for card in cards if card not in wilds))
     return (
         Draw(),
         TakeTop(),

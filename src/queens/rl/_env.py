@@ -4,9 +4,9 @@
 wraps a `QueensEnv`, and lets bots play every seat but one.
 """
 
+from itertools import islice
 from typing import Any, Literal, SupportsIndex
 
-import attrs
 import gymnasium
 import numpy as np
 from gymnasium import spaces
@@ -15,14 +15,12 @@ from pettingzoo import AECEnv
 
 from queens import render
 from queens._engine.board import GAME_OVER, ROUND_OVER
-from queens._engine.dealing import start_of
-from queens._engine.playable import USUAL_ROUNDS
-from queens._engine.scoring import scoreless_rounds
+from queens._engine.playable import scoreless_starts
+from queens._engine.rulebook import rulebook_for
 from queens._model.arguments import whole_number
 from queens._model.chance import derived_seed, to_seed
 from queens._model.errors import QueensError, quoted
 from queens._model.moves import Deal, Move, Pass
-from queens._play.internals import board_of
 from queens._play.state import GameState, PlayerView
 from queens._variant.variant import Variant
 from queens.bots import Bot, HeuristicBot
@@ -74,17 +72,18 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         self._round_limit = whole_number("round_limit", round_limit, 1, MAX_VALUE)
         self._next_seed = to_seed(None)
         self._state = GameState.new(variant)
-        self._actions, self._has_rules = checked_actions(self._state), bool(variant.rules)
-        if not self._one_round and board_of(self._state).round.match_rulebook.round_options_rules:
+        self._actions = checked_actions(self._state)
+        self._has_rules = bool(variant.rules)
+        match = rulebook_for(variant)
+        if not self._one_round and match.round_options_rules:
             # Fail now, not hours into training. A change that depends on how the match is played
             # can only be found when its round is dealt.
-            first = start_of(board_of(self._state))
-            for number in range(min(self._round_limit, variant.max_rounds or USUAL_ROUNDS)):
-                rounds = scoreless_rounds(number, variant.side_count)
-                check_actions_unchanged(attrs.evolve(first, round_number=number + 1, rounds=rounds))
+            for start in islice(scoreless_starts(match), self._round_limit):
+                check_actions_unchanged(start)
         self._seats = {f"player_{seat}": seat for seat in range(variant.players)}
         self.possible_agents: list[str] = list(self._seats)
-        shape, count = observation(self._state.view(0)).shape, len(self._actions.moves)
+        shape = observation(self._state.view(0)).shape
+        count = len(self._actions.moves)
         self.action_spaces: dict[str, spaces.Space[Any]] = {
             agent: spaces.Discrete(count) for agent in self._seats
         }
@@ -130,7 +129,8 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._skip_agent_selection = None
         state = GameState.new(self._state.match_variant, seed=seed)
-        self._advance_from(_checked_state(state))
+        checked_actions(state)
+        self._advance_from(state)
 
     def observe(self, agent: str) -> dict[str, Any]:
         view = self._state.view(self._seats[self._checked_agent(agent)])
@@ -156,7 +156,8 @@ class QueensEnv(AECEnv):  # type: ignore[misc]
     def _advance_from(self, state: GameState) -> None:
         """Play `Deal` and `Pass` for the agents, until one of them must act or the episode ends."""
         while (move := self._automatic_move(state)) is not None:
-            state = _checked_state(state.apply(move))
+            state = state.apply(move)
+            checked_actions(state)  # A rule may change the new round's options.
         phase = state.phase
         if phase is GAME_OVER or (phase is ROUND_OVER and self._one_round):
             self.terminations = dict.fromkeys(self.agents, True)
@@ -221,16 +222,16 @@ class SingleAgentEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         self, aec_env: QueensEnv, opponents: BotFactory, seat: int, render_mode: str | None
     ) -> None:
         variant = aec_env.game_state.match_variant
-        self._aec_env, self._actions = aec_env, actions_of(variant)
+        self._aec_env = aec_env
+        self._actions = actions_of(variant)
         self._make_bot = check_bot_factory("opponents", opponents)
         self._seat = whole_number("seat", seat, 0, variant.players - 1)
         self._agent = aec_env.possible_agents[self._seat]
         self._bots: dict[int, Bot] = {}
         self.render_mode: str | None = _checked_render_mode(render_mode)
         self.action_space: spaces.Space[Any] = aec_env.action_space(self._agent)
-        self.observation_space: spaces.Space[Any] = aec_env.observation_space(self._agent)[
-            "observation"
-        ]
+        with_mask = aec_env.observation_space(self._agent)
+        self.observation_space: spaces.Space[Any] = with_mask["observation"]
 
     @property
     def game_state(self) -> GameState:
@@ -300,12 +301,6 @@ class SingleAgentEnv(gymnasium.Env[NDArray[np.float32], SupportsIndex]):
         if self.render_mode == "human":
             self.render()
         return observation(self.game_state.view(self._seat))
-
-
-def _checked_state(state: GameState) -> GameState:
-    """Check that the state's round does not need other actions, and return the state."""
-    checked_actions(state)
-    return state
 
 
 def _checked_render_mode(mode: str | None) -> str | None:

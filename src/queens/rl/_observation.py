@@ -91,7 +91,8 @@ def observation(view: PlayerView) -> NDArray[np.float32]:
 
 def _optional_parts(board: Board, seat: int) -> list[bytes]:
     """The parts that only some variants have. They come last, so the others never move."""
-    variant, parts = board.round.match_rulebook.variant, []
+    variant = board.round.match_rulebook.variant
+    parts = []
     sides = _clockwise(variant.side_of(seat), variant.side_count)
     if variant.foot_size:
         sizes = [board.foot_sizes[other] for other in _clockwise(seat, variant.players)]
