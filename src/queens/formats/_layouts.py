@@ -12,18 +12,18 @@ import attrs
 
 from queens._engine.board import GAME_OVER, PLAY, ROUND_OVER, Board, Phase, Position
 from queens._engine.dealing import DealRecord, Replacement, at_the_deal
-from queens._engine.house_rules import saved_move_fault
 from queens._engine.rulebook import rulebook_for
 from queens._engine.scoring import LAID_ASIDE
 from queens._engine.standing import rules_give_answers
 from queens._engine.tableau import tableau_with
+from queens._engine.turn import without_rules
 from queens._engine.validation import check_history, check_position, spare_cards
 from queens._model.arguments import one_for_each, require, require_number
 from queens._model.cards import CARDS, Card
 from queens._model.codes import code_of, decode, encode
 from queens._model.errors import ParseError, QueensError
 from queens._model.history import Played
-from queens._model.moves import Move, Take
+from queens._model.moves import Move, Pass, Take
 from queens._model.persistent_list import PersistentList
 from queens._model.refusals import IllegalMoveError, Reason
 from queens._model.results import RoundResult, SideScore
@@ -326,11 +326,8 @@ def _could_be_legal_moves(moves: tuple[Move, ...], view: PlayerView) -> bool:
     is_deciding = board_of(view).in_play and view.seat == view.to_move and view.hand
     if not (view.variant.rules and is_deciding):
         return moves == view.legal_moves()
-    for move in moves:
-        check_clock()
-        if saved_move_fault(turn_of(view), move):
-            return False
-    return bool(moves)
+    allowed = {Pass(), *without_rules(turn_of(view)).legal_moves()}
+    return bool(moves) and allowed.issuperset(moves)
 
 
 def _restore_board(record: PublicRecord, foot_sizes: tuple[int, ...]) -> Board:
