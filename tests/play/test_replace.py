@@ -97,3 +97,8 @@ def test_a_history_that_no_longer_fits_is_refused_with_the_cure():
     assert spelt(state.replace(pile="4C QD", history=[]).pile) == "4C QD"
     with pytest.raises(InvalidStateError, match=r"^(?!.*history).*QD"):
         state.replace(pile="QD QD QD")
+
+
+def test_with_the_default_for_known_only_the_card_just_taken_is_known():
+    state = play(position(SOLO, "5C", pile="9D"), "take").replace(known=["5C 9D", "", ""])
+    assert [*map(spelt, state.replace(known=None).known)] == ["9D", "", ""]

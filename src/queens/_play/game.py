@@ -65,17 +65,7 @@ class Game(PrintsAsRepr):
         round_number: int = 1,
     ) -> Game:
         """A game that starts from `GameState.new` with these arguments."""
-        return Game(
-            GameState.new(
-                variant,
-                seed=seed,
-                dealer=dealer,
-                deck=deck,
-                cut=cut,
-                scores=scores,
-                round_number=round_number,
-            )
-        )
+        return Game(GameState.new(**locals()))
 
     @property
     def moves(self) -> tuple[Move, ...]:

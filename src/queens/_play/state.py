@@ -27,7 +27,7 @@ from queens._model.moves import Deal, LayOff, Meld, Move, TakeOrLay, TakePile, T
 from queens._model.refusals import Fault, IllegalMoveError, Reason
 from queens._model.sets import CardSet
 from queens._model.text import PrintsAsRepr
-from queens._play.arranging import Changes, arrange_position, deal_first_round, replace_position
+from queens._play.arranging import Arrangement, arrange_position, deal_first_round, replace_position
 from queens._play.public_fields import PublicFields
 from queens._play.typed_moves import parse_line
 from queens._variant.variant import Variant
@@ -97,16 +97,7 @@ class GameState(PublicFields):
         Raises:
             RuleError: A rule makes this round, or a later one, impossible to play.
         """
-        position, first_deal = deal_first_round(
-            variant,
-            seed=seed,
-            dealer=dealer,
-            deck=deck,
-            cut=cut,
-            scores=scores,
-            round_number=round_number,
-        )
-        return state_at(position, first_deal)
+        return state_at(*deal_first_round(**locals()))
 
     @staticmethod
     def arrange(
@@ -151,31 +142,9 @@ class GameState(PublicFields):
         >>> [str(move) for move in state.legal_moves()]
         ['draw', 'pile QH QS']
         """
-        position = arrange_position(
-            variant,
-            hands=hands,
-            sets=sets,
-            feet=feet,
-            aside=aside,
-            pile=pile,
-            stock=stock,
-            rest=rest,
-            to_move=to_move,
-            phase=phase,
-            scores=scores,
-            turn=turn,
-            dealer=dealer,
-            cut=cut,
-            reshuffled=reshuffled,
-            round_number=round_number,
-            known=known,
-            taken=taken,
-            history=history,
-            seed=seed,
-        )
-        return state_at(position)
+        return state_at(arrange_position(**locals()))
 
-    def replace(self, /, **keywords: Unpack[Changes]) -> GameState:
+    def replace(self, /, **keywords: Unpack[Arrangement]) -> GameState:
         """This position with some of `arrange`'s keywords changed, or its `variant`.
 
         All else is kept, the finished rounds and the seed too. Cards that you name are taken from
@@ -189,7 +158,7 @@ class GameState(PublicFields):
         >>> state.replace(pile="4C QD").legal_moves()
         (Draw(), TakePile('QH QS'))
         """
-        return state_at(replace_position(self._position, keywords))
+        return state_at(replace_position(self, keywords))
 
     @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
