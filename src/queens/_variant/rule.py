@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from inspect import isfunction
 from typing import TYPE_CHECKING, ClassVar, cast, final
 
 import attrs
@@ -222,18 +223,5 @@ class Rule:
         return f"{self.name.replace('_', ' ').capitalize()}."
 
 
-METHODS = (
-    "refuse",
-    "refuse_set",
-    "refuse_take",
-    "demands",
-    "refuse_out",
-    "score",
-    "score_set",
-    "winners",
-    "round_options",
-    "points_to_open",
-    "next_dealer",
-    "describe",
-)
+METHODS = tuple(name for name, one in vars(Rule).items() if isfunction(one) and name[0] != "_")
 FLAGS = ("may_give_way", "looks_ahead", "remembers")
