@@ -22,6 +22,7 @@ from queens._model.errors import ParseError, WordEnum, non_latin_hint, quoted
 from queens._model.text import PrintsAsRepr
 
 _MAX_LINE_LENGTH = 12_000  # Every card of ten decks, spelt out, is shorter.
+_CODES_OF_CARDS = attrs.Factory(lambda move: encode(move.cards), takes_self=True)
 
 
 def _pair_or_none(cards: CardsLike) -> tuple[Card, ...]:
@@ -67,11 +68,7 @@ class TakePile(PrintsAsRepr):
 
     cards: tuple[Card, ...] = attrs.field(default=(), converter=_pair_or_none, eq=False)
     """The two cards from the hand, sorted, or none."""
-    _codes: bytes = attrs.field(init=False)
-
-    @_codes.default
-    def _encode(self) -> bytes:
-        return encode(self.cards)
+    _codes: bytes = attrs.field(init=False, default=_CODES_OF_CARDS)
 
     def __str__(self) -> str:
         return f"pile {cards_text(self.cards)}".rstrip()
@@ -91,11 +88,7 @@ class Meld(PrintsAsRepr):
 
     cards: tuple[Card, ...] = attrs.field(converter=_three_cards, eq=False)
     """The three cards, sorted."""
-    _codes: bytes = attrs.field(init=False)
-
-    @_codes.default
-    def _encode(self) -> bytes:
-        return encode(self.cards)
+    _codes: bytes = attrs.field(init=False, default=_CODES_OF_CARDS)
 
     def __str__(self) -> str:
         return f"meld {cards_text(self.cards)}"

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import combinations, islice, product
-from typing import cast
 
 from queens._engine.board import DRAW, PLAY, Phase
 from queens._engine.plan_lay import plan_lay
@@ -22,19 +21,16 @@ from queens._model.codes import decode, encode, replace_at, without
 from queens._model.errors import ParseError, QueensError
 from queens._model.moves import (
     VERBS,
-    Deal,
     Discard,
-    Draw,
     Lay,
     LayOff,
     Meld,
     Move,
-    Pass,
     TakeOrLay,
     TakePile,
-    TakeTop,
     normalize,
     not_a_move,
+    parse_move,
 )
 from queens._model.refusals import Fault, IllegalMoveError, Reason
 from queens._model.spoken_cards import Group, ambiguity, cards_meant, flatten, item_named, readings
@@ -50,14 +46,8 @@ _MAX_CHOICES = 24
 def parse_line(text: str) -> Callable[[Turn], Moves]:
     """Parse a line into a function that, given the player's turn, returns the moves it means."""
     match _parts(text):
-        case "draw", "", None:
-            return lambda _: (Draw(),)
-        case "take", "", None:
-            return lambda _: (TakeTop(),)
-        case "deal", "", None:
-            return lambda _: (Deal(),)
-        case "pass", "", None:
-            return lambda _: (Pass(),)
+        case "draw" | "take" | "deal" | "pass" as verb, "", None:
+            return lambda _: (parse_move(verb),)
         case "pile", "", None:
             return _only_way_to_the_pile
         case "pile", cards, None:
@@ -187,14 +177,14 @@ def _worth(turn: Turn, card: Card) -> tuple[object, ...]:
     return tuple(worth)
 
 
-def _take_pile(turn: Turn, groups: list[list[Card]]) -> Moves:
+def _take_pile(turn: Turn, groups: list[list[Card]]) -> tuple[TakeOrLay, ...]:
     """Take the pile with two of the cards, naturals if that is legal, and lay the rest on them."""
     if len(groups[0] if groups else ()) >= 2 and any(len(group) >= 3 for group in groups[1:]):
         first = _take_pile(turn, groups[:1])  # The others are sets, as in "pile K K, A A A".
         for move in first:
             if fault := turn.fault(move):
                 raise fault.error(move)
-            turn = turn.after(cast(TakeOrLay, move))
+            turn = turn.after(move)
         return (*first, *_lay_apart(turn, groups[1:]))
     cards = sorted(flatten(groups), key=turn.rulebook.variant.is_wild)
     if len(cards) <= 2:
