@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from queens._engine.board import Hands, Round
+from queens._engine.board import Round
 from queens._engine.dealing import cards_needed
 from queens._engine.opening import is_short_of_opening, still_to_lay
 from queens._engine.rule_calls import Objection, out_objection
@@ -52,20 +52,11 @@ class Entry(NamedTuple):
     concealed: bool = False
 
 
-class Reading(NamedTuple):
-    """One way to give suits to the cards that were entered with only a rank."""
-
-    sets: tuple[tuple[bytes, ...], ...]
-    hands: Hands
-    aside: tuple[bytes, ...]
-    varied_rank: Rank | None  # The rank that has other suits here than in the first reading.
-
-
-def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[Reading]:
+def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[tuple[Rank | None, Ending]]:
     """Read an entry's cards, of which only cards of a special value need a suit.
 
-    The first reading is the one to use. The others give each bare rank the other suits that it
-    could have, to find out whether a rule depends on them.
+    The first reading is the one to use. Each of the others comes with a bare rank, to which it
+    gives other suits, to find out whether a rule depends on them.
     """
     variant, decks = rulebook.variant, rulebook.variant.decks
     sides = one_for_each("sets", entry.sets, rulebook.side_count, "side")
@@ -96,7 +87,7 @@ def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[Reading]:
 
     def reading(
         varied_rank: Rank | None = None, order: Callable[[list[Card]], list[Card]] = list
-    ) -> Reading:
+    ) -> Ending:
         """`order` gives the order in which the cards of `varied_rank` are handed out."""
         left = {
             rank: order(own) if rank is varied_rank else own[:] for rank, own in by_rank.items()
@@ -107,17 +98,17 @@ def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[Reading]:
             [one if isinstance(one, CardSet) else list(map(suited, one)) for one in side]
             for side in laid
         ]
-        return Reading(
+        return Ending(
             tuple(read_sets(rulebook, full)),
             read_hands(rulebook, "hands", [map(suited, _items(hand)) for hand in held]),
             read_aside(rulebook, [map(suited_aside, _items(cards)) for cards in aside]),
-            varied_rank,
+            went_out=None,
         )
 
-    yield reading()
+    yield None, reading()
     for rank in dict.fromkeys(_ranks([item for item in items if len(cards_meant(item)) > 1])):
         for step, start in product((1, decks), range(4 * decks)):
-            yield reading(rank, partial(_reordered, step, start))
+            yield rank, reading(rank, partial(_reordered, step, start))
 
 
 def _reordered(step: int, start: int, cards: list[Card]) -> list[Card]:
@@ -196,20 +187,22 @@ def read_ending(round: Round, entry: Entry) -> tuple[Round, Ending]:
     """The round with its cut, and its ending, as the entry gives them."""
     variant, went_out = round.rulebook.variant, entry.went_out
     readings = _readings_of(round.rulebook, entry)
-    laid, held, aside, _ = next(readings)
+    _, ending = next(readings)
     if went_out is not None:
         went_out = seat_number(went_out, variant.players)
-        require(
-            not held[went_out], f"Seat {went_out} went out, so hands[{went_out}] must be empty."
-        )
+        if ending.hands[went_out]:
+            raise InvalidStateError(
+                f"Seat {went_out} went out, so hands[{went_out}] must be empty."
+            )
     if entry.exact_cut is not None and variant.cut_bonus:
         round = attrs.evolve(round, cut=cards_needed(variant))
     extra = () if entry.extra is None else read_scores(round.rulebook, entry.extra, "extra")
-    ending = Ending(laid, held, aside, went_out, extra=extra)
+    ending = ending._replace(went_out=went_out, extra=extra)
     ending = ending._replace(concealed=_is_concealed(round, ending, entry.concealed))
     rulebook = round.rulebook
     judges = rulebook.score_rules + rulebook.winners_rules + rulebook.next_dealer_rules
-    if judges or rulebook.refuse_out_rules or any(aside):  # Aside cards' values may differ by suit.
+    # The values of the cards laid aside may differ by suit too.
+    if judges or rulebook.refuse_out_rules or any(ending.aside):
         _check_suits_do_not_matter(round, ending, readings)
     return round, ending
 
@@ -293,18 +286,19 @@ def _objection_to_going_out(round: Round, ending: Ending) -> Objection | None:
     return out_objection(rulebook.refuse_out_rules, card_sets(sets))
 
 
-def _check_suits_do_not_matter(round: Round, ending: Ending, others: Iterable[Reading]) -> None:
+def _check_suits_do_not_matter(
+    round: Round, ending: Ending, others: Iterable[tuple[Rank | None, Ending]]
+) -> None:
     """Refuse cards that were given with no suit, if a rule's answer depends on their suits."""
     outcome = None
-    for sets, hands, aside, rank in others:
+    for rank, read in others:
         outcome = outcome or _outcome(round, ending)
-        other = ending._replace(sets=sets, hands=hands, aside=aside)
+        other = ending._replace(sets=read.sets, hands=read.hands, aside=read.aside)
         if rank and _outcome(round, other) != outcome:
             # Name the hand or the sets in which it matters, unless it takes several together.
             changes = [*_single_changes(ending, other)]
-            where, cards, _ = next(
-                (change for change in changes if _outcome(round, change[2]) != outcome), changes[0]
-            )
+            alone = [change for change in changes if _outcome(round, change[2]) != outcome]
+            where, cards, _ = (alone or changes)[0]
             raise ParseError(
                 f"{where}: at this table the suit of each {rank.name.lower()} matters, "
                 f"so {str(rank)!r} leaves the result in doubt. Write the card in full, as in "
@@ -322,14 +316,10 @@ def _outcome(round: Round, ending: Ending) -> tuple[object, ...]:
 
 def _single_changes(ending: Ending, other: Ending) -> Iterator[tuple[str, bytes, Ending]]:
     """For each hand or side that differs: its name, the other's cards, and the ending with them."""
-    for seat, hand in enumerate(other.hands):
-        if cards := without(hand, ending.hands[seat]):
-            changed = ending._replace(hands=replace_at(ending.hands, seat, hand))
-            yield f"hands[{seat}]", cards, changed
-    for side, sets in enumerate(other.sets):
-        if cards := b"".join(map(without, sets, ending.sets[side])):
-            yield f"sets[{side}]", cards, ending._replace(sets=replace_at(ending.sets, side, sets))
-    for side, aside in enumerate(other.aside):
-        if cards := without(aside, ending.aside[side]):
-            changed = ending._replace(aside=replace_at(ending.aside, side, aside))
-            yield f"aside[{side}]", cards, changed
+    for name in ("hands", "sets", "aside"):
+        before = getattr(ending, name)
+        for place, (old, new) in enumerate(zip(before, getattr(other, name), strict=True)):
+            cards = b"".join(map(without, new, old)) if name == "sets" else without(new, old)
+            if cards:
+                change: dict[str, Any] = {name: replace_at(before, place, new)}
+                yield f"{name}[{place}]", cards, ending._replace(**change)

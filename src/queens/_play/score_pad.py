@@ -11,7 +11,7 @@ from queens._engine.playable import check_playable
 from queens._engine.rulebook import rulebook_for
 from queens._engine.scoring import Ending, next_dealer, scored_round, winners
 from queens._engine.tableau import card_sets
-from queens._model.arguments import as_tuple, require, whole_number
+from queens._model.arguments import as_tuple, whole_number
 from queens._model.cards import CardsLike
 from queens._model.codes import decode
 from queens._model.errors import InvalidStateError, QueensError
@@ -158,7 +158,8 @@ class ScorePad(PrintsAsRepr):
         round, ending = read_ending(round, entry)
         _check_empty_hands(ending)
         problem = why_impossible(round, ending)
-        require(not (problem and must_be_possible), str(problem))
+        if problem and must_be_possible:
+            raise InvalidStateError(problem)
         scored = scored_round(round, ending)
         in_full = Entry(
             sets=tuple(map(card_sets, ending.sets)),
