@@ -116,9 +116,8 @@ class _Pair(NamedTuple):
     second: GameState
 
     def compare_deals(self) -> _Mismatch | None:
-        found = self.first_differing_part()
-        what = f"the deal of round {self.first.round_number}"
-        return _Mismatch(self, None, what, found[1]) if found else None
+        mismatch = self.compare_after(None, after=self)
+        return mismatch and mismatch._replace(what=f"the deal of round {self.first.round_number}")
 
     def compare_legal_moves(self) -> _Mismatch | None:
         first, second = self.first.legal_moves(), self.second.legal_moves()
@@ -136,20 +135,17 @@ class _Pair(NamedTuple):
         )
         return _Mismatch(self, move, _LEGAL_MOVES, (first, second))
 
-    def compare_after(self, move: Move, after: "_Pair | None" = None) -> _Mismatch | None:
-        """Compare what a move does. Pass `after` if the move has been applied already."""
-        after = after or _Pair(self.first.apply(move), self.second.apply(move))
-        found = after.first_differing_part()
-        return _Mismatch(self, move, *found) if found else None
+    def compare_move(self, move: Move) -> _Mismatch | None:
+        return self.compare_after(move, _Pair(self.first.apply(move), self.second.apply(move)))
 
-    def first_differing_part(self) -> tuple[str, tuple[str, str]] | None:
-        """The name of the first of `_PARTS` that differs, and how each variant describes it."""
+    def compare_after(self, move: Move | None, after: "_Pair") -> _Mismatch | None:
+        """The first of `_PARTS` that differs in the positions to which a move has led."""
         # This quick test settles nearly every pair without building any text.
-        if board_of(self.first).in_play and _summary(self.first) == _summary(self.second):
+        if board_of(after.first).in_play and _summary(after.first) == _summary(after.second):
             return None
         for what, describe in _PARTS:
-            if (first := describe(self.first)) != (second := describe(self.second)):
-                return what, (first, second)
+            if (first := describe(after.first)) != (second := describe(after.second)):
+                return _Mismatch(self, move, what, (first, second))
         return None
 
 
@@ -249,7 +245,7 @@ def _compare_round(
             for first in thresholds.close_finishes(pair.first, after.first):
                 if second := autoplay.with_scores(pair.second, first.scores):
                     other = _Pair(first, second)
-                    if mismatch := other.compare_legal_moves() or other.compare_after(move):
+                    if mismatch := other.compare_legal_moves() or other.compare_move(move):
                         return mismatch
         pair = after
     return None
@@ -260,7 +256,7 @@ def _compare_endings(pair: _Pair) -> _Mismatch | None:
     turn = turn_of(pair.first)
     if turn.stock_size and not turn.could_go_out():
         return None
-    return next(filter(None, map(pair.compare_after, turn.legal_moves()[:_MAX_ENDINGS])), None)
+    return next(filter(None, map(pair.compare_move, turn.legal_moves()[:_MAX_ENDINGS])), None)
 
 
 def _deal_call(state: GameState, scenario: Scenario) -> str:
@@ -282,7 +278,7 @@ def _shrink_and_report(mismatch: _Mismatch) -> Difference:
         pair = _Pair(other, state) if uses_second else _Pair(state, other)
         found = pair.compare_legality(move)
         if not found and pair.first.is_legal(move):
-            found = pair.compare_after(move)
+            found = pair.compare_move(move)
         return found if found and found.what == what else None
 
     keywords = snippets.keywords_of(start)
