@@ -137,3 +137,12 @@ def test_every_choice_and_every_option_that_is_off_comes_often():
             assert min(counts[choice] for choice in option.kind.choices.values()) >= 25, name
         elif name != "rules" and all(getattr(one, name) == usual for one in PRESETS):
             assert len(drawn) - counts[usual] >= 25, name
+
+
+def test_properties_of_one_name_are_counted_apart():
+    def only(kind):
+        return lambda before, move, after: assume(isinstance(move, kind))
+
+    coverage = check_variant(Variant.mille(), only(object), only(Discard), moves=200)
+    assert [*coverage.applied] == ["<lambda>", "<lambda> (2)"]
+    assert coverage.applied["<lambda>"] > coverage.applied["<lambda> (2)"] > 0

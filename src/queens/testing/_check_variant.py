@@ -2,6 +2,7 @@
 
 import random
 import warnings
+from collections import Counter
 from itertools import pairwise
 
 from queens import Deal, Game, IllegalMoveError, Move, RuleError, Variant, formats
@@ -76,7 +77,12 @@ def check_variant(
         warnings.warn(f"{finding} {_HOW_TO_SILENCE}", IdleRuleWarning, stacklevel=2)
     if search_warning := counter.search_warning():
         warnings.warn(search_warning, stacklevel=2)
-    return counter.coverage({each.name: each.applied for each in counted})
+    applied, times_named = {}, Counter[str]()
+    for each in counted:
+        times_named[each.name] += 1
+        number = times_named[each.name]
+        applied[each.name if number == 1 else f"{each.name} ({number})"] = each.applied
+    return counter.coverage(applied)
 
 
 def run_checks(

@@ -72,7 +72,8 @@ class Coverage(PrintsAsRepr):
     went_out: tuple[Mapping[type[Move], int], ...]
     """By seat, how often it went out by each kind of move."""
     applied: Mapping[str, int]
-    """By the name of a property, the number of moves to which it applied."""
+    """By the name of a property, the number of moves to which it applied. A second property of
+    the same name is listed as ``name (2)``."""
     acted: Mapping[str, int]
     """By the name of a rule, how often it acted, as in `RuleUsage`."""
 
