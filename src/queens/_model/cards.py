@@ -158,18 +158,18 @@ def words(text: str) -> list[str]:
 
 def card_words(text: str) -> list[str]:
     """Like `words`, but also split cards that are run together, as in "7c7d7h" and "KKK"."""
-    found = []
-    for word in words(text):
-        if re.fullmatch(r"([TJQKA])\1+|([2-9]|10)\2\2+", word.upper()):  # "55" may be a number.
-            found += re.findall("10|.", word.upper())
-            continue
-        for short_card in _SHORT_CARDS if len(word) > 3 or not word.isascii() else ():
-            if "".join(cards := re.findall(short_card, word, re.IGNORECASE)) == word:
-                found += cards
-                break
-        else:
-            found.append(word)
-    return found
+    return [card for word in words(text) for card in _split(word)]
+
+
+def _split(word: str) -> list[str]:
+    if re.fullmatch(r"([TJQKA])\1+|([2-9]|10)\2\2+", word.upper()):  # "55" may be a number.
+        return re.findall("10|.", word.upper())
+    if len(word) > 3 or not word.isascii():  # It has room for two cards.
+        for pattern in _SHORT_CARDS:
+            cards = re.findall(pattern, word, re.IGNORECASE)
+            if "".join(cards) == word:
+                return cards
+    return [word]
 
 
 def to_set_rank(rank: Rank | str | None) -> Rank | None:
@@ -236,12 +236,10 @@ def _parse_card(text: object) -> Card | None:
 
 
 def _normalize(text: object) -> str:
+    if not isinstance(text, str) or len(text) >= 50:
+        return ""
     # Phones put an invisible emoji selector after a suit sign.
-    return (
-        text.strip().replace("\ufe0e", "").replace("\ufe0f", "").lower()
-        if isinstance(text, str) and len(text) < 50
-        else ""
-    )
+    return text.strip().replace("\ufe0e", "").replace("\ufe0f", "").lower()
 
 
 _RANK_WORDS = {"t": Rank.TEN, "deuce": Rank.TWO, "deuces": Rank.TWO} | {

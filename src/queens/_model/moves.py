@@ -36,7 +36,8 @@ def _three_cards(cards: CardsLike) -> tuple[Card, ...]:
     three = tuple(sorted(to_cards(cards)))
     if len(three) != 3:
         more = " Meld three and lay off the rest; view.plan_lay(cards) works out the moves."
-        raise ParseError(f"A meld is three cards, not {len(three)}.{more if three[3:] else ''}")
+        hint = more if len(three) > 3 else ""
+        raise ParseError(f"A meld is three cards, not {len(three)}.{hint}")
     return three
 
 
@@ -206,7 +207,8 @@ def normalize(text: object) -> str:
     if len(text) > _MAX_LINE_LENGTH:
         raise ParseError(f"{quoted(text)} is too long to be a move.")
     line = re.sub(r"(?i)^lay[ -]off\b", "layoff", " ".join(text.split()))
-    return re.sub(r"(?i)[ ,]on( ?to)? ", " on ", re.sub(r"(?i) the ", " ", line))
+    line = re.sub(r"(?i) the ", " ", line)
+    return re.sub(r"(?i)[ ,]on( ?to)? ", " on ", line)
 
 
 def parse_move(text: str) -> Move:

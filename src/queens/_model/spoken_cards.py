@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import lru_cache
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, TypeAlias, TypeVar
 
 from queens._model.cards import (
@@ -99,7 +99,7 @@ def flatten(groups: list[list[T]]) -> list[T]:
 
 def ambiguity(text: str, possible: list[list[Group]]) -> ParseError:
     """The error that shows the readings, each in words that have no other."""
-    shown = [*possible[:2], *possible[2:][-2:]]
+    shown = possible if len(possible) <= 4 else [*possible[:2], *possible[-2:]]
     spelt = (", ".join(" ".join(map(str, group)) for group in groups) for groups in shown)
     either = join_words(map(repr, spelt), "or")
     return ParseError(f"{quoted(text)} may mean {either}. Write the one that you mean.")
@@ -108,8 +108,8 @@ def ambiguity(text: str, possible: list[list[Group]]) -> ParseError:
 def rank_words(text: str) -> list[str]:
     """Split a list of ranks into words. "a joker" is refused, as the "a" may mean the aces."""
     for part in map(words, text.split(",")):
-        for place, word in enumerate(part[1:]):
-            if part[place] == "a" and word.lower() in _RANK_NAMES:
+        for before, word in pairwise(part):
+            if before == "a" and word.lower() in _RANK_NAMES:
                 raise AmbiguousTextError(
                     f"'a {word}' may or may not name the aces too. "
                     f"Write '{Rank(word)}' or 'A {Rank(word)}'."
@@ -119,7 +119,8 @@ def rank_words(text: str) -> list[str]:
 
 def each_card(written: Iterable[Any]) -> list[Any]:
     """The items of a list of cards, with both cards in place of "red threes"."""
-    check_no_plurals(written := list(written))
+    written = list(written)
+    check_no_plurals(written)
     return [one for word in written for one in spelt_out(word)]
 
 
@@ -165,16 +166,16 @@ def _read(group: str) -> list[Group]:
     """Each way to read one group. A count does not reach past a comma."""
     found: list[Group] = [[]]
     for called in map(card_words, group.split(",")):
-        # The readings so far: with the word before this one, and without it.
-        shorter: list[Group] = []
+        without_last: list[Group] = []  # The readings before the last word, which may be a count.
         for place, word in enumerate(called):
             longer = [way + alone for way in found] if (alone := _single(word)) else []
-            if place and (cards := _counted(called, place)):
-                longer += [way + cards for way in shorter]
-            if not longer and (place + 1 == len(called) or not _counted(called, place + 1)):
+            if place and (cards := _counted(called[place - 1], word)):
+                longer += [way + cards for way in without_last]
+            may_be_a_count = place + 1 < len(called) and _counted(word, called[place + 1])
+            if not longer and not may_be_a_count:
                 item_named(word)  # This raises, unless the word is a plural.
                 raise ParseError(f"Say how many, as in {quoted(f'3 {word}')}.")
-            shorter, found = found, _not_too_many(longer)
+            without_last, found = found, _not_too_many(longer)
     return found
 
 
@@ -191,9 +192,8 @@ def _single(word: str) -> Group:
         return []
 
 
-def _counted(called: list[str], place: int) -> Group:
+def _counted(count: str, word: str) -> Group:
     """The cards that a word names, if the word before it may be their count."""
-    count, word = called[place - 1], called[place]
     if count == "A" or count == word.lower() == "a":
         return []  # These are aces, as in "A K" and "a a 2".
     if count.lower() in _ONE:

@@ -34,7 +34,9 @@ def side_name(side: int, sides: int, players: int, names: Names) -> str:
 def join_words(items: Iterable[object], conjunction: str = "and") -> str:
     """A list as it stands in a sentence: "a, b and c"."""
     words = [str(item) for item in items]
-    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}" if words[1:] else "".join(words)
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 def number_word(number: int) -> str:
@@ -44,7 +46,8 @@ def number_word(number: int) -> str:
 
 def counted(number: int, thing: str, *, commas: bool = True) -> str:
     """A number with its noun: "1 set" or "2 sets"."""
-    return f"{number:{',' * commas}} {thing}{'' if number == 1 else 's'}"
+    digits = f"{number:,}" if commas else str(number)
+    return f"{digits} {thing}" if number == 1 else f"{digits} {thing}s"
 
 
 def sanitize(text: str, *, strict: bool = False) -> str:

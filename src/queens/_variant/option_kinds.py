@@ -119,7 +119,8 @@ class Rules(Kind):
             raise InvalidVariantError(f"A table may have {_MAX_RULES} rules, not {len(rules):,}.")
         named: dict[str, list[Rule]] = {}
         for rule in map(validate_rule, rules):
-            earlier, shown = named.setdefault(rule.name, []), quoted(rule.name)
+            shown = quoted(rule.name)
+            earlier = named.setdefault(rule.name, [])
             if rule in earlier:
                 raise InvalidVariantError(f"The rule {shown} is given twice with the same fields.")
             if earlier and type(earlier[0]) is not type(rule):

@@ -344,7 +344,8 @@ def find_clashes(chosen: Mapping[str, Any]) -> Iterator[Clash]:
         )
     foot_size, aside_cards = chosen["foot_size"], chosen["aside_cards"]
     aside = decks * sum(1 if card.suit else jokers for card in aside_cards)
-    size, needed = decks * (52 + jokers), players * (hand_size + foot_size) + 2 + aside
+    size = decks * (52 + jokers)
+    needed = players * (hand_size + foot_size) + 2 + aside
     if size < needed:
         feet = f" and a foot_size of {foot_size}" if foot_size else ""
         replaced = f", replacements for the {aside} aside_cards" if aside else ""

@@ -153,7 +153,7 @@ def rule_fields(kind: type[Rule]) -> dict[str, RuleField]:
     missing = dataclasses.MISSING
     return {
         field.name: RuleField(
-            field.name, field.default is missing is field.default_factory, field.compare
+            field.name, field.default is missing and field.default_factory is missing, field.compare
         )
         for field in dataclasses.fields(kind)  # type: ignore[arg-type]
         if field.init

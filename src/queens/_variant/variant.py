@@ -51,7 +51,7 @@ class Variant(VariantFields, PrintsAsRepr):
         super().__init__(**kept | given)
         if self.teams == self.players:
             object.__setattr__(self, "teams", None)
-        for clash in find_clashes(settings(self)):
+        if clash := next(find_clashes(settings(self)), None):
             first, *others = clash.fixes
             raise InvalidVariantError(clash.message, option=None if others else first)
 
@@ -110,7 +110,8 @@ class Variant(VariantFields, PrintsAsRepr):
         >>> len(tables.canasta().rules), len(house.rules)
         (10, 11)
         """
-        waiting, replaced, result = list(rules), {validate_rule(rule).name for rule in rules}, []
+        replaced = {validate_rule(rule).name for rule in rules}
+        waiting, result = list(rules), []
         for old in self.rules:
             if old.name in replaced:
                 result += [rule for rule in waiting if rule.name == old.name]
@@ -121,7 +122,8 @@ class Variant(VariantFields, PrintsAsRepr):
 
     def without_rules(self, *names_or_classes: str | type[Rule]) -> Variant:
         """The same table without the rules of these names or classes, which it must have."""
-        names, dropped = {letters_of(rule.name): rule.name for rule in self.rules}, set()
+        names = {letters_of(rule.name): rule.name for rule in self.rules}
+        dropped = set()
         for given in names_or_classes:
             name = given.name if isinstance(given, type) and issubclass(given, Rule) else given
             if not isinstance(name, str) or letters_of(name) not in names:
