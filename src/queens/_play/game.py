@@ -119,8 +119,8 @@ class Game(PrintsAsRepr):
         """
         if not self._steps or isinstance(self._steps[-1].move, Draw | Deal):
             return False
-        before = self.undo().state
-        return (_hidden(self.state), self.state.foot_sizes) == (_hidden(before), before.foot_sizes)
+        before, after = self.undo().state, self.state
+        return _hidden(after) == _hidden(before) and after.foot_sizes == before.foot_sizes
 
     def events(
         self, seat: int | None, since: int = 0, *, after: int | None = None
@@ -166,11 +166,10 @@ class Game(PrintsAsRepr):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Game):
             return NotImplemented
-        mine, theirs = (
-            (game.start, game.start._first_deal, game.moves_before, game.moves)
-            for game in (self, other)
-        )
-        return mine == theirs
+        return self._content() == other._content()
+
+    def _content(self) -> tuple[object, ...]:
+        return self.start, self.start._first_deal, self.moves_before, self.moves
 
     def __hash__(self) -> int:
         return hash((self.state, self.move_count))

@@ -89,9 +89,9 @@ def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[tuple[Rank | None
         varied_rank: Rank | None = None, order: Callable[[list[Card]], list[Card]] = list
     ) -> Ending:
         """`order` gives the order in which the cards of `varied_rank` are handed out."""
-        left = {
-            rank: order(own) if rank is varied_rank else own[:] for rank, own in by_rank.items()
-        }
+        left = {rank: list(own) for rank, own in by_rank.items()}
+        if varied_rank:
+            left[varied_rank] = order(left[varied_rank])
         suited = partial(_with_suit, variant, left, ordinary)
         suited_aside = partial(_with_suit, variant, left, variant.aside_cards)
         full = [
@@ -106,7 +106,8 @@ def _readings_of(rulebook: Rulebook, entry: Entry) -> Iterator[tuple[Rank | None
         )
 
     yield None, reading()
-    for rank in dict.fromkeys(_ranks([item for item in items if len(cards_meant(item)) > 1])):
+    unsuited = [item for item in items if len(cards_meant(item)) > 1]
+    for rank in dict.fromkeys(_ranks(unsuited)):
         for step, start in product((1, decks), range(4 * decks)):
             yield rank, reading(rank, partial(_reordered, step, start))
 
@@ -149,7 +150,7 @@ def _read_cards(
         return list(map(item_named, as_tuple("Cards", cards, ParseError)))
     every = readings(cards)
     possible = [one for one in every if could_be(variant, flatten(one))]
-    if possible[1:]:
+    if len(possible) > 1:
         raise ambiguity(cards, [[flatten(one)] for one in possible])
     return flatten((possible or every)[0])
 
@@ -190,10 +191,8 @@ def read_ending(round: Round, entry: Entry) -> tuple[Round, Ending]:
     _, ending = next(readings)
     if went_out is not None:
         went_out = seat_number(went_out, variant.players)
-        if ending.hands[went_out]:
-            raise InvalidStateError(
-                f"Seat {went_out} went out, so hands[{went_out}] must be empty."
-            )
+        held = ending.hands[went_out]
+        require(not held, f"Seat {went_out} went out, so hands[{went_out}] must be empty.")
     if entry.exact_cut is not None and variant.cut_bonus:
         round = attrs.evolve(round, cut=cards_needed(variant))
     extra = () if entry.extra is None else read_scores(round.rulebook, entry.extra, "extra")
@@ -234,14 +233,15 @@ def why_impossible(round: Round, ending: Ending) -> str | None:
                 "Give it in aside."
             )
     for side, (sets, needed) in enumerate(zip(ending.sets, round.openings, strict=True)):
+        is_out = side == side_out
         for slot, cards in each_set(sets):
-            fault = set_fault(rulebook, *shape_of(rulebook, slot, cards))
-            if fault := fault or _rank_fault(round, side, cards, is_out=side == side_out):
+            shape = shape_of(rulebook, slot, cards)
+            if fault := set_fault(rulebook, *shape) or _rank_fault(round, side, cards, is_out):
                 return (
                     f"sets[{side}]: the rule {fault.details['rule']!r} forbids "
                     f"{cards_text(decode(cards))}. {fault.error(None)}"
                 )
-        is_waived = side == side_out and is_opening_waived(round, side, sets)
+        is_waived = is_out and is_opening_waived(round, side, sets)
         if is_short_of_opening(rulebook, sets, needed) and not is_waived:
             left = still_to_lay(rulebook, sets, needed)
             lacking = [counted(left.points, "point")] if left.points else []
@@ -257,7 +257,7 @@ def why_impossible(round: Round, ending: Ending) -> str | None:
     return None
 
 
-def _rank_fault(round: Round, side: int, cards: bytes, *, is_out: bool) -> Fault | None:
+def _rank_fault(round: Round, side: int, cards: bytes, is_out: bool) -> Fault | None:
     """Why a side's set cannot hold one of these cards, by a demand about its rank."""
     ranks = {card.rank for card in decode(cards)}
     if round.rulebook.banks_jokers:

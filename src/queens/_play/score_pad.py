@@ -126,8 +126,8 @@ class ScorePad(PrintsAsRepr):
                     f"With this correction the match is won in round {pad._next_round - 1}. "
                     "Undo the rounds after that first."
                 )
-            dealt_in_turn = entry.dealer == before.next_dealer
-            entry = entry._replace(dealer=None) if dealt_in_turn else entry
+            if entry.dealer == before.next_dealer:  # It was dealt in turn, which may now differ.
+                entry = entry._replace(dealer=None)
             try:
                 pad = pad._then(entry, must_be_possible=was_possible)
             except InvalidStateError as error:
@@ -233,9 +233,9 @@ def score_round(
     [120, -15]
     """
     match = rulebook_for(variant)
-    for rule in match.round_options_rules:
+    if rules := match.round_options_rules:
         raise QueensError(
-            f"The rule {rule.name!r} changes the options from round to round, and score_round "
+            f"The rule {rules[0].name!r} changes the options from round to round, and score_round "
             "knows no round. Keep the score on a ScorePad."
         )
     entry = Entry(sets, hands, went_out, exact_cut, aside=aside, concealed=concealed)
@@ -256,10 +256,10 @@ def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -
     (1,)
     """
     rulebook = rulebook_for(variant)
-    for rule in rulebook.winners_rules:
+    if rules := rulebook.winners_rules:
         raise QueensError(
-            f"The rule {rule.name!r} names the winners from the cards, not from the scores alone. "
-            "Keep the score on a ScorePad."
+            f"The rule {rules[0].name!r} names the winners from the cards, not from the scores "
+            "alone. Keep the score on a ScorePad."
         )
     played = whole_number("rounds_played", rounds_played, 0, None)
     return winners(variant, read_scores(rulebook, as_tuple("scores", scores)), played)

@@ -53,20 +53,17 @@ def parse_line(text: str) -> Callable[[Turn], Moves]:
         case "pile", cards, None:
             every = readings(cards)
             enough = [one for one in every if len(flatten(one)) >= 2] or every
-            return _choose_cards(DRAW, cards, enough, _take_pile)
+            return partial(_choose_cards, DRAW, cards, enough, _take_pile)
         case "discard", cards, None | "pile":
-            return _choose_cards(
-                PLAY, cards, _one_card(cards), lambda _, one: (Discard(*flatten(one)),)
-            )
+            return partial(_choose_cards, PLAY, cards, _one_card(cards), _discard)
         case "meld" | "layoff", cards, str(onto):
             is_wild_set = onto.lower() in ("wild", "wilds", "wild set")
             play = partial(_lay_onto, None if is_wild_set else to_set_rank(onto))
-            return _choose_cards(PLAY, cards, readings(cards), play)
+            return partial(_choose_cards, PLAY, cards, readings(cards), play)
         case "meld" | "layoff" as verb, cards, None:
-            every = readings(cards)
             is_exact = verb == "layoff" and cards.upper() in map(str, CARDS)
             lay = _lay_as_written if is_exact else _lay_as_grouped
-            return _choose_cards(PLAY, cards, every, lay)
+            return partial(_choose_cards, PLAY, cards, readings(cards), lay)
     raise not_a_move(text, (verb.loose for verb in VERBS.values()))
 
 
@@ -88,26 +85,26 @@ def _one_card(text: str) -> list[list[Group]]:
     raise ParseError(f"Name one card to discard, as in: {VERBS['discard'].loose}")
 
 
+def _discard(turn: Turn, groups: list[list[Card]]) -> Moves:
+    return (Discard(*flatten(groups)),)
+
+
 def _choose_cards(
-    phase: Phase, text: str, meant: list[list[Group]], play: Play
-) -> Callable[[Turn], Moves]:
+    phase: Phase, text: str, meant: list[list[Group]], play: Play, turn: Turn
+) -> Moves:
     """Choose the cards from the hand. Of the text's readings, only one may be legal."""
-
-    def read(turn: Turn) -> Moves:
-        try:
-            legal = {moves: one for one in meant if (moves := _legal_moves_for(turn, one, play))}
-            if len(legal) > 1:
-                raise ambiguity(text, [*legal.values()])
-            if legal:
-                return next(iter(legal))
-            likeliest = max(reversed(meant), key=lambda groups: _is_held(turn, groups))
-            return play(turn, next(_card_choices(turn, likeliest)))  # To say why it is illegal.
-        except QueensError:
-            if fault := turn.phase_fault(phase):  # That matters more than what is in the hand.
-                raise fault.error(None) from None
-            raise
-
-    return read
+    try:
+        legal = {moves: one for one in meant if (moves := _legal_moves_for(turn, one, play))}
+        if len(legal) > 1:
+            raise ambiguity(text, [*legal.values()])
+        if legal:
+            return next(iter(legal))
+        likeliest = max(reversed(meant), key=lambda groups: _is_held(turn, groups))
+        return play(turn, next(_card_choices(turn, likeliest)))  # To say why it is illegal.
+    except QueensError:
+        if fault := turn.phase_fault(phase):  # That matters more than what is in the hand.
+            raise fault.error(None) from None
+        raise
 
 
 def _is_held(turn: Turn, groups: list[Group]) -> bool:
@@ -120,7 +117,8 @@ def _legal_moves_for(turn: Turn, groups: list[Group], play: Play) -> Moves:
     with suppress(IllegalMoveError):  # The hand lacks a rank that was named.
         for cards in islice(_card_choices(turn, groups), _MAX_CHOICES):
             with suppress(IllegalMoveError):
-                if not turn.fault((moves := play(turn, cards))[0]):
+                moves = play(turn, cards)
+                if not turn.fault(moves[0]):
                     return moves
     return ()
 
@@ -137,7 +135,8 @@ def _card_choices(turn: Turn, groups: list[Group]) -> Iterator[list[list[Card]]]
         held = [card for card in left if card in meant]
         if len(held) < wanted:
             fault = Fault(Reason.NOT_IN_HAND, cards=meant, some_held=bool(held))
-            fault.details |= {"rank": item} if isinstance(item, Rank) else {}
+            if isinstance(item, Rank):
+                fault.details["rank"] = item
             raise fault.error(None)
         if len(held) > wanted and len({_worth(turn, card) for card in set(held)}) > 1:
             raise ParseError(
@@ -165,10 +164,11 @@ def _worth(turn: Turn, card: Card) -> tuple[object, ...]:
             worth.append(card in value if isinstance(value, tuple | frozenset) else card == value)
     if rulebook.score_rules:
         ending = ending_of(sample_for_rules(turn), None, None)
-        code, rival = encode([card]), (seat + 1) % len(ending.hands)
+        code = encode([card])
+        rival = (seat + 1) % len(ending.hands)
         hands = replace_at(ending.hands, seat, without(turn.hand, code))
         sets = replace_at(turn.tableau.sets, rulebook.slot_for(code), 3 * code)
-        for other in (
+        for other in (  # The round ends without the card, with a rival out, or with it in a set.
             ending._replace(hands=hands),
             ending._replace(hands=replace_at(hands, rival, b""), went_out=rival),
             ending._replace(hands=hands, sets=replace_at(ending.sets, turn.side, sets)),
@@ -179,7 +179,7 @@ def _worth(turn: Turn, card: Card) -> tuple[object, ...]:
 
 def _take_pile(turn: Turn, groups: list[list[Card]]) -> tuple[TakeOrLay, ...]:
     """Take the pile with two of the cards, naturals if that is legal, and lay the rest on them."""
-    if len(groups[0] if groups else ()) >= 2 and any(len(group) >= 3 for group in groups[1:]):
+    if groups and len(groups[0]) >= 2 and any(len(group) >= 3 for group in groups[1:]):
         first = _take_pile(turn, groups[:1])  # The others are sets, as in "pile K K, A A A".
         for move in first:
             if fault := turn.fault(move):
@@ -205,11 +205,11 @@ def _only_way_to_the_pile(turn: Turn) -> Moves:
     if fault := turn.phase_fault(DRAW):
         raise fault.error(None)
     ways = [move for move in turn.legal_moves() if isinstance(move, TakePile)]
-    kinds = {tuple((c.rank, _worth(turn, c)) for c in way.cards): way for way in ways[::-1]}
+    kinds: dict[object, TakePile] = {}  # The first of each lot of pairs that are worth the same.
+    for way in ways:
+        kinds.setdefault(tuple((card.rank, _worth(turn, card)) for card in way.cards), way)
     if len(kinds) > 1 and TakePile() not in ways:  # A bare "pile" is that move, if it is legal.
-        raise ParseError(
-            f"Say which cards: {', or '.join(str(way) for way in ways if way in kinds.values())}."
-        )
+        raise ParseError(f"Say which cards: {', or '.join(map(str, kinds.values()))}.")
     if ways:
         return (ways[0],)
     # If the hand has a pair that matches, whatever stops that is the reason.
@@ -241,7 +241,7 @@ def _lay_as_grouped(turn: Turn, groups: list[list[Card]]) -> Lays:
     longest = max(map(len, groups), default=0)
     if longest > 1 and _is_one_set(turn, groups):
         groups = [flatten(groups)]
-    if groups[1:] and longest > 1:
+    if len(groups) > 1 and longest > 1:
         try:
             return _lay_apart(turn, groups)
         except QueensError:
@@ -356,5 +356,6 @@ def _planned(turn: Turn, cards: list[Card], onto: Rank | None) -> Lays:
         # These cards make a single move, whose own refusal is more helpful.
         move = Meld(cards) if len(cards) == 3 else LayOff(cards[0])
         fault = turn.fault(move)
-        is_clearer = fault and fault.reason is not Reason.SET_EXISTS
-        raise (fault.error(move) if fault and is_clearer else error) from None
+        if fault and fault.reason is not Reason.SET_EXISTS:
+            raise fault.error(move) from None
+        raise
