@@ -20,7 +20,7 @@ from queens._engine.house_rules import HouseTurn
 from queens._engine.playable import USUAL_ROUNDS, USUAL_TARGET, sample_scores
 from queens._engine.rulebook import rulebook_for
 from queens._engine.scoring import winners
-from queens._model.codes import RANK_OF, RANKS, decode
+from queens._model.codes import RANK_OF, RANKS, decode, replace_at
 from queens._model.moves import Discard, Draw, LayOff, Meld, Move, TakePile, TakeTop
 from queens._model.persistent_list import PersistentList
 from queens._play.internals import board_of, position_of, turn_of
@@ -67,7 +67,8 @@ def autoplay(
     rounds: float = math.inf,
 ) -> Playthrough:
     """Play until the match ends, the budget runs out, or so many rounds have ended."""
-    rng, budget = random.Random(seed), budget or Budget(math.inf)
+    rng = random.Random(seed)
+    budget = budget or Budget(math.inf)
     last_round = game.state.round_number + rounds - 1
     yield game
     while budget.left > 0 and (moves := game.state.legal_moves()):
@@ -84,7 +85,8 @@ def matches(variant: Variant, budget: Budget, rng: random.Random) -> Iterator[Pl
     shares = {style: budget.times(1 / len(STYLES)) for style in STYLES}
     while styles := [style for style in STYLES if shares[style].left > 0]:
         for style in styles:
-            game = Game.new(variant, seed=(seed := rng.getrandbits(32)))
+            seed = rng.getrandbits(32)
+            game = Game.new(variant, seed=seed)
             yield autoplay(game, style, seed, shares[style], rounds=_MAX_ROUNDS_PER_MATCH)
 
 
@@ -204,7 +206,8 @@ class Scenario(NamedTuple):
 def _stack(deck: bytes, round: Round, rng: random.Random) -> bytes:
     """Order a deck so that each hand gets few ranks, which makes for large sets and quick outs."""
     rulebook, variant = round.rulebook, round.rulebook.variant
-    ranks, noise = rng.sample(range(len(RANKS)), len(RANKS)), rng.choice([0.1, 0.3, 0.6, 1.5])
+    ranks = rng.sample(range(len(RANKS)), len(RANKS))
+    noise = rng.choice([0.1, 0.3, 0.6, 1.5])
     wilds_together = rng.random() < 0.5
 
     def place(card: int) -> float:
@@ -225,7 +228,8 @@ def deal_scenarios(variant: Variant) -> Iterator[Scenario]:
     """If rules change the deal: many rounds, with high, low and negative scores and all dealers."""
     if not rulebook_for(variant).rules_change_the_deal:
         return
-    last, totals = variant.max_rounds or USUAL_ROUNDS, sample_scores(variant)
+    last = variant.max_rounds or USUAL_ROUNDS
+    totals = sample_scores(variant)
     numbers = sorted({*range(2, min(last, _EVERY_ROUND_UP_TO) + 1), last // 2, last} - {0, 1})
     first_rounds = [(1, totals[0])] * variant.players
     for seed, (number, scores) in enumerate([*first_rounds, *product(numbers, totals)]):
@@ -254,7 +258,8 @@ class Thresholds:
         while True:
             numbers = [1, 2, 2, rng.randint(2, 12), rng.choice(self.numbers), last]
             number = min(last, rng.choice(numbers))
-            scores = tuple(self._score(rng) * (number > 1) for _ in range(variant.side_count))
+            drawn = tuple(self._score(rng) for _ in range(variant.side_count))
+            scores = drawn if number > 1 else (0,) * variant.side_count
             if number >= 1 and self.is_reachable(number, scores):
                 dealer, is_stacked = rng.randrange(variant.players), rng.random() < 0.5
                 style = rng.choice([*STYLES, eager, eager, uniform, holding_back, dawdling])
@@ -267,15 +272,17 @@ class Thresholds:
 
     def close_finishes(self, before: GameState, after: GameState) -> Iterator[GameState]:
         """Copies of the position before a round's last move, whose scores end near a threshold."""
+        if before.round_number == 1:
+            return
         gains, rng = [side.total for side in after.rounds[-1].sides], self._rng
-        for _ in range(_CLOSE_FINISHES if before.round_number > 1 else 0):
+        for _ in range(_CLOSE_FINISHES):
             best = self._near(rng.choice(self.targets or self.numbers), rng)
             lead = self._near(rng.choice([*self.numbers, rng.randrange(0, 550, 50)]), rng)
             leader = rng.randrange(len(gains))
-            scores = [best - gain - lead * (side != leader) for side, gain in enumerate(gains)]
-            if self.is_reachable(before.round_number, scores) and (
-                other := with_scores(before, scores)
-            ):
+            finals = replace_at((best - lead,) * len(gains), leader, best)
+            scores = [final - gain for final, gain in zip(finals, gains, strict=True)]
+            is_reachable = self.is_reachable(before.round_number, scores)
+            if is_reachable and (other := with_scores(before, scores)):
                 yield other
 
     def is_reachable(self, round_number: int, scores: Sequence[int]) -> bool:

@@ -111,7 +111,8 @@ def run_checks(
     first_matches: list[list[Game]] = []
     for playthrough in play:
         games = checker.check_playthrough(counter.counting(playthrough))
-        first_matches = [*first_matches, games][: len(STYLES)]
+        if len(first_matches) < len(STYLES):
+            first_matches.append(games)
     for games in first_matches:  # This comes last, as an impure rule would seem an engine's fault.
         _check_engine(games, may_pass)
     return counter

@@ -10,6 +10,7 @@ from queens import GameState, InvalidVariantError, Move, Variant
 from queens._engine.rulebook import rulebook_for
 from queens._model.arguments import check_instance
 from queens._model.cards import cards_text
+from queens._model.codes import replace_at
 from queens._model.text import join_words
 from queens._play.internals import board_of, last_move_of, position_of, turn_of
 from queens.render._python import variant_call
@@ -210,15 +211,16 @@ def _with_differing_options(
     """
     if not any(rulebook_for(variant).rules_change_the_deal for variant in (first, second)):
         return []
-    sides, step, top = range(first.side_count), thresholds.score_step, thresholds.top_score
+    no_scores = (0,) * first.side_count
+    step, top = thresholds.score_step, thresholds.top_score
     stride = step * (1 + top // step // _MAX_SCORES)
     scores = [*range(-40 * step, top + stride, stride), *thresholds.numbers]
     by_score = (
-        Scenario(min(2, thresholds.last_round), 0, tuple(score * (side == alone) for side in sides))
-        for score, alone in product(scores, (sides[0], sides[-1]))
+        Scenario(min(2, thresholds.last_round), 0, replace_at(no_scores, side, score))
+        for score, side in product(scores, (0, first.side_count - 1))
     )
     by_round = (
-        Scenario(number + 1, dealer, (0,) * len(sides))
+        Scenario(number + 1, dealer, no_scores)
         for number, dealer in product(range(thresholds.last_round), range(first.players))
     )
     differing: dict[tuple[object, object], Scenario] = {}

@@ -7,7 +7,7 @@ making it. So a bot plays each round unchecked, and only each seat's last turn i
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import accumulate, islice, tee
+from itertools import islice, tee
 
 from queens import Discard, Game, GameState, Move, Played, QueensError, Variant
 from queens._engine.board import DRAW
@@ -24,7 +24,8 @@ _LAST_MOVES = 40
 
 
 def endings(variant: Variant, budget: Budget, seed: int) -> Iterator[Playthrough]:
-    rng, thresholds = random.Random(seed), play.Thresholds([variant], seed)
+    rng = random.Random(seed)
+    thresholds = play.Thresholds([variant], seed)
     slowly = play.keeping(frozenset(filter(variant.is_wild, variant.deck())), play.dawdling)
     for scenario in thresholds.rare_scenarios():
         # With the next dealer the same cards go to the next seats, so each seat gets its turn.
@@ -52,7 +53,8 @@ def endings(variant: Variant, budget: Budget, seed: int) -> Iterator[Playthrough
 
 
 def _one_move(state: GameState, move: Move) -> Playthrough:
-    return accumulate([move], Game.apply, initial=Game(state))
+    yield Game(state)
+    yield Game(state).apply(move)
 
 
 def _last_turns(scenario: Scenario, variant: Variant, budget: Budget) -> Playthrough:
@@ -95,7 +97,8 @@ def _other_ways_out(before: GameState, kind: type, rng: random.Random) -> Iterat
 
 def _with_last_cards(before: GameState, same_rank: bytes) -> Iterator[GameState]:
     """The mover holds one card, or three, or a turn later a pair that matches a pile of one."""
-    cards, seat, players = decode(same_rank[:3]), before.to_move, len(before.hands)
+    cards = decode(same_rank[:3])
+    seat, players = before.to_move, len(before.hands)
     for count in (1, 3):
         yield before.replace(hands=replace_at(before.hands, seat, cards[:count]))
     turn, history = before.turn + players, board_of(before).history

@@ -61,14 +61,15 @@ def require(condition: object, invariant: str, detail: str) -> None:
 
 def _check_turn_order(before: GameState, move: Move, after: GameState) -> None:
     players, board = before.variant.players, board_of(after)
-    deals, ends_turn = isinstance(move, Deal), isinstance(move, Discard | Pass)
-    dealer = before.to_move if deals else before.dealer
-    to_move = (before.to_move + (deals or ends_turn)) % players
+    number, dealer, turn, to_move = before.round_number, before.dealer, before.turn, before.to_move
+    if isinstance(move, Deal):
+        number, dealer, turn, to_move = number + 1, to_move, 0, (to_move + 1) % players
+    elif isinstance(move, Discard | Pass):
+        turn, to_move = turn + 1, (to_move + 1) % players
     if not board.in_play:
         is_chosen = board.round.rulebook.next_dealer_rules
         to_move = after.to_move if is_chosen else (dealer + 1) % players
-    turn = 0 if deals else before.turn + ends_turn
-    expected = (before.round_number + deals, dealer, turn, to_move)
+    expected = (number, dealer, turn, to_move)
     found = (after.round_number, after.dealer, after.turn, after.to_move)
     detail = f"round, dealer, turn and mover are {found}, not {expected}"
     require(found == expected, "turn order", detail)

@@ -129,7 +129,8 @@ class RuleChecker(NamedTuple):
 
     def check_playthrough(self, playthrough: Playthrough) -> list[Game]:
         """Check each position and move, and what other draws would lead to. Return the games."""
-        games, other_draws = [game := next(playthrough)], 0
+        game = next(playthrough)
+        games, other_draws = [game], 0
         asked: list[tuple[Game, Move | None, list[Answer]]] = []
         while True:
             # Ask before `autoplay` does, as an impure rule may give some answer only once.
@@ -176,7 +177,8 @@ class RuleChecker(NamedTuple):
                 self._ask_again(answers * _RETRIES)  # An impure rule would explain it better.
                 raise
             return answers
-        answers = answers_about_move(state, move, after := state.apply(move))
+        after = state.apply(move)
+        answers = answers_about_move(state, move, after)
         if self.variant.rules and not board_of(after).in_play:
             self._ask_again(answers * _RETRIES)  # A pad relies on the rules being pure.
             _check_on_a_score_pad(after)
@@ -270,21 +272,18 @@ def answers_about_position(state: GameState) -> list[Answer]:
     answers: list[Answer] = []
     for rule in rulebook.refuse_rules:
         ask(rule_calls.refuse, rule, turn.view, moves, answers=answers)
-    if rulebook.refuse_set_rules:
+    for rule in rulebook.refuse_set_rules:
         laid = [turn.board.placement(move) for move in moves if isinstance(move, Lay | TakePile)]
         shapes = [shape_of(rulebook, slot, turn.tableau.sets[slot] + cards) for slot, cards in laid]
         for slot, naturals, wilds in dict.fromkeys(shapes):
-            for rule in rulebook.refuse_set_rules:
-                ask(rule_calls.refuse_set, rule, rank_of(slot), naturals, wilds, answers=answers)
-    if rulebook.refuse_take_rules:
+            ask(rule_calls.refuse_set, rule, rank_of(slot), naturals, wilds, answers=answers)
+    for rule in rulebook.refuse_take_rules:
         takes = [move for move in moves if isinstance(move, TakeTop | TakePile)]
         for way in dict.fromkeys(way_of(rulebook, take) for take in takes):
-            for rule in rulebook.refuse_take_rules:
-                ask(rule_calls.refuse_take, rule, turn.spectator, turn.side, way, answers=answers)
-    if rulebook.refuse_out_rules:
+            ask(rule_calls.refuse_take, rule, turn.spectator, turn.side, way, answers=answers)
+    for rule in rulebook.refuse_out_rules:
         for sets in dict.fromkeys(filter(None, map(turn.sets_if_out, moves))):
-            for rule in rulebook.refuse_out_rules:
-                ask(rule_calls.refuse_out, rule, card_sets(sets), answers=answers)
+            ask(rule_calls.refuse_out, rule, card_sets(sets), answers=answers)
     return answers
 
 
@@ -328,10 +327,11 @@ def _impure_scoring(before: GameState, move: Move, after: GameState) -> str | No
         return None
     sides = zip(after.rounds[-1].sides, again.rounds[-1].sides, strict=True)
     names = {name for first, then in sides for name, _ in {*first.bonuses} ^ {*then.bonuses}}
-    method = "score" if names else "winners" if after.winners != again.winners else "next_dealer"
-    who = " or ".join(
-        sorted(names) or [rule.name for rule in rules_with(after.variant.rules, method)]
-    )
+    method = "score"
+    if not names:
+        method = "winners" if after.winners != again.winners else "next_dealer"
+        names = {rule.name for rule in rules_with(after.variant.rules, method)}
+    who = " or ".join(sorted(names))
     return f"{who} is pure: asked the same thing twice, its {method} gave two answers"
 
 
@@ -381,12 +381,11 @@ def _check_spelling(rule: Rule) -> None:
     cls = type(rule)
     unused = [name for name in METHODS if not rules_with((rule,), name)]
     for name in dir(cls):
-        if not hasattr(Rule, name) and not name.startswith("_"):
-            member = getattr(cls, name)
-            is_flag = isinstance(member, bool) and name not in rule_fields(cls)
-            names = FLAGS if is_flag else unused if isfunction(member) else ()
-            for meant in get_close_matches(name, names, n=1, cutoff=0.8):
-                raise AssertionError(
-                    f"{rule.name} is obeyed: nothing {'reads' if is_flag else 'calls'} {name}. "
-                    f"Did you mean {meant}?"
-                )
+        if hasattr(Rule, name) or name.startswith("_"):
+            continue
+        member = getattr(cls, name)
+        is_flag = isinstance(member, bool) and name not in rule_fields(cls)
+        meant = get_close_matches(name, FLAGS if is_flag else unused, cutoff=0.8)
+        if meant and (is_flag or isfunction(member)):
+            problem = f"nothing {'reads' if is_flag else 'calls'} {name}"
+            raise AssertionError(f"{rule.name} is obeyed: {problem}. Did you mean {meant[0]}?")

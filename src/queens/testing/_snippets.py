@@ -17,6 +17,7 @@ from queens import Discard, Draw, Game, GameState, Move, Rule, Variant
 from queens._engine.dealing import start_of
 from queens._model.arguments import check_instance
 from queens._model.cards import cards_text
+from queens._model.codes import replace_at
 from queens._model.errors import InvalidStateError, QueensError, RuleError
 from queens._model.text import PrintsAsRepr
 from queens._play.internals import board_of, first_deal_of, position_of
@@ -60,8 +61,11 @@ class GameSnippet(PrintsAsRepr):
 
 def position_snippet(variant: Variant, keywords: Keywords, move: Move | None = None) -> str:
     """Python that sets `state` to a position or, given a move, to the position after that move."""
-    lines = [f"{'before' if move else 'state'} = {arrange_call(variant, keywords)}"]
-    lines += [f"move = {move!r}", "state = before.apply(move)"] if move else []
+    call = arrange_call(variant, keywords)
+    if move:
+        lines = [f"before = {call}", f"move = {move!r}", "state = before.apply(move)"]
+    else:
+        lines = [f"state = {call}"]
     return "\n".join([*import_lines(variant), *lines])
 
 
@@ -158,8 +162,9 @@ def shrink(state: GameState, fails: Callable[[GameState], object]) -> GameState:
 
 def _last_move(scored: GameState) -> tuple[Keywords, Move]:
     """A scored round cannot be arranged, so this is a position and a move that end one alike."""
-    keywords, players, turn = keywords_of(scored), len(scored.hands), scored.turn
-    history, went_out = keywords.pop("history", []), scored.rounds[-1].went_out
+    keywords = keywords_of(scored)
+    history = keywords.pop("history", [])
+    players, turn, went_out = len(scored.hands), scored.turn, scored.rounds[-1].went_out
     aside = scored.variant.aside_cards  # A foot that has joined its hand may have held some.
     hands = [[card for card in hand if card not in aside] for hand in scored.hands]
     pile, seat = [*scored.pile], (scored.dealer + turn + 1) % players
@@ -203,9 +208,12 @@ def shrunk_keywords(
         while True:
             steps = islice(enumerate(_one_step_smaller(keywords)), skipped, None)
             found = next((step for step in steps if holds_for(step[1])), None)
-            if not (found or skipped):
+            if found:
+                skipped, keywords = found
+            elif skipped:
+                skipped = 0
+            else:
                 return keywords
-            skipped, keywords = found or (0, keywords)
 
     if not holds_for(keywords):
         return None
@@ -267,8 +275,9 @@ def _cards_outside_the_pile(keywords: Keywords) -> int:
 def _other_values(state: GameState) -> dict[str, list[Any]]:
     """For each keyword whose default could cause a failure, some other values to try."""
     sides, players = range(len(state.scores)), state.variant.players
+    no_scores = (0,) * len(sides)
     return {
-        "scores": [[n * (side == one) for side in sides] for one in sides for n in (5000, -500)],
+        "scores": [replace_at(no_scores, side, n) for side in sides for n in (5000, -500)],
         "round_number": [2, 3, 9],
         "turn": [0, state.turn + players, state.turn + 20 * players],
         "dealer": list(range(players)),

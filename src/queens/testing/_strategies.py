@@ -105,7 +105,8 @@ def _noted(game: Game, *, history_matters: bool = True) -> Game:
 @st.composite
 def drawn_games(draw: st.DrawFn, variants: st.SearchStrategy[Variant], phase: Phase | None) -> Game:
     """Like `games`, but the caller chooses what to print when a test fails."""
-    tracer, variant = stop_tracing(), draw(variants)
+    tracer = stop_tracing()
+    variant = draw(variants)
     assume(_can_reach(variant, phase))
     # Hypothesis shrinks earlier draws first, and a shorter game helps the reader most.
     max_moves, seed = draw(st.sampled_from(_MOVE_LIMITS)), draw(st.integers(0, _MAX_SEED))
@@ -114,10 +115,10 @@ def drawn_games(draw: st.DrawFn, variants: st.SearchStrategy[Variant], phase: Ph
     if byte < _GOAL_CHANCE_IN_256 or phase is GAME_OVER:
         goal, styles = draw(st.sampled_from(_GOALS))
         style, offset = draw(st.sampled_from(styles)), draw(st.sampled_from(_MOVES_PAST_A_GOAL))
-        is_long = phase is GAME_OVER and len(variant.rules) > 3
-        start = (
-            _last_deal(variant, seed % _LONG_MATCHES) if is_long else Game.new(variant, seed=seed)
-        )
+        if phase is GAME_OVER and len(variant.rules) > 3:
+            start = _last_deal(variant, seed % _LONG_MATCHES)
+        else:
+            start = Game.new(variant, seed=seed)
         game = _near_a_goal(start, seed, max_moves, goal, style, offset)
     else:
         game = _at_a_rare_position(variant, seed, byte, max_moves, phase)
@@ -193,13 +194,12 @@ _MOVES_PAST_A_GOAL = [0, 0, 0, 0, -1, -1, -2, -3, 1, 1, 2, 5, 12, 31]
 def _near_a_goal(
     start: Game, seed: int, max_moves: int, goal: Goal, style: Style, offset: int
 ) -> Game:
-    budget = Budget(_EFFORT_PER_EXAMPLE)
-    playthrough = autoplay(start, style, seed, budget)
+    playthrough = autoplay(start, style, seed, Budget(_EFFORT_PER_EXAMPLE))
     game = _play_until(goal, playthrough, max_moves)
     for _ in range(min(-offset, game.move_count)):
         game = game.undo()
-    *_, game = game, *islice(playthrough, max(0, offset))
-    return game
+    later = list(islice(playthrough, max(0, offset)))
+    return later[-1] if later else game
 
 
 @lru_cache(maxsize=_LONG_MATCHES)
@@ -311,7 +311,7 @@ def near_moves(state: GameState) -> Iterator[Move]:
         same_rank = [card for card in hand if card.rank is rank and not variant.is_wild(card)][:3]
         not_held = [card for card in lacking if card.rank is rank][:1]
         other_rank = [card for card in held if card.rank is not rank][:1]
-        pool = same_rank + wilds + (not_held + other_rank if same_rank[1:] else [])
+        pool = same_rank + wilds + (not_held + other_rank if len(same_rank) > 1 else [])
         yield from map(Meld, islice(dict.fromkeys(combinations(pool, 3)), 20))
         if state.pile and rank is state.pile[-1].rank:
             pairs = combinations(same_rank + wilds + not_held + other_rank, 2)

@@ -90,7 +90,8 @@ class Coverage(PrintsAsRepr):
             ("Rules acted", self.acted),
         ]:
             listed = ", ".join(f"{sanitize(name)}: {times:,}" for name, times in counts.items())
-            lines += [f"{label:20}{listed}"] if counts else []
+            if counts:
+                lines.append(f"{label:20}{listed}")
         return "\n".join(lines)
 
 
@@ -349,7 +350,8 @@ def _distinct_deals(variant: Variant, budget: Budget, rng: random.Random) -> Ite
     distinct: dict[object, Scenario] = {}
     for scenario in autoplay.deal_scenarios(variant):
         distinct.setdefault(scenario.options(variant), scenario)
-    for scenario in (scenarios := [*distinct.values()][:_MAX_DEALS]):
+    scenarios = [*distinct.values()][:_MAX_DEALS]
+    for scenario in scenarios:
         seed, style = rng.getrandbits(32), rng.choice([autoplay.eager, autoplay.uniform])
         changed = scenario._replace(seed=seed, style=style)
         yield islice(changed.play(variant, budget.times(1 / len(scenarios))), _MOVES_PER_DEAL)

@@ -93,7 +93,8 @@ def variants(
 
 @st.composite
 def _variants(draw: st.DrawFn, base: Variant | None, options: dict[str, Any]) -> Variant:
-    start, changes = (base, {}) if base else (draw(_PRESETS), draw(_THEMES) | draw(_CHANGES))
+    start = base or draw(_PRESETS)
+    changes = {} if base else draw(_THEMES) | draw(_CHANGES)
     drawn = {name for name, value in options.items() if isinstance(value, st.SearchStrategy)}
     named = {name: draw(value) if name in drawn else value for name, value in options.items()}
     chosen = settings(start)
@@ -181,7 +182,8 @@ def _with_shelf_rules(draw: st.DrawFn, variant: Variant) -> Variant:
             with suppress(InvalidVariantError):
                 extended = variant.with_rules(rule)
                 check_playable(rulebook_for(extended))
-                variant = variant if _may_pass(extended, rule) else extended
+                if not _may_pass(extended, rule):
+                    variant = extended
     return variant
 
 
