@@ -329,19 +329,17 @@ def given_up_moves(state: GameState) -> list[TakeOrLay]:
     return [move for move, why in refused if why.gave_up and isinstance(move, TakeOrLay)]
 
 
-def wrongly_refused(
-    state: GameState, effort: float = 4 * RETRIES_BUDGET, each: int = RETRIES_BUDGET
-) -> Iterator[Move]:
+def wrongly_refused(state: GameState, effort: float = 4 * RETRIES_BUDGET) -> Iterator[Move]:
     """The moves on which the search gave up, but for which a longer search finishes the turn.
 
-    That search spends up to `effort` in all, and up to `each` on one move.
+    That search spends up to `effort` in all, and up to `RETRIES_BUDGET` on one move.
     """
     turn = turn_of(state)
     if isinstance(turn, HouseTurn):
         start = TurnBeforeForcedSets(turn.board, turn.hand, turn.hand_sizes, turn.stock_size)
         search = Search(turn.rulebook.look_ahead_rules, turn.view_of, by_order=False)
         for move in given_up_moves(state):
-            if not search.objection_to(start, move, min(each, effort - search.spent)):
+            if not search.objection_to(start, move, min(RETRIES_BUDGET, effort - search.spent)):
                 yield move
 
 
