@@ -22,6 +22,7 @@ from queens._model.errors import ParseError, WordEnum, non_latin_hint, quoted
 from queens._model.text import PrintsAsRepr
 
 _MAX_LINE_LENGTH = 12_000  # Every card of ten decks, spelt out, is shorter.
+_CODES_OF_CARDS = attrs.Factory(lambda move: encode(move.cards), takes_self=True)
 
 
 def _pair_or_none(cards: CardsLike) -> tuple[Card, ...]:
@@ -35,7 +36,8 @@ def _three_cards(cards: CardsLike) -> tuple[Card, ...]:
     three = tuple(sorted(to_cards(cards)))
     if len(three) != 3:
         more = " Meld three and lay off the rest; view.plan_lay(cards) works out the moves."
-        raise ParseError(f"A meld is three cards, not {len(three)}.{more if three[3:] else ''}")
+        hint = more if len(three) > 3 else ""
+        raise ParseError(f"A meld is three cards, not {len(three)}.{hint}")
     return three
 
 
@@ -67,11 +69,7 @@ class TakePile(PrintsAsRepr):
 
     cards: tuple[Card, ...] = attrs.field(default=(), converter=_pair_or_none, eq=False)
     """The two cards from the hand, sorted, or none."""
-    _codes: bytes = attrs.field(init=False)
-
-    @_codes.default
-    def _encode(self) -> bytes:
-        return encode(self.cards)
+    _codes: bytes = attrs.field(init=False, default=_CODES_OF_CARDS)
 
     def __str__(self) -> str:
         return f"pile {cards_text(self.cards)}".rstrip()
@@ -91,11 +89,7 @@ class Meld(PrintsAsRepr):
 
     cards: tuple[Card, ...] = attrs.field(converter=_three_cards, eq=False)
     """The three cards, sorted."""
-    _codes: bytes = attrs.field(init=False)
-
-    @_codes.default
-    def _encode(self) -> bytes:
-        return encode(self.cards)
+    _codes: bytes = attrs.field(init=False, default=_CODES_OF_CARDS)
 
     def __str__(self) -> str:
         return f"meld {cards_text(self.cards)}"
@@ -213,7 +207,8 @@ def normalize(text: object) -> str:
     if len(text) > _MAX_LINE_LENGTH:
         raise ParseError(f"{quoted(text)} is too long to be a move.")
     line = re.sub(r"(?i)^lay[ -]off\b", "layoff", " ".join(text.split()))
-    return re.sub(r"(?i)[ ,]on( ?to)? ", " on ", re.sub(r"(?i) the ", " ", line))
+    line = re.sub(r"(?i) the ", " ", line)
+    return re.sub(r"(?i)[ ,]on( ?to)? ", " on ", line)
 
 
 def parse_move(text: str) -> Move:

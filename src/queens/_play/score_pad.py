@@ -11,7 +11,7 @@ from queens._engine.playable import check_playable
 from queens._engine.rulebook import rulebook_for
 from queens._engine.scoring import Ending, next_dealer, scored_round, winners
 from queens._engine.tableau import card_sets
-from queens._model.arguments import as_tuple, require, whole_number
+from queens._model.arguments import as_tuple, whole_number
 from queens._model.cards import CardsLike
 from queens._model.codes import decode
 from queens._model.errors import InvalidStateError, QueensError
@@ -126,8 +126,8 @@ class ScorePad(PrintsAsRepr):
                     f"With this correction the match is won in round {pad._next_round - 1}. "
                     "Undo the rounds after that first."
                 )
-            dealt_in_turn = entry.dealer == before.next_dealer
-            entry = entry._replace(dealer=None) if dealt_in_turn else entry
+            if entry.dealer == before.next_dealer:  # It was dealt in turn, which may now differ.
+                entry = entry._replace(dealer=None)
             try:
                 pad = pad._then(entry, must_be_possible=was_possible)
             except InvalidStateError as error:
@@ -158,7 +158,8 @@ class ScorePad(PrintsAsRepr):
         round, ending = read_ending(round, entry)
         _check_empty_hands(ending)
         problem = why_impossible(round, ending)
-        require(not (problem and must_be_possible), str(problem))
+        if problem and must_be_possible:
+            raise InvalidStateError(problem)
         scored = scored_round(round, ending)
         in_full = Entry(
             sets=tuple(map(card_sets, ending.sets)),
@@ -232,9 +233,9 @@ def score_round(
     [120, -15]
     """
     match = rulebook_for(variant)
-    for rule in match.round_options_rules:
+    if rules := match.round_options_rules:
         raise QueensError(
-            f"The rule {rule.name!r} changes the options from round to round, and score_round "
+            f"The rule {rules[0].name!r} changes the options from round to round, and score_round "
             "knows no round. Keep the score on a ScorePad."
         )
     entry = Entry(sets, hands, went_out, exact_cut, aside=aside, concealed=concealed)
@@ -255,10 +256,10 @@ def match_winners(variant: Variant, scores: Iterable[int], rounds_played: int) -
     (1,)
     """
     rulebook = rulebook_for(variant)
-    for rule in rulebook.winners_rules:
+    if rules := rulebook.winners_rules:
         raise QueensError(
-            f"The rule {rule.name!r} names the winners from the cards, not from the scores alone. "
-            "Keep the score on a ScorePad."
+            f"The rule {rules[0].name!r} names the winners from the cards, not from the scores "
+            "alone. Keep the score on a ScorePad."
         )
     played = whole_number("rounds_played", rounds_played, 0, None)
     return winners(variant, read_scores(rulebook, as_tuple("scores", scores)), played)

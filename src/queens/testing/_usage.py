@@ -72,7 +72,8 @@ class Coverage(PrintsAsRepr):
     went_out: tuple[Mapping[type[Move], int], ...]
     """By seat, how often it went out by each kind of move."""
     applied: Mapping[str, int]
-    """By the name of a property, the number of moves to which it applied."""
+    """By the name of a property, the number of moves to which it applied. A second property of
+    the same name is listed as ``name (2)``."""
     acted: Mapping[str, int]
     """By the name of a rule, how often it acted, as in `RuleUsage`."""
 
@@ -89,7 +90,8 @@ class Coverage(PrintsAsRepr):
             ("Rules acted", self.acted),
         ]:
             listed = ", ".join(f"{sanitize(name)}: {times:,}" for name, times in counts.items())
-            lines += [f"{label:20}{listed}"] if counts else []
+            if counts:
+                lines.append(f"{label:20}{listed}")
         return "\n".join(lines)
 
 
@@ -327,19 +329,17 @@ def given_up_moves(state: GameState) -> list[TakeOrLay]:
     return [move for move, why in refused if why.gave_up and isinstance(move, TakeOrLay)]
 
 
-def wrongly_refused(
-    state: GameState, effort: float = 4 * RETRIES_BUDGET, each: int = RETRIES_BUDGET
-) -> Iterator[Move]:
+def wrongly_refused(state: GameState, effort: float = 4 * RETRIES_BUDGET) -> Iterator[Move]:
     """The moves on which the search gave up, but for which a longer search finishes the turn.
 
-    That search spends up to `effort` in all, and up to `each` on one move.
+    That search spends up to `effort` in all, and up to `RETRIES_BUDGET` on one move.
     """
     turn = turn_of(state)
     if isinstance(turn, HouseTurn):
         start = TurnBeforeForcedSets(turn.board, turn.hand, turn.hand_sizes, turn.stock_size)
         search = Search(turn.rulebook.look_ahead_rules, turn.view_of, by_order=False)
         for move in given_up_moves(state):
-            if not search.objection_to(start, move, min(each, effort - search.spent)):
+            if not search.objection_to(start, move, min(RETRIES_BUDGET, effort - search.spent)):
                 yield move
 
 
@@ -348,7 +348,8 @@ def _distinct_deals(variant: Variant, budget: Budget, rng: random.Random) -> Ite
     distinct: dict[object, Scenario] = {}
     for scenario in autoplay.deal_scenarios(variant):
         distinct.setdefault(scenario.options(variant), scenario)
-    for scenario in (scenarios := [*distinct.values()][:_MAX_DEALS]):
+    scenarios = [*distinct.values()][:_MAX_DEALS]
+    for scenario in scenarios:
         seed, style = rng.getrandbits(32), rng.choice([autoplay.eager, autoplay.uniform])
         changed = scenario._replace(seed=seed, style=style)
         yield islice(changed.play(variant, budget.times(1 / len(scenarios))), _MOVES_PER_DEAL)
