@@ -1,6 +1,8 @@
 """`Rulebook`: a variant, precomputed into lookup tables for the engine."""
 
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import attrs
 
@@ -23,30 +25,39 @@ def rank_of(slot: int) -> Rank | None:
     return None if slot == WILD_SET else RANKS[slot]
 
 
-@attrs.frozen(eq=False)
+def _derived(work_out: Callable[["Rulebook"], object]) -> Any:
+    """A field that is worked out from those above it."""
+    return attrs.field(init=False, repr=False, default=attrs.Factory(work_out, takes_self=True))
+
+
+def _rules_with(method: str) -> Any:
+    return _derived(lambda self: rules_with(self.variant.rules, method))
+
+
+@attrs.frozen(eq=False, kw_only=True)
 class Rulebook:
     """A variant's lookup tables. It compares by identity, which is quick, as many caches use it."""
 
     variant: Variant
     # The house rules, each list named after the method that its rules override.
-    refuse_rules: tuple[Rule, ...]
-    refuse_set_rules: tuple[Rule, ...]
-    refuse_take_rules: tuple[Rule, ...]
-    demands_rules: tuple[Rule, ...]
-    refuse_out_rules: tuple[Rule, ...]
-    score_rules: tuple[Rule, ...]
-    score_set_rules: tuple[Rule, ...]
-    winners_rules: tuple[Rule, ...]
-    round_options_rules: tuple[Rule, ...]
-    points_to_open_rules: tuple[Rule, ...]
-    next_dealer_rules: tuple[Rule, ...]
+    refuse_rules: tuple[Rule, ...] = _rules_with("refuse")
+    refuse_set_rules: tuple[Rule, ...] = _rules_with("refuse_set")
+    refuse_take_rules: tuple[Rule, ...] = _rules_with("refuse_take")
+    demands_rules: tuple[Rule, ...] = _rules_with("demands")
+    refuse_out_rules: tuple[Rule, ...] = _rules_with("refuse_out")
+    score_rules: tuple[Rule, ...] = _rules_with("score")
+    score_set_rules: tuple[Rule, ...] = _rules_with("score_set")
+    winners_rules: tuple[Rule, ...] = _rules_with("winners")
+    round_options_rules: tuple[Rule, ...] = _rules_with("round_options")
+    points_to_open_rules: tuple[Rule, ...] = _rules_with("points_to_open")
+    next_dealer_rules: tuple[Rule, ...] = _rules_with("next_dealer")
     # The `refuse_rules` again, by their flags. A soft rule is one that may give way.
     firm_rules: tuple[Rule, ...]
     soft_rules: tuple[Rule, ...]
     look_ahead_rules: tuple[Rule, ...]
     has_refusals: bool  # Whether any house rule has one of the four methods that refuse.
-    rules_give_points: bool
-    needs_search: bool
+    rules_give_points: bool = _derived(lambda self: bool(self.score_rules or self.score_set_rules))
+    needs_search: bool = _derived(lambda self: bool(self.look_ahead_rules or self.refuse_out_rules))
     remembers: bool
     side_count: int
     side_of: tuple[int, ...]  # by seat
@@ -139,29 +150,13 @@ def _build_rulebook(variant: Variant, _rules_repr: str) -> Rulebook:
     values = tuple(map(variant.value, CARDS))
     ranks_and_values = [(card.rank, value) for card, value in zip(CARDS, values, strict=True)]
     refuse_rules = rules_with(variant.rules, "refuse")
-    look_ahead_rules = tuple(rule for rule in refuse_rules if rule.looks_ahead)
-    refuse_take_rules = rules_with(variant.rules, "refuse_take")
-    refuse_set_rules = rules_with(variant.rules, "refuse_set")
-    refuse_out_rules = rules_with(variant.rules, "refuse_out")
+    refusing_methods = ("refuse", "refuse_set", "refuse_take", "refuse_out")
     return Rulebook(
         variant=variant,
-        refuse_rules=refuse_rules,
         firm_rules=tuple(rule for rule in refuse_rules if not rule.may_give_way),
         soft_rules=tuple(rule for rule in refuse_rules if rule.may_give_way),
-        look_ahead_rules=look_ahead_rules,
-        refuse_set_rules=refuse_set_rules,
-        refuse_out_rules=refuse_out_rules,
-        refuse_take_rules=refuse_take_rules,
-        demands_rules=rules_with(variant.rules, "demands"),
-        has_refusals=bool(refuse_rules + refuse_set_rules + refuse_take_rules + refuse_out_rules),
-        rules_give_points=any(rules_with(variant.rules, name) for name in ("score", "score_set")),
-        needs_search=bool(look_ahead_rules or refuse_out_rules),
-        score_set_rules=rules_with(variant.rules, "score_set"),
-        score_rules=rules_with(variant.rules, "score"),
-        winners_rules=rules_with(variant.rules, "winners"),
-        round_options_rules=rules_with(variant.rules, "round_options"),
-        points_to_open_rules=rules_with(variant.rules, "points_to_open"),
-        next_dealer_rules=rules_with(variant.rules, "next_dealer"),
+        look_ahead_rules=tuple(rule for rule in refuse_rules if rule.looks_ahead),
+        has_refusals=any(rules_with(variant.rules, method) for method in refusing_methods),
         remembers=any(rule.remembers for rule in variant.rules),
         side_count=variant.side_count,
         side_of=tuple(map(variant.side_of, range(variant.players))),
