@@ -92,7 +92,7 @@ class HouseTurn(TurnBeforeForcedSets):
     def firm_objection(self, move: Move) -> Objection | None:
         """Step 2, for one move of step 1."""
         firm = self.rulebook.firm_rules
-        objection = first_objection(firm, self.view, move) if firm else None
+        objection = first_objection(firm, "refuse", self.view, move) if firm else None
         return objection or objection_to_going_out(self, move)
 
     def _decide(self) -> Decision:
@@ -164,8 +164,8 @@ class HouseTurn(TurnBeforeForcedSets):
 
     def _is_surely_legal(self, move: Move) -> bool:
         """Whether a move that passed step 2 is surely legal. It saves judging all the others."""
-        rulebook = self.rulebook
-        if rulebook.soft_rules and first_objection(rulebook.soft_rules, self.view, move):
+        rulebook, soft = self.rulebook, self.rulebook.soft_rules
+        if soft and first_objection(soft, "refuse", self.view, move):
             return False
         if type(move) is Discard:
             return not (rulebook.variant.forced_sets and threes_of_a_kind(self))

@@ -9,7 +9,7 @@ from queens._engine.drawing import (
     slot_fault,
     top_lay_off_fault,
 )
-from queens._engine.rule_calls import take_objection
+from queens._engine.rule_calls import first_objection
 from queens._engine.rulebook import WILD_SET
 from queens._engine.tableau import set_fault
 from queens._model.cards import CARDS
@@ -64,8 +64,8 @@ def _ways_by_sets(mover: Mover, top: int) -> Ways:
 def _barred_fault(mover: Mover, way: Take, spectator: "PlayerView | None") -> Fault | None:
     """What `refuse_take`, or a demand that some cards are never laid, has against a way."""
     rulebook, terms = mover.rulebook, mover.terms
-    rules = rulebook.refuse_take_rules
-    if spectator and (objection := take_objection(rules, spectator, mover.side, way)):
+    rules = rulebook.refuse_take_rules if spectator else ()
+    if objection := first_objection(rules, "refuse_take", spectator, mover.side, way):
         return objection.fault()
     wilds = rulebook.wilds_in(rulebook.deck) if way is Take.PAIR_WITH_WILD else b""
     if wilds and not wilds.translate(None, terms.never_laid):

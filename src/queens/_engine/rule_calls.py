@@ -76,36 +76,28 @@ def refuse(rule: Rule, view: "PlayerView", moves: Sequence[Move]) -> dict[Move, 
     return {move: Objection(rule, _sentence(rule, "refuse", why)) for move, why in answers}
 
 
-def first_objection(rules: Sequence[Rule], view: "PlayerView", move: Move) -> Objection | None:
-    """The objection of the first of these rules that refuses a move, if any does."""
+def first_objection(rules: Sequence[Rule], method: str, *arguments: object) -> Objection | None:
+    """The objection of the first of these rules that refuses, by `refuse` or one of its kin."""
     for rule in rules:
-        try:
-            answer = rule.refuse(view, move)
-        except Exception as error:
-            raise _failed(rule, "refuse", error) from error
-        if answer is not None:
-            return Objection(rule, _sentence(rule, "refuse", answer))
+        if (answer := _call(rule, method, *arguments)) is not None:
+            return Objection(rule, _sentence(rule, method, answer))
     return None
+
+
+def out_objection(rules: Sequence[Rule], sets: tuple[CardSet, ...]) -> Objection | None:
+    return first_objection(rules, "refuse_out", sets)
 
 
 def refuse_set(rule: Rule, rank: Rank | None, naturals: int, wilds: int) -> str | None:
-    answer = _call(rule, "refuse_set", rank, naturals, wilds)
-    return None if answer is None else _sentence(rule, "refuse_set", answer)
+    return _refusal(rule, "refuse_set", rank, naturals, wilds)
 
 
 def refuse_take(rule: Rule, view: "PlayerView", side: int, way: Take) -> str | None:
-    answer = _call(rule, "refuse_take", view, side, way)
-    return None if answer is None else _sentence(rule, "refuse_take", answer)
+    return _refusal(rule, "refuse_take", view, side, way)
 
 
-def take_objection(
-    rules: Sequence[Rule], view: "PlayerView", side: int, way: Take
-) -> Objection | None:
-    """The objection of the first of these rules that bars a way to take from the pile."""
-    for rule in rules:
-        if sentence := refuse_take(rule, view, side, way):
-            return Objection(rule, sentence)
-    return None
+def refuse_out(rule: Rule, sets: tuple[CardSet, ...]) -> str | None:
+    return _refusal(rule, "refuse_out", sets)
 
 
 def demands(rule: Rule, start: RoundStart, side: int) -> tuple[Demand, ...]:
@@ -125,19 +117,6 @@ def demands(rule: Rule, start: RoundStart, side: int) -> tuple[Demand, ...]:
                     "moves of the turn. Write remembers = True, with no type, in its class."
                 )
         return made
-
-
-def refuse_out(rule: Rule, sets: tuple[CardSet, ...]) -> str | None:
-    answer = _call(rule, "refuse_out", sets)
-    return None if answer is None else _sentence(rule, "refuse_out", answer)
-
-
-def out_objection(rules: Sequence[Rule], sets: tuple[CardSet, ...]) -> Objection | None:
-    """The objection of the first of these rules that forbids going out with these sets."""
-    for rule in rules:
-        if sentence := refuse_out(rule, sets):
-            return Objection(rule, sentence)
-    return None
 
 
 def score(rule: Rule, end: RoundEnd, side: int) -> int:
@@ -208,6 +187,11 @@ def _call(rule: Rule, method: str, *arguments: object) -> object:
         return getattr(rule, method)(*arguments)
     except Exception as error:
         raise _failed(rule, method, error) from error
+
+
+def _refusal(rule: Rule, method: str, *arguments: object) -> str | None:
+    answer = _call(rule, method, *arguments)
+    return None if answer is None else _sentence(rule, method, answer)
 
 
 def _sentence(rule: Rule, method: str, answer: object) -> str:

@@ -188,7 +188,7 @@ class Search:
 
     def _allows(self, turn: Turn, view: "PlayerView | None", move: Move) -> bool:
         self._spend(max(1, len(self._rules)))
-        objection = first_objection(self._rules, view, move) if view else None
+        objection = first_objection(self._rules, "refuse", view, move) if view else None
         objection = objection or objection_to_going_out(turn, move)
         self._objection = self._objection or objection
         return objection is None

@@ -59,7 +59,9 @@ def _top_barred_fault(mover: Mover, spectator: "PlayerView") -> Fault | None:
     """A house rule's refusal of `TakeTop`, whatever the hand holds."""
     rulebook, terms, top = mover.rulebook, mover.terms, mover.board.pile[-1]
     rules, slot = rulebook.refuse_take_rules, rulebook.slot_of[top]
-    if objection := rule_calls.take_objection(rules, spectator, mover.side, Take.TOP):
+    if objection := rule_calls.first_objection(
+        rules, "refuse_take", spectator, mover.side, Take.TOP
+    ):
         return objection.fault()
     room = room_in(rulebook, shape_of(rulebook, slot, mover.tableau.sets[slot]), True)
     has_room = slot == WILD_SET or room.meld_wilds or room.takes_own_card

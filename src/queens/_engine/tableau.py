@@ -5,7 +5,7 @@ from itertools import compress, cycle
 from operator import itemgetter
 from typing import NamedTuple
 
-from queens._engine import rule_calls
+from queens._engine.rule_calls import first_objection
 from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook, rank_of
 from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, all_but, decode, distinct, replace_at, sort_cards
@@ -35,10 +35,9 @@ def set_fault(rulebook: Rulebook, slot: int, naturals: int, wilds: int) -> Fault
         return Fault(Reason.TOO_MANY_WILDS, limit=variant.max_wilds)
     if variant.close_sets_at and naturals + wilds > variant.close_sets_at:
         return Fault(Reason.SET_TOO_LONG, limit=variant.close_sets_at)
-    for rule in rulebook.refuse_set_rules:
-        if sentence := rule_calls.refuse_set(rule, rank_of(slot), naturals, wilds):
-            return rule_calls.Objection(rule, sentence).fault()
-    return None
+    rules = rulebook.refuse_set_rules
+    objection = first_objection(rules, "refuse_set", rank_of(slot), naturals, wilds)
+    return objection.fault() if objection else None
 
 
 class Shape(NamedTuple):

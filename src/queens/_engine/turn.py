@@ -19,7 +19,7 @@ from queens._engine.laying import lay_off_fault, lays, meld_fault
 from queens._engine.opening import cards_taken_back, has_opened
 from queens._engine.pile import needs_pair_fault, pile_stopped_fault, pile_ways, would_take_by_set
 from queens._engine.restrictions import apply_restrictions, is_plainly_allowed, restriction_fault
-from queens._engine.rule_calls import Objection, take_objection
+from queens._engine.rule_calls import Objection, first_objection
 from queens._engine.tableau import NO_SETS, add_to_set
 from queens._model.codes import JOKER, SINGLE, replace_at, sort_cards, without
 from queens._model.errors import quoted
@@ -223,9 +223,9 @@ class Turn(Mover):
         if not (rules and (view := self.spectator)):
             return {}
         ways = {m: way_of(self.rulebook, m) for m in moves if isinstance(m, TakeTop | TakePile)}
-        why = {
-            way: take_objection(rules, view, self.side, way) for way in dict.fromkeys(ways.values())
-        }
+        why = {}
+        for way in dict.fromkeys(ways.values()):  # Many pairs are the same way, so ask only once.
+            why[way] = first_objection(rules, "refuse_take", view, self.side, way)
         return {move: objection for move, way in ways.items() if (objection := why[way])}
 
     def _take_fault(self, move: Move) -> Fault | None:
