@@ -16,6 +16,7 @@ from queens._model.refusals import Fault, Reason
 from queens._model.sets import BookKind, CardSet
 from queens._model.standing import PileStatus, ToGoOut
 from queens._model.text import one_line
+from queens.demands import LayTopCard
 
 if TYPE_CHECKING:
     from queens import PlayerView
@@ -65,8 +66,9 @@ def _top_barred_fault(mover: Mover, spectator: "PlayerView") -> Fault | None:
         return objection.fault()
     room = room_in(rulebook, shape_of(rulebook, slot, mover.tableau.sets[slot]), True)
     has_room = slot == WILD_SET or room.meld_wilds or room.takes_own_card
-    can_be_laid = has_room and top not in terms.never_laid
-    return None if can_be_laid else terms.fault_of_unlaid_top()
+    if has_room and top not in terms.never_laid:
+        return None
+    return terms.fault_of(lambda demand: isinstance(demand, LayTopCard))
 
 
 def to_go_out(board: Board, side: int) -> ToGoOut | None:

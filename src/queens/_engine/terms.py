@@ -1,7 +1,7 @@
 """`Terms`: all that house rules demand of one side in one round, merged for the engine."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from queens._engine.rule_calls import Objection
@@ -53,12 +53,8 @@ class Quota(NamedTuple):
     def met_by(self, shapes: Iterable[Shape]) -> int:
         """How many of these sets count."""
         books = [shape for shape in shapes if shape.naturals + shape.wilds >= self.size]
-        return sum(
-            [
-                self.kind in (None, kind_of(book)) and self.slot in (None, book.slot)
-                for book in books
-            ]
-        )
+        in_slot = [book for book in books if self.slot in (None, book.slot)]
+        return len([book for book in in_slot if self.kind in (None, kind_of(book))])
 
 
 def quotas_of(books: Books) -> list[Quota]:
@@ -96,9 +92,8 @@ def fewest_books(quotas: Iterable[Quota], shapes: Sequence[Shape]) -> int:
     lacking: Counter[tuple[BookKind | None, int | None]] = Counter()
     for quota in quotas:
         slot = WILD_SET if quota.kind is BookKind.WILD else quota.slot
-        lacking[quota.kind, slot] = max(
-            lacking[quota.kind, slot], quota.needed - quota.met_by(shapes)
-        )
+        more = quota.needed - quota.met_by(shapes)
+        lacking[quota.kind, slot] = max(lacking[quota.kind, slot], more)
     kinds = {kind for kind, _ in lacking if kind}
     slots = {slot for _, slot in lacking if slot is not None}
     by_kind = [max(lacking[kind, None], sum(lacking[kind, s] for s in slots)) for kind in kinds]
@@ -123,20 +118,16 @@ class Terms(NamedTuple):
 
     def fault_of_rank(self, rank: Rank) -> Fault | None:
         """The refusal to lay a card of this rank, if none is ever laid."""
-        for rule, demand in self.demands:
-            if isinstance(demand, NeverLaid) and demand.rank is rank:
-                return Objection(rule, demand.sentence).fault()
-        return None
+        return self.fault_of(lambda demand: isinstance(demand, NeverLaid) and demand.rank is rank)
 
-    def fault_of_unlaid_top(self) -> Fault | None:
-        """The refusal to take a card alone that cannot be laid, if it would have to be."""
+    def fault_of(self, is_broken: Callable[[Demand], bool]) -> Fault | None:
         for rule, demand in self.demands:
-            if isinstance(demand, LayTopCard):
+            if is_broken(demand):
                 return Objection(rule, demand.sentence).fault()
         return None
 
     def without(self, dropped: Sequence[RuleDemand]) -> "Terms":
-        kept = tuple(made for made in self.demands if made not in dropped)
+        kept = [made for made in self.demands if made not in dropped]
         return terms_of(kept) if kept else NO_TERMS
 
 
@@ -150,15 +141,16 @@ def terms_of(demands: Iterable[RuleDemand]) -> Terms:
         ranks = {demand.rank for demand in each(kind)}
         return encode(card for card in CARDS if card.rank in ranks)
 
+    never_laid, only_to_go_out = cards_of(NeverLaid), cards_of(OnlyToGoOut)
     return Terms(
         demands=demands,
         limits=tuple(made for made in demands if not isinstance(made[1], OpeningWaived)),
         books=tuple(each(Books)),
         quotas=tuple(quota for books in each(Books) for quota in quotas_of(books)),
         stay_in=tuple(each(StayIn)),
-        never_laid=cards_of(NeverLaid),
-        only_to_go_out=cards_of(OnlyToGoOut),
-        unlimited=all_but(cards_of(NeverLaid) + cards_of(OnlyToGoOut)),
+        never_laid=never_laid,
+        only_to_go_out=only_to_go_out,
+        unlimited=all_but(never_laid + only_to_go_out),
         pile_waits=bool(each(PileWaits)),
         must_lay_top=bool(each(LayTopCard)),
         waives_opening=bool(each(OpeningWaived)),
