@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from queens._engine.board import Board, Mover
 from queens._engine.rulebook import WILD_SET, Rulebook
-from queens._engine.tableau import Tableau, new_set_fault, set_fault, shape_of
+from queens._engine.tableau import new_set_fault, set_fault, shape_of
 from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, decode
 from queens._model.moves import Draw, Move, Take, TakePile, TakeTop
@@ -26,16 +26,12 @@ def draws(mover: Mover) -> tuple[Move, ...]:
     if rulebook.has_take_pile:
         top = board.pile[-1]
         may_lay_off = rulebook.variant.pile_by_lay_off and could_lay_off(mover, top)
-        if may_lay_off and not (
-            seat_may_not_take_pile_fault(mover) or top_lay_off_fault(mover, top)
-        ):
+        if may_lay_off and not take_pile_fault(mover, _take_pile(b"")):
             moves += (_take_pile(b""),)
         useful = mover.hand.translate(None, rulebook.no_use_for_pile[rulebook.slot_of[top]])
         if len(useful) >= 2 and not seat_may_not_take_pile_fault(mover):
             for pair in map(bytes, dict.fromkeys(combinations(useful, 2))):
-                if _matches(rulebook, top, pair) and not _pair_fault(
-                    rulebook, mover.tableau, top, pair
-                ):
+                if _matches(rulebook, top, pair) and not _pair_fault(mover, top, pair):
                     moves += (_take_pile(pair),)
     return moves
 
@@ -75,7 +71,7 @@ def take_pile_fault(mover: Mover, move: TakePile) -> Fault | None:
         if not pair and could_lay_off(mover, pile[-1]):
             return top_lay_off_fault(mover, pile[-1])
         if pair and _matches(rulebook, pile[-1], pair):
-            return _pair_fault(rulebook, mover.tableau, pile[-1], pair)
+            return _pair_fault(mover, pile[-1], pair)
     return Fault(Reason.PILE_NEEDS_PAIR)
 
 
@@ -163,7 +159,8 @@ def _matches(rulebook: Rulebook, top: int, pair: bytes) -> bool:
     )
 
 
-def _pair_fault(rulebook: Rulebook, tableau: Tableau, top: int, pair: bytes) -> Fault | None:
+def _pair_fault(mover: Mover, top: int, pair: bytes) -> Fault | None:
+    rulebook, tableau = mover.rulebook, mover.tableau
     three = pair + SINGLE[top]
     slot, wilds = rulebook.slot_for(three), len(rulebook.wilds_in(three))
     return slot_fault(rulebook, slot, tableau.sets[slot], wilds, tableau.accepts.has_a_set)

@@ -74,7 +74,7 @@ class LookAhead:
         return refused
 
     def first_try(self, step: TakeOrLay) -> Objection | None:
-        if not self._rules and self._turn.duties_after(step).can_stay_in():
+        if not self._rules and self._turn.after(step).duties().can_stay_in():
             return None  # Then `refuse_out` is never asked.
         return self._search(by_order=True).objection_to(self._turn, step, self._first_try_effort)
 

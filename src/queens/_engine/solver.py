@@ -33,7 +33,7 @@ from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook, rank_of
 from queens._engine.tableau import accepts_with_no_sets, shape_of, shapes_of
 from queens._engine.terms import Quota
 from queens._model.cards import Card
-from queens._model.codes import JOKER, decode, rank_groups, without
+from queens._model.codes import JOKER, decode, rank_groups, replace_at, without
 from queens._model.moves import Lay, LayOff, Meld
 
 _FEW_WILDS = 6
@@ -127,6 +127,8 @@ class _Fold:
             self.most_left, left_cap = goal.most_left - idle, UNLIMITED
         books = _books_to_make(goal) if goal.quotas else ()
         self.caps = (left_cap, UNLIMITED, goal.new_sets, goal.points, UNLIMITED, *books)
+        # For more cache hits, a slot's points are capped only when they are added up.
+        slot_caps = replace_at(self.caps, POINTS, UNLIMITED) if goal.points else self.caps
         wilds = _only(goal.stages, equivalents, rulebook.naturals)
         wild_counts, new_wilds, within_hand, self.choices = wild_choices(
             rulebook, wilds, goal.opening_stage
@@ -137,15 +139,7 @@ class _Fold:
             new_wilds,
             goal.opening_stage,
             goal.quotas,
-            # For more cache hits, a slot's points are capped only when they are added up.
-            (
-                left_cap,
-                UNLIMITED,
-                goal.new_sets,
-                UNLIMITED if goal.points else 0,
-                UNLIMITED,
-                *books,
-            ),
+            slot_caps,
             self.most_left,
             is_scored,
         )

@@ -164,9 +164,6 @@ class Turn(Mover):
         """After the draw, what the rest of the turn must meet."""
         return duties_of(self.board, self.hand)
 
-    def duties_after(self, move: TakeOrLay) -> Duties:
-        return duties_of(*preview(self.board, self.hand, move))
-
     def cards_after(self, move: Move) -> tuple[bytes, tuple[bytes, ...]]:
         """The hand and the side's sets after a legal move. Cards from the stock are left out."""
         hand, sets = self.hand, self.tableau.sets

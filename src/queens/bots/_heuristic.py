@@ -250,8 +250,7 @@ def _keep_a_natural(plan: Plan) -> Plan:
 
 def _complete_opening(plan: Plan) -> Plan:
     """If the side needs points or several sets to open, open with as many wilds as that takes."""
-    turn = plan.turn
-    if not turn.opening.points and turn.opening.sets == 1:
+    if not plan.turn.opening.points and plan.turn.opening.sets == 1:
         return plan
     while not plan.turn.has_opened and (longer := lay_one_more(plan)):
         plan = lay_naturals(longer)
