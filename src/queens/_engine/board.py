@@ -184,7 +184,8 @@ class Board(NamedTuple):
 
     def next_turn(self, pile: bytes, known: Hands) -> "Board":
         round, _, seat, turns, tableaus, _, _, _, history, feet, aside = self
-        seat, turns = (seat + 1) % len(known), turns + 1
+        seat = (seat + 1) % len(known)
+        turns += 1
         return _new(
             Board, (round, DRAW, seat, turns, tableaus, pile, None, known, history, feet, aside)
         )

@@ -142,8 +142,10 @@ def _with_other_values(variant: Variant, name: str, old: object) -> list[Variant
     values = [old]
     if isinstance(kind, Number) and value is not None:
         values = [value - 1, value + 1]
-    elif isinstance(kind, Flag | Choice):
-        values = [not value] if isinstance(kind, Flag) else [*kind.choices]
+    elif isinstance(kind, Flag):
+        values = [not value]
+    elif isinstance(kind, Choice):
+        values = [*kind.choices]
     others = []
     for other in values:
         with suppress(InvalidVariantError):
@@ -154,9 +156,10 @@ def _with_other_values(variant: Variant, name: str, old: object) -> list[Variant
 def _options_set_by(variant: Variant, rule: Rule) -> list[str]:
     alone = _only(variant, rule)
     names = {"opening_points"} if rules_with((rule,), "points_to_open") else set()
-    for start in sample_starts(alone) if rules_with((rule,), "round_options") else ():
-        options, _ = round_options(rulebook_for(alone), start)
-        names.update(name for name in OPTIONS if getattr(options, name) != getattr(alone, name))
+    if rules_with((rule,), "round_options"):
+        for start in sample_starts(alone):
+            played, _ = round_options(rulebook_for(alone), start)
+            names.update(name for name in OPTIONS if getattr(played, name) != getattr(alone, name))
     return sorted(names)
 
 

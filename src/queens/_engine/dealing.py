@@ -142,7 +142,8 @@ def cut_for_deal(rulebook: Rulebook, seed: int) -> tuple[int, tuple[tuple[int, i
 
 def cards_needed(variant: Variant) -> int:
     """How many cards make an exact cut."""
-    return variant.players * (variant.hand_size + variant.foot_size) + variant.cut_includes_upcard
+    dealt = variant.players * (variant.hand_size + variant.foot_size)
+    return dealt + 1 if variant.cut_includes_upcard else dealt
 
 
 def dealers_cut(rulebook: Rulebook, seed: int, round_number: int) -> int | None:
@@ -164,14 +165,16 @@ def deal(round: Round, deck: bytes, seed: int) -> tuple[Position, DealRecord]:
     players, first = variant.players, (round.dealer + 1) % variant.players
     hands, deck = _deal_out(deck, players, first, variant.hand_size)
     feet, deck = _deal_out(deck, players, first, variant.foot_size)
-    aside, replacements = [b""] * rulebook.side_count, []
+    aside = [b""] * rulebook.side_count
+    replacements = []
     for seat in [*range(first, players), *range(first)]:
         # A variant is valid only if its deck has enough cards for this.
         while card := rulebook.aside_in(hands[seat])[:1]:
             side = rulebook.side_of[seat]
             replacements.append(Replacement(seat, card[0], deck[0]))
             aside[side] = sort_cards(aside[side] + card)
-            hands[seat], deck = insert_card(without(hands[seat], card), deck[0]), deck[1:]
+            hands[seat] = insert_card(without(hands[seat], card), deck[0])
+            deck = deck[1:]
     buried, pile, stock = _turn_upcard(round, deck, seed)
     foot_sizes = (variant.foot_size,) * players
     board = empty_board(round)._replace(pile=pile, foot_sizes=foot_sizes, aside=tuple(aside))

@@ -56,7 +56,7 @@ class Duties(NamedTuple):
         rulebook, laid = self.rulebook, len(self.sets[slot])
         starts_a_set = laid < 3 <= laid + len(cards)
         points = max(0, self.points - rulebook.value(cards)) if self.points else 0
-        new_sets = max(0, self.new_sets - starts_a_set)
+        new_sets = max(0, self.new_sets - 1) if starts_a_set else self.new_sets
         return Duties(
             self.board,
             rulebook,
@@ -143,14 +143,15 @@ class Duties(NamedTuple):
         if not self.must_go_out and (has_foot or not empties_hand):
             usable = self.hand.translate(None, terms.never_laid + terms.only_to_go_out)
             if holds(usable, first) and holds(usable, self.must_lay):
-                left = 0 if has_foot else 2, 1 if empties_hand else UNLIMITED
-                yield self._goal(usable, first, onto, self.points, (), *left)
+                fewest_left = 0 if has_foot else 2  # One to discard, and one to stay in with.
+                most_left = 1 if empties_hand else UNLIMITED
+                yield self._goal(usable, first, onto, self.points, (), fewest_left, most_left)
         if not (has_foot or self._must_stay_in()):
             usable = self.hand.translate(None, terms.never_laid)
             if holds(usable, first) and holds(usable, self.must_lay):
-                left = 1 if self.board.must_keep_discard() else 0, 1
+                fewest_left = 1 if self.board.must_keep_discard() else 0
                 points = 0 if self.may_waive else self.points
-                yield self._goal(usable, first, onto, points, terms.quotas, *left)
+                yield self._goal(usable, first, onto, points, terms.quotas, fewest_left, 1)
 
     def _goal(
         self,
@@ -163,7 +164,8 @@ class Duties(NamedTuple):
         most_left: int,
     ) -> Goal:
         """The stages are `first`, then the rest of the opening, and then the cards that waited."""
-        own, must = without(usable, self.waiting), first + without(self.must_lay, first)
+        own = without(usable, self.waiting)
+        must = first + without(self.must_lay, first)
         stages = [(first, first)] if first else []
         if late := without(first, own):  # The side must open before it lays these.
             stages.insert(0, (without(first, late), b""))
@@ -204,10 +206,13 @@ def duties_of(board: Board, hand: bytes, terms: Terms | None = None) -> Duties:
     round = board.round
     rulebook = round.rulebook
     side = rulebook.side_of[board.to_move]
-    terms, tableau, needed = terms or round.terms[side], board.tableaus[side], round.openings[side]
+    terms = terms or round.terms[side]
+    tableau, needed = board.tableaus[side], round.openings[side]
     laid_sets, laid_points = laid_so_far(rulebook, tableau.sets)
     points, new_sets = max(0, needed.points - laid_points), needed.sets - laid_sets
-    may_waive, waiting, must_lay, must_go_out = terms.waives_opening, b"", b"", False
+    may_waive = terms.waives_opening
+    waiting = must_lay = b""
+    must_go_out = False
     # Once a side has opened, the turn's moves seldom matter, and reading them takes time.
     may_matter = points or new_sets or board.taken is not None or terms.only_to_go_out
     if may_matter and board.history is not None and terms.demands:

@@ -69,17 +69,14 @@ def preview(board: Board, hand: bytes, move: TakeOrLay) -> tuple[Board, bytes]:
 
 def _settle(position: Position, seat: int, move: Move, log: EventLog | None) -> Position:
     """What follows a seat's move by itself, in the order in which it happens."""
-    board, hand, blocked = position.board, position.hands[seat], False
+    board, hand = position.board, position.hands[seat]
+    blocked = False
     rulebook = board.round.rulebook
     if rulebook.aside:
         position, blocked = _replace_aside_cards(position, seat, log)
         board, hand = position.board, position.hands[seat]
-    if (
-        rulebook.banks_jokers
-        and JOKER in hand
-        and board.phase is PLAY
-        and not (blocked or isinstance(move, Lay))
-    ):
+    has_jokers_to_bank = rulebook.banks_jokers and JOKER in hand and not blocked
+    if has_jokers_to_bank and board.phase is PLAY and not isinstance(move, Lay):
         board, hand = _bank_jokers(board, hand, log)
         position = position.after_move(board, hand)
     if not hand and not blocked:
@@ -105,9 +102,9 @@ def is_blocked(board: Board, stock_size: int) -> bool:
 
 def jokers_to_bank(board: Board, hand: bytes) -> bytes:
     """The jokers that leave the mover's hand by themselves once it has drawn."""
-    count = hand.count(JOKER) if board.round.rulebook.banks_jokers else 0
-    keeps_one = count == len(hand) and board.must_keep_discard()
-    return SINGLE[JOKER] * (count - keeps_one)
+    jokers = SINGLE[JOKER] * hand.count(JOKER) if board.round.rulebook.banks_jokers else b""
+    keeps_one = jokers == hand and board.must_keep_discard()
+    return jokers[1:] if keeps_one else jokers
 
 
 def could_hold_after_draw(board: Board, hand: bytes) -> bool:
@@ -219,7 +216,8 @@ def _take_pile(
     board: Board, hand: bytes, move: TakePile, log: EventLog | None
 ) -> tuple[Board, bytes]:
     seat, taken = board.to_move, board.takeable_pile()
-    (slot, laid), picked_up = board.placement(move), taken[:-1]
+    slot, laid = board.placement(move)
+    picked_up = taken[:-1]
     if log:
         log.add(
             events.TookPile,
@@ -231,7 +229,8 @@ def _take_pile(
         )
     board = _put_on_set(board, slot, laid, from_hand=move._codes)
     if aside := board.round.rulebook.aside_in(picked_up):  # These are not replaced.
-        board, picked_up = _lay_aside(board, seat, aside, log), without(picked_up, aside)
+        board = _lay_aside(board, seat, aside, log)
+        picked_up = without(picked_up, aside)
     known = replace_at(board.known, seat, sort_cards(board.known[seat] + picked_up))
     hand = sort_cards(without(hand, move._codes) + picked_up)
     return board.after_draw(board.pile.removesuffix(taken), known), hand

@@ -107,12 +107,14 @@ class HouseTurn(TurnBeforeForcedSets):
         if forced := self._forced_rank(moves):
             moves = tuple([move for move in moves if type(move) is not Discard])
         gave_way: tuple[Rule, ...] = ()
-        for rule in self.rulebook.soft_rules if moves else ():
+        if not moves:
+            return Decision((Pass(),), refused, forced, gave_way)
+        for rule in self.rulebook.soft_rules:
             if len(disliked := rule_calls.refuse(rule, self.view, moves)) == len(moves):
                 gave_way += (rule,)
             else:
                 moves = _remove(moves, disliked, refused)
-        return Decision(moves or (Pass(),), refused, forced, gave_way)
+        return Decision(moves, refused, forced, gave_way)
 
     def _dead_ends(self, moves: tuple[Move, ...]) -> Refused:
         """Step 3. A soft rule that looks ahead counts as firm, unless that leaves no move."""
@@ -133,10 +135,13 @@ class HouseTurn(TurnBeforeForcedSets):
             return refused
 
         refused = refused_with(soft)
-        if soft and len(refused) == len(moves):
-            kept: list[Rule] = []
-            refused = refused_with(kept)
-            for rule in soft if len(soft) > 1 else ():
+        if not soft or len(refused) < len(moves):
+            return refused
+        # Together they leave no move, so keep each in turn only if it leaves one.
+        kept: list[Rule] = []
+        refused = refused_with(kept)
+        if len(soft) > 1:  # A lone one has just been tried.
+            for rule in soft:
                 if len(trial := refused_with([*kept, rule])) < len(moves):
                     kept, refused = [*kept, rule], trial
         return refused

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import cached_property, reduce
+from itertools import product
 
 from queens._engine.board import PLAY, Position
 from queens._engine.house_rules import HouseTurn
@@ -66,13 +67,13 @@ def _plan_within(turn: Turn, cards: bytes, slots: Collection[int]) -> tuple[Lay,
     wild_set_choices = [False]
     if len(cards) - len(naturals) >= 3 and WILD_SET in slots:
         wild_set_choices = [False, True] if naturals else [True, False]
+    joker_choices = [True, False] if JOKER in naturals else [True]
     errors = []
-    for start_wild_set in wild_set_choices:
-        for meld_jokers in (True, False) if JOKER in naturals else (True,):
-            try:
-                return _Attempt(turn, cards).run(slots, start_wild_set, meld_jokers)
-            except IllegalMoveError as error:
-                errors.append(error)
+    for start_wild_set, meld_jokers in product(wild_set_choices, joker_choices):
+        try:
+            return _Attempt(turn, cards).run(slots, start_wild_set, meld_jokers)
+        except IllegalMoveError as error:
+            errors.append(error)
     if moves := find_lays(turn, cards, slots):
         return moves
     # Prefer any other error to "too few cards", which an unsuitable attempt also runs into.
@@ -203,7 +204,7 @@ class _Attempt:
             raise fault.error(None)
         moves = [LayOff(CARDS[wild], rank_of(slot)) for slot in slots]
         legal = [move for move in moves if not self.turn.fault(move)] or moves[:1]
-        if legal[1:] and SetBonuses.can_change(self.turn):
+        if len(legal) > 1 and SetBonuses.can_change(self.turn):
             legal.sort(key=SetBonuses(self.turn).lost_by)
         self.play(legal[0])
 
@@ -211,5 +212,6 @@ class _Attempt:
         if fault := self.turn.fault(move):
             raise fault.error(move)
         _, cards = self.turn.board.placement(move)
-        self.turn, self.left = self.turn.after(move), without(self.left, cards)
+        self.turn = self.turn.after(move)
+        self.left = without(self.left, cards)
         self.moves.append(move)

@@ -57,21 +57,22 @@ def _check_rounds(match: Rulebook) -> None:
             variant, _ = round_options(match, start)
             round_terms(match, start, variant)
         except RuleError as error:
-            hint = f" Fix that, or set max_rounds to {start.round_number - 1}."
-            raise RuleError(f"{error}{hint * (start.round_number > 1)}") from error.__cause__
+            playable = start.round_number - 1
+            hint = f" Fix that, or set max_rounds to {playable}." if playable else ""
+            raise RuleError(f"{error}{hint}") from error.__cause__
         if match.refuse_set_rules and variant.jokers is JokerRule.BANKED:
             check_banking(rulebook_for(variant))
     if match.points_to_open_rules and match.banks_jokers and match.variant.max_rounds != 1:
         # Any points to open clash with banking, at whatever score a rule first asks for them.
-        for scores in (likely_scores if match.variant.target else sample_scores)(match.variant):
+        scores_to_try = likely_scores if match.variant.target else sample_scores
+        for scores in scores_to_try(match.variant):
             new_round(match, 2, 0, scores, scoreless_rounds(1, match.side_count))
 
 
 def can_anybody_go_out(variant: Variant) -> bool:
     """Whether, in some round, the options and demands would let the whole deck make an ending."""
     match, tried = rulebook_for(variant), set()
-    starts = sample_starts(variant)
-    for start in starts if match.rules_change_the_deal else [next(starts)]:
+    for start in sample_starts(variant):
         try:
             round = _round_at(match, start)
         except RuleError:
@@ -80,6 +81,8 @@ def can_anybody_go_out(variant: Variant) -> bool:
             if (round.rulebook, side) not in tried and _can_go_out(round.rulebook, *side):
                 return True
             tried.add((round.rulebook, side))
+        if not match.rules_change_the_deal:  # Then every round is like the first.
+            break
     return False
 
 

@@ -70,22 +70,25 @@ def _restricts_nothing(mover: Mover, duties: Duties) -> bool:
 def _lays_and_discards(mover: Mover, moves: Iterable[M], duties: Duties) -> Iterator[M]:
     may_discard = duties.may_end_turn()
     # A side that has yet to begin its opening often cannot, and then no single lay needs checking.
-    is_hopeless = None if mover.board.round.has_opening_minimum and not duties.has_a_set else False
+    # That is slow to find out, so it waits for the first lay.
+    may_be_hopeless = mover.board.round.has_opening_minimum and not duties.has_a_set
+    is_hopeless = False
     verdicts: dict[tuple[int, bytes], bool] = {}
     for move in moves:
         if not isinstance(move, Lay):
             if may_discard:
                 yield move
             continue
-        if is_hopeless is None:
+        if may_be_hopeless:
             is_hopeless = duties.is_hopeless()
+            may_be_hopeless = False
         slot, cards = mover.board.placement(move)
         if not is_hopeless and duties.may_lay(cards):
             # Suits make no difference, except to a card that must be laid.
-            key = slot, cards if duties.must_lay else cards.translate(mover.rulebook.equivalents)
-            if key not in verdicts:
-                verdicts[key] = duties.after(slot, cards).can_finish()
-            if verdicts[key]:
+            alike = cards if duties.must_lay else cards.translate(mover.rulebook.equivalents)
+            if (slot, alike) not in verdicts:
+                verdicts[slot, alike] = duties.after(slot, cards).can_finish()
+            if verdicts[slot, alike]:
                 yield move
 
 

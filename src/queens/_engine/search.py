@@ -132,7 +132,9 @@ class Search:
 
     def objection_to(self, turn: Turn, step: TakeOrLay, effort: float) -> Objection | None:
         """None if a way is found to finish the turn after the step."""
-        self._limit, self._objection, gave_up = self.spent + effort, None, False
+        self._limit = self.spent + effort
+        self._objection = None
+        gave_up = False
         try:
             self._spend(_cost_of_a_position(turn))
             after = turn.after(step)
@@ -168,9 +170,10 @@ class Search:
         if not turn.hand:
             return []
         view = self._view_of(without_rules(turn), True) if self._rules else None
-        for discard in () if first else apply_restrictions(turn, discards(turn)):
-            if self._allows(turn, view, discard):
-                return [discard]
+        if not first:
+            for discard in apply_restrictions(turn, discards(turn)):
+                if self._allows(turn, view, discard):
+                    return [discard]
         for lay in apply_restrictions(turn, self._likeliest_first(turn, first or turn.hand)):
             slot, cards = turn.board.placement(lay)
             longer = (*line, (slot, cards))

@@ -84,9 +84,8 @@ def is_possible(goal: Goal) -> bool:
 def best_opening(goal: Goal) -> tuple[int, int]:
     """The most new sets that the goal allows, up to those that it needs, and then points."""
     finishes = _Fold(goal._replace(points=UNLIMITED)).finishes(0, 0)
-    return max(
-        ((tally[SETS], tally[POINTS] + more[POINTS]) for tally, more, _ in finishes), default=(0, 0)
-    )
+    openings = [(tally[SETS], tally[POINTS] + more[POINTS]) for tally, more, _ in finishes]
+    return max(openings, default=(0, 0))
 
 
 def best_lays(goal: Goal) -> list[Lay] | None:
@@ -113,10 +112,10 @@ class _Fold:
         self.goal = goal
         self.layers: tuple[_Layer, ...] = ({},)
         may, must = goal.stages[-1]
-        slots, useful = (
-            (SLOTS, may) if goal.hidden_count else _useful(goal.rulebook, goal.sets, may, must)
-        )
-        idle = goal.hand_size - goal.hidden_count - len(useful)
+        slots, useful = _useful(goal.rulebook, goal.sets, may, must)
+        if goal.hidden_count:  # Hidden cards could give any rank a set.
+            slots, useful = SLOTS, may
+        idle = goal.hand_size - goal.hidden_count - len(useful)  # These are left whatever is laid.
         if idle > goal.most_left:
             return
         rulebook, sets, equivalents = goal.rulebook, goal.sets, goal.rulebook.equivalents
@@ -192,7 +191,7 @@ def _useful(
     slots = {*compress(SLOTS, sets), *must.translate(rulebook.to_slots)}
     # Most ranks have no set, and too few cards to start one.
     fewest = 3 - min(wilds, accepts_with_no_sets(rulebook, True).most_wilds)
-    slots.update([group[0] // 4 for group in rank_groups(naturals, fewest)])
+    slots.update([rulebook.slot_of[group[0]] for group in rank_groups(naturals, fewest)])
     if JOKER in naturals:
         slots.add(JOKERS)
     if wilds >= 3:

@@ -43,7 +43,8 @@ def pile_status(board: Board, side: int, spectator: "PlayerView") -> PileStatus:
     if top_fault and (top_fault.reason is Reason.HOUSE_RULE or not faults):
         faults.append(top_fault)
     sentences = [str(fault.error(None)) for fault in faults]
-    sentences += [] if top_fault else ["The top card may be taken alone."]
+    if not top_fault:
+        sentences.append("The top card may be taken alone.")
     text = " ".join(dict.fromkeys(sentences))
     return PileStatus(frozenset(left), is_barred and Take.NATURAL_PAIR in left, text)
 

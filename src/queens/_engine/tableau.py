@@ -118,13 +118,11 @@ class Room(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def room_in(rulebook: Rulebook, laid: Shape, has_a_set: bool) -> Room:
     is_wild_set = laid.slot == WILD_SET
-    melds = () if laid.size >= 3 else (3,) if is_wild_set else (0, 1, 2)
-    return Room(
-        tuple([wilds for wilds in melds if not new_set_fault(rulebook, laid, wilds, has_a_set)]),
-        takes_own_card=takes_lay_offs(rulebook, laid)
-        and not own_card_fault(rulebook, laid, has_a_set),
-        takes_a_wild=not (is_wild_set or wild_card_fault(rulebook, laid, has_a_set)),
-    )
+    counts = (3,) if is_wild_set else (0, 1, 2)
+    melds = [n for n in counts if laid.size < 3 and not new_set_fault(rulebook, laid, n, has_a_set)]
+    takes_own = takes_lay_offs(rulebook, laid) and not own_card_fault(rulebook, laid, has_a_set)
+    takes_a_wild = not (is_wild_set or wild_card_fault(rulebook, laid, has_a_set))
+    return Room(tuple(melds), takes_own, takes_a_wild)
 
 
 class Accepts(NamedTuple):
@@ -163,7 +161,8 @@ def add_to_set(
     """The sets with cards added to one slot. Banked jokers may close a set and start the next."""
     laid, size = sets[slot] + cards, rulebook.variant.close_sets_at
     while size and len(laid) >= size:
-        sets, laid = add_closed_set(sets, slot, sort_cards(laid[:size])), laid[size:]
+        sets = add_closed_set(sets, slot, sort_cards(laid[:size]))
+        laid = laid[size:]
     return replace_at(sets, slot, sort_cards(laid))
 
 

@@ -78,10 +78,10 @@ def missing_books(books: Books, shapes: Sequence[Shape]) -> str:
     """In words, the books that a side with these sets lacks for one demand. It may be empty."""
     lacking = books_lacking(books, shapes)
     other = "other " if len(lacking) > 1 else ""
-    parts = [
-        f"{number_word(count)} {f'{kind} ' if kind else other}book{'' if count == 1 else 's'}"
-        for kind, count in lacking.items()
-    ]
+    parts = []
+    for kind, count in lacking.items():
+        which = f"{kind} " if kind else other
+        parts.append(f"{number_word(count)} {which}{'book' if count == 1 else 'books'}")
     size = "" if books.size == _USUAL_BOOK else number_word(books.size)
     cards = f"{size} {plural(books.rank) if books.rank else 'cards'}".strip()
     return join_words(parts) + (f" of {cards}" if parts and (size or books.rank) else "")

@@ -118,13 +118,13 @@ def _set_problem(rulebook: Rulebook, slot: int, cards: bytes, has_a_set: bool) -
 def _check_counters(board: Board) -> None:
     round = board.round
     variant = round.rulebook.variant
-    in_play = board.in_play
+    unfinished = 1 if board.in_play else 0  # The turn and the round that are being played.
     require_number("to_move", board.to_move, 0, variant.players - 1)
-    require_number("turn", board.turns_played, 0, variant.turn_limit - in_play)
+    require_number("turn", board.turns_played, 0, variant.turn_limit - unfinished)
     require_number("reshuffled", round.reshuffled, 0, variant.reshuffles)
     check_cut(round.rulebook, round.cut)
     require(
-        len(round.results) <= round.number - in_play,
+        len(round.results) <= round.number - unfinished,
         f"rounds has more results than round_number {round.number} allows.",
     )
 
@@ -275,27 +275,26 @@ class _Replay:
             return "is out of order"
         match move:
             case Draw() | TakeTop():
-                self.time, self.taken = self.time + 1, took
+                self._tick(taken=took)
                 return self._take(took)
             case TakePile():
-                self.time, self.taken = self.time + 1, b""
+                self._tick(taken=b"")
                 top, self.pile = self.pile[-1:], self.pile[:-1]
-                self.maybe_laid += not top
+                if not top:
+                    self.maybe_laid += 1
                 return self._lay(played, move._codes + top) or self._take(took)
             case Meld() | LayOff():
                 slot, cards = self.board.placement(move)
                 sets = self.board.tableau_of(seat).sets
-                is_there = any(
-                    holds(laid, cards) for laid in (sets[slot], *closed_sets(sets, slot))
-                )
-                if not (is_there or played.turn in self.passed):
+                in_slot = [sets[slot], *closed_sets(sets, slot)]
+                if not (any(holds(laid, cards) for laid in in_slot) or played.turn in self.passed):
                     return "is not among its side's sets"
                 return self._lay(played, cards)
             case Discard():
-                self.time, self.taken = self.time + 1, None
+                self._tick(taken=None)
                 self.pile += SINGLE[move.card._code]
             case Pass():
-                self.time, self.taken = self.time + 1, None
+                self._tick(taken=None)
             case _:
                 assert_never(move)
         return None
@@ -317,10 +316,16 @@ class _Replay:
         self.is_complete &= len(left) - banked <= self.maybe_laid
         return None
 
+    def _tick(self, taken: bytes | None) -> None:
+        self.time += 1
+        self.taken = taken
+
     def _advance_to(self, time: int) -> bool:
         """False if that time has passed. Anything may have happened in a gap before it."""
         if time > self.time:
-            self.is_complete, self.time, self.pile, self.taken = False, time, b"", None
+            self.is_complete = False
+            self.time = time
+            self.pile, self.taken = b"", None
         return time == self.time
 
     def _take(self, cards: bytes) -> str | None:
@@ -342,4 +347,4 @@ class _Replay:
 
 def _time(turn: int, has_drawn: bool) -> int:
     """A clock that goes up by one with each draw and each end of a turn."""
-    return 2 * turn + has_drawn
+    return 2 * turn + (1 if has_drawn else 0)
