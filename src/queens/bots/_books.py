@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from queens._engine.rulebook import SLOTS, WILD_SET, Rulebook
 from queens._engine.scoring import set_points
-from queens._engine.tableau import Shape, each_set, set_fault, shapes_of
+from queens._engine.tableau import Shape, set_fault, shapes_of
 from queens._engine.terms import books_lacking
 from queens._engine.turn import Turn
 from queens._model.codes import RANKS
@@ -96,7 +96,7 @@ def _paid(rulebook: Rulebook) -> tuple[Paid, ...]:
         return max(0, points - set_points(rulebook, smallest))
 
     def paid(slot: int) -> Paid:
-        for size in range(4, _LONGEST_BOOK + 1) if rulebook.score_set_rules else ():
+        for size in range(4, _LONGEST_BOOK + 1):
             if slot == WILD_SET:
                 clean, dirty = gain(slot, 0, size), 0
             else:
@@ -106,7 +106,7 @@ def _paid(rulebook: Rulebook) -> tuple[Paid, ...]:
                 return Paid(size, clean, dirty)
         return Paid()
 
-    return tuple(map(paid, SLOTS))
+    return tuple(paid(slot) if rulebook.score_set_rules else Paid() for slot in SLOTS)
 
 
 def build_books(plan: Plan, *, is_last_chance: bool) -> tuple[Plan, bool]:
@@ -146,9 +146,8 @@ def _build(plan: Plan, needed: Needed, is_last_chance: bool) -> Plan:
     def is_worth_wilds(slot: int) -> bool:
         # A clean set is left to grow into a better-paid book, unless time is running out.
         can_wait = slot in clean and paid[slot].clean > paid[slot].dirty and not is_last_chance
-        return paid[slot].dirty > 0 and not (
-            can_wait and _may_finish_clean(turn, slot, sizes[slot])
-        )
+        is_left_clean = can_wait and _may_finish_clean(turn, slot, sizes[slot])
+        return paid[slot].dirty > 0 and not is_left_clean
 
     wanted = lacking[DIRTY] + lacking[ANY]
     slots = slots[:wanted] + [slot for slot in slots[wanted:] if is_worth_wilds(slot)]
@@ -179,9 +178,8 @@ def _build_wild_book(plan: Plan, size: int) -> Plan:
 
 
 def _wild_books(turn: Turn, size: int) -> int:
-    return sum(
-        slot == WILD_SET and len(cards) >= size for slot, cards in each_set(turn.tableau.sets)
-    )
+    shapes = shapes_of(turn.rulebook, turn.tableau.sets)
+    return len([shape for shape in shapes if shape.slot == WILD_SET and shape.size >= size])
 
 
 def _unfinished(turn: Turn, needed: Needed) -> list[int]:

@@ -25,7 +25,7 @@ def expected_scores(turn: Turn, hands: Hands, stock: bytes, deck: DeckFacts) -> 
     variant = rulebook.variant
     laid = [rulebook.value(b"".join(tableau.sets)) for tableau in turn.board.tableaus]
     if_out = [float(points + variant.going_out_bonus) for points in laid]
-    if_not_out = [float(points * variant.losers_score_sets) for points in laid]
+    if_not_out = [float(points) if variant.losers_score_sets else 0.0 for points in laid]
     if_long_round, odds = [0.0] * len(laid), [0.0] * len(laid)
     losing_weights = IF_NOT_OUT if variant.losers_score_sets else IF_SETS_FORFEITED
     features = features_by_seat(turn, hands, stock, deck)
@@ -182,7 +182,8 @@ def _seat_features(
         sqrt_stuck=sqrt(singles) if accepts.most_wilds < 2 else 0,
         next_fits=fits_set + fits_pair,
     )
-    extra_multiplier, natural_bonus = rulebook.variant.natural_out_multiplier - 1, 0.0
+    extra_multiplier = rulebook.variant.natural_out_multiplier - 1
+    natural_bonus = 0.0
     if extra_multiplier and is_natural(rulebook, sets):  # Each partner counts its share of it.
         natural_bonus = extra_multiplier * value(b"".join(sets)) * rulebook.side_count / seats
     points = PointFeatures(

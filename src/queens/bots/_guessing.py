@@ -68,15 +68,13 @@ class _HiddenHand:
         self.counts = list(map(hand.translate(rulebook.to_slots).count, SLOTS))
         turns_ago = (board.to_move - seat) % len(turn.hand_sizes)
         self.has_played = turns_ago <= board.turns_played
-        self.slot_odds = (
-            _odds_by_slot(board, turns_ago, deck) if self.has_played else [(1.0,) * 3] * len(SLOTS)
-        )
-        self.card_odds = [
-            max(1, value / deck.average_value) ** _VALUE_EXPONENT
-            if self.has_played and card not in rulebook.wilds
-            else 1
-            for card, value in enumerate(rulebook.values)
-        ]
+        self.slot_odds = [(1.0, 1.0, 1.0)] * len(SLOTS)
+        self.card_odds = [1.0] * len(rulebook.values)
+        if self.has_played:
+            self.slot_odds = _odds_by_slot(board, turns_ago, deck)
+            for card in rulebook.naturals:
+                relative_value = rulebook.values[card] / deck.average_value
+                self.card_odds[card] = max(1, relative_value) ** _VALUE_EXPONENT
         for card in rulebook.aside:
             self.card_odds[card] = 0
 

@@ -312,8 +312,9 @@ def ways_to_end_turn(
 def _discard_costs(turn: Turn, deck: DeckFacts, urgency: Urgency) -> list[tuple[float, Discard]]:
     """Each legal discard with its cost in points: what we lose plus what the next player gains."""
     board, rulebook, hand, average = turn.board, turn.rulebook, turn.hand, deck.average_value
-    seat, may_take_top = board.to_move, rulebook.always_gives_top
-    is_urgent, dead = urgency is Urgency.HIGH, dead_cards(turn, hand)
+    seat = board.to_move
+    is_urgent = urgency is Urgency.HIGH
+    dead = dead_cards(turn, hand)
 
     visible = [hand, board.face_up(), *board.known[:seat], *board.known[seat + 1 :]]
     seen_slots = b"".join(visible).translate(rulebook.to_slots)
@@ -360,12 +361,13 @@ def _discard_costs(turn: Turn, deck: DeckFacts, urgency: Urgency) -> list[tuple[
             pile_cost += worth_towards_book(turn, slot, len(their_set))
         chance_of_wild = _CHANCE_OF_WILD if by_wild else 0.0
         chance = _pair_chance(known_of_rank, unseen_of_rank, their_hidden, unseen, chance_of_wild)
+        top_cost = above_average if rulebook.always_gives_top else 0.0
         if len(their_set) >= 3 and rulebook.variant.pile_by_lay_off:
-            cost += pile_cost + may_take_top * above_average
+            cost += pile_cost + top_cost
         elif card in they_accept.fit_own_set:
             still_held = 1 if known_of_rank > 1 else _CHANCE_NOT_LAID_OFF
-            cost += chance * pile_cost * still_held + may_take_top * above_average
-        elif by_pair or may_take_top:
+            cost += chance * pile_cost * still_held + top_cost
+        elif by_pair or rulebook.always_gives_top:
             cost += chance * (pile_cost + _COST_OF_GIVING_SET * (value + deck.highest_value[slot]))
         costs.append((cost, move))
     return costs

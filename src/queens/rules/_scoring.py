@@ -94,21 +94,18 @@ class ConcealedBonus(Rule):
         last_turn, close_at = end.history[-1].turn, end.variant.close_sets_at
         own = [played for played in end.history if played.seat == end.went_out]
         laid = _count_by_set(end, [played.move for played in own if played.turn == last_turn])
-        before = Counter[Rank | None]()
+        before = Counter[Rank | None]()  # The side's cards on the table when that turn began.
         for one in end.sets[side]:
             before[one.rank] += len(one.cards)
         before -= laid
         if end.variant.jokers is JokerRule.BANKED:
             del laid[Rank.JOKER], before[Rank.JOKER]
         if self.by_player and end.variant.teams:
-            has_laid = _count_by_set(
-                end, [played.move for played in own if played.turn < last_turn]
-            )
+            has_laid = any(_from_the_hand(played.move) for played in own if played.turn < last_turn)
+            laid_off_top = any(played.move == TakePile() for played in own)
             # Earlier cards of a rank do not matter if they all lie in closed sets.
-            adds_to_a_set = any(played.move == TakePile() for played in own) or any(
-                before[rank] % close_at if close_at else before[rank] for rank in laid
-            )
-            is_concealed = not (has_laid or adds_to_a_set)
+            in_open_sets = [before[rank] % close_at if close_at else before[rank] for rank in laid]
+            is_concealed = not (has_laid or laid_off_top or any(in_open_sets))
         else:
             is_concealed = not before
         has_book = any(min(count, close_at or count) >= self.book for count in laid.values())
@@ -213,7 +210,7 @@ def _count_by_set(end: RoundEnd, moves: list[Move]) -> Counter[Rank | None]:
         cards = _from_the_hand(move)
         naturals = (card.rank for card in cards if not end.variant.is_wild(card))
         rank = next(naturals, move.onto if isinstance(move, LayOff) else None)
-        counts[rank] += len(cards) + isinstance(move, TakePile)
+        counts[rank] += 3 if isinstance(move, TakePile) else len(cards)  # A pair, and the top card.
     return counts
 
 
