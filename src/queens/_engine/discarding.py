@@ -37,7 +37,8 @@ def discard_fault(mover: Mover, move: Discard) -> Fault | None:
 def _without_taken(mover: Mover) -> bytes:
     """The hand without the card just taken and its twins, unless it holds nothing else."""
     hand, taken = mover.hand, mover.board.taken
-    return hand if taken is None else hand.replace(SINGLE[taken], b"") or hand
+    others = hand if taken is None else hand.replace(SINGLE[taken], b"")
+    return others or hand
 
 
 def threes_of_a_kind(mover: Mover) -> list[bytes]:

@@ -102,11 +102,9 @@ def ways_to_take_pile(
 ) -> WaysToTakePile:
     """The ways of a side whose set of the top card's rank holds the cards `laid`."""
     may_take = rulebook.has_take_pile and not _unopened_fault(rulebook, has_a_set)
-    return WaysToTakePile(
-        by_pair=may_take and not slot_fault(rulebook, slot, laid, 0, has_a_set),
-        by_wild=rulebook.pair_may_include_wild
-        and not slot_fault(rulebook, slot, laid, 1, has_a_set),
-    )
+    by_pair = may_take and not slot_fault(rulebook, slot, laid, 0, has_a_set)
+    by_wild = rulebook.pair_may_include_wild and not slot_fault(rulebook, slot, laid, 1, has_a_set)
+    return WaysToTakePile(by_pair, by_wild)
 
 
 def can_reshuffle(board: Board) -> bool:

@@ -166,9 +166,8 @@ def _lay_aside(board: Board, seat: int, cards: bytes, log: EventLog | None) -> B
     if log:
         for card in decode(cards):
             log.add(events.LaidAside, seat=seat, card=card)
-    return board._replace(
-        aside=replace_at(board.aside, side, sort_cards(board.aside[side] + cards))
-    )
+    aside = sort_cards(board.aside[side] + cards)
+    return board._replace(aside=replace_at(board.aside, side, aside))
 
 
 def _pick_up_foot(position: Position, seat: int, log: EventLog | None) -> Position:

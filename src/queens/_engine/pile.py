@@ -30,9 +30,8 @@ def pile_ways(mover: Mover, spectator: "PlayerView | None") -> Ways:
     ways = _ways_by_sets(mover, pile[-1])
     for way, fault in ways.items():
         if not fault or fault.reason is Reason.HOUSE_RULE:
-            ways[way] = (
-                seat_may_not_take_pile_fault(mover) or _barred_fault(mover, way, spectator) or fault
-            )
+            barred = seat_may_not_take_pile_fault(mover) or _barred_fault(mover, way, spectator)
+            ways[way] = barred or fault
     return ways
 
 

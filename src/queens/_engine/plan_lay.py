@@ -178,9 +178,8 @@ class _Attempt:
         elif len(allowed) == 1:
             slots = [*allowed]
         else:
-            slots += [
-                slot for slot in (WILD_SET, *range(WILD_SET)) if sets[slot] and slot in allowed
-            ]
+            wild_set_first = (WILD_SET, *range(WILD_SET))
+            slots += [slot for slot in wild_set_first if sets[slot] and slot in allowed]
         for wild in self.left:
             self.lay_wild(wild, slots)
         return tuple(self.moves)

@@ -51,13 +51,12 @@ class LookAhead:
         # Soft rules that look ahead make a decision search several times, on one budget: with all
         # of them, with none, and with each in turn.
         soft = sum([rule.may_give_way for rule in turn.rulebook.look_ahead_rules])
-        searches = soft + 2 if soft > 1 else soft + 1
+        searches = soft + 2 if soft > 1 else soft + 1  # For a lone rule, "each" is "all".
         # The budget depends only on the position, so `fault` and `legal_moves` always agree.
         is_play = turn.board.phase is PLAY
         moves = lays(turn.rulebook, turn.tableau.accepts, turn.hand) if is_play else draws(turn)
-        self._first_try_effort = min(
-            FIRST_TRY_EFFORT, FIRST_TRIES_BUDGET // searches // max(1, len(moves)) - 1
-        )
+        share = FIRST_TRIES_BUDGET // searches // max(1, len(moves))
+        self._first_try_effort = min(FIRST_TRY_EFFORT, share - 1)
         self._retries_budget = RETRIES_BUDGET // searches
 
     def dead_ends(self, moves: Sequence[Move]) -> dict[Move, Objection]:
