@@ -89,11 +89,13 @@ class Rulebook:
     other_cards: tuple[bytes, ...]
     other_naturals: tuple[bytes, ...]
     no_use_for_pile: tuple[bytes, ...]
-    options_only: "Rulebook" = attrs.field(init=False, repr=False)  # With no house rules.
+    # None in place of itself, as `attrs.astuple` of a state would follow that for ever.
+    _without_rules: "Rulebook | None"
 
-    @options_only.default
-    def _options_only(self) -> "Rulebook":
-        return rulebook_for(with_options(self.variant, rules=())) if self.variant.rules else self
+    @property
+    def options_only(self) -> "Rulebook":
+        """The same options with no house rules."""
+        return self._without_rules or self
 
     @property
     def rules_change_the_deal(self) -> bool:
@@ -182,6 +184,7 @@ def _build_rulebook(variant: Variant, _rules_repr: str) -> Rulebook:
         other_cards=(*map(all_but, cards_of[:WILD_SET]), all_but(b"")),
         other_naturals=tuple(naturals.translate(None, own) for own in cards_of),
         no_use_for_pile=tuple(map(all_but, takers)),
+        without_rules=rulebook_for(with_options(variant, rules=())) if variant.rules else None,
     )
 
 
