@@ -92,7 +92,7 @@ class HouseTurn(TurnBeforeForcedSets):
     def firm_objection(self, move: Move) -> Objection | None:
         """Step 2, for one move of step 1."""
         firm = self.rulebook.firm_rules
-        objection = first_objection(firm, self.view, move) if firm else None
+        objection = first_objection(firm, "refuse", self.view, move) if firm else None
         return objection or objection_to_going_out(self, move)
 
     def _decide(self) -> Decision:
@@ -107,12 +107,14 @@ class HouseTurn(TurnBeforeForcedSets):
         if forced := self._forced_rank(moves):
             moves = tuple([move for move in moves if type(move) is not Discard])
         gave_way: tuple[Rule, ...] = ()
-        for rule in self.rulebook.soft_rules if moves else ():
+        if not moves:
+            return Decision((Pass(),), refused, forced, gave_way)
+        for rule in self.rulebook.soft_rules:
             if len(disliked := rule_calls.refuse(rule, self.view, moves)) == len(moves):
                 gave_way += (rule,)
             else:
                 moves = _remove(moves, disliked, refused)
-        return Decision(moves or (Pass(),), refused, forced, gave_way)
+        return Decision(moves, refused, forced, gave_way)
 
     def _dead_ends(self, moves: tuple[Move, ...]) -> Refused:
         """Step 3. A soft rule that looks ahead counts as firm, unless that leaves no move."""
@@ -133,10 +135,13 @@ class HouseTurn(TurnBeforeForcedSets):
             return refused
 
         refused = refused_with(soft)
-        if soft and len(refused) == len(moves):
-            kept: list[Rule] = []
-            refused = refused_with(kept)
-            for rule in soft if len(soft) > 1 else ():
+        if not soft or len(refused) < len(moves):
+            return refused
+        # Together they leave no move, so keep each in turn only if it leaves one.
+        kept: list[Rule] = []
+        refused = refused_with(kept)
+        if len(soft) > 1:  # A lone one has just been tried.
+            for rule in soft:
                 if len(trial := refused_with([*kept, rule])) < len(moves):
                     kept, refused = [*kept, rule], trial
         return refused
@@ -164,8 +169,8 @@ class HouseTurn(TurnBeforeForcedSets):
 
     def _is_surely_legal(self, move: Move) -> bool:
         """Whether a move that passed step 2 is surely legal. It saves judging all the others."""
-        rulebook = self.rulebook
-        if rulebook.soft_rules and first_objection(rulebook.soft_rules, self.view, move):
+        rulebook, soft = self.rulebook, self.rulebook.soft_rules
+        if soft and first_objection(soft, "refuse", self.view, move):
             return False
         if type(move) is Discard:
             return not (rulebook.variant.forced_sets and threes_of_a_kind(self))

@@ -51,13 +51,12 @@ class LookAhead:
         # Soft rules that look ahead make a decision search several times, on one budget: with all
         # of them, with none, and with each in turn.
         soft = sum([rule.may_give_way for rule in turn.rulebook.look_ahead_rules])
-        searches = soft + 2 if soft > 1 else soft + 1
+        searches = soft + 2 if soft > 1 else soft + 1  # For a lone rule, "each" is "all".
         # The budget depends only on the position, so `fault` and `legal_moves` always agree.
         is_play = turn.board.phase is PLAY
         moves = lays(turn.rulebook, turn.tableau.accepts, turn.hand) if is_play else draws(turn)
-        self._first_try_effort = min(
-            FIRST_TRY_EFFORT, FIRST_TRIES_BUDGET // searches // max(1, len(moves)) - 1
-        )
+        share = FIRST_TRIES_BUDGET // searches // max(1, len(moves))
+        self._first_try_effort = min(FIRST_TRY_EFFORT, share - 1)
         self._retries_budget = RETRIES_BUDGET // searches
 
     def dead_ends(self, moves: Sequence[Move]) -> dict[Move, Objection]:
@@ -74,7 +73,7 @@ class LookAhead:
         return refused
 
     def first_try(self, step: TakeOrLay) -> Objection | None:
-        if not self._rules and self._turn.duties_after(step).can_stay_in():
+        if not self._rules and self._turn.after(step).duties().can_stay_in():
             return None  # Then `refuse_out` is never asked.
         return self._search(by_order=True).objection_to(self._turn, step, self._first_try_effort)
 
@@ -132,7 +131,9 @@ class Search:
 
     def objection_to(self, turn: Turn, step: TakeOrLay, effort: float) -> Objection | None:
         """None if a way is found to finish the turn after the step."""
-        self._limit, self._objection, gave_up = self.spent + effort, None, False
+        self._limit = self.spent + effort
+        self._objection = None
+        gave_up = False
         try:
             self._spend(_cost_of_a_position(turn))
             after = turn.after(step)
@@ -168,9 +169,10 @@ class Search:
         if not turn.hand:
             return []
         view = self._view_of(without_rules(turn), True) if self._rules else None
-        for discard in () if first else apply_restrictions(turn, discards(turn)):
-            if self._allows(turn, view, discard):
-                return [discard]
+        if not first:
+            for discard in apply_restrictions(turn, discards(turn)):
+                if self._allows(turn, view, discard):
+                    return [discard]
         for lay in apply_restrictions(turn, self._likeliest_first(turn, first or turn.hand)):
             slot, cards = turn.board.placement(lay)
             longer = (*line, (slot, cards))
@@ -188,7 +190,7 @@ class Search:
 
     def _allows(self, turn: Turn, view: "PlayerView | None", move: Move) -> bool:
         self._spend(max(1, len(self._rules)))
-        objection = first_objection(self._rules, view, move) if view else None
+        objection = first_objection(self._rules, "refuse", view, move) if view else None
         objection = objection or objection_to_going_out(turn, move)
         self._objection = self._objection or objection
         return objection is None

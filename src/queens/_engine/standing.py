@@ -16,6 +16,7 @@ from queens._model.refusals import Fault, Reason
 from queens._model.sets import BookKind, CardSet
 from queens._model.standing import PileStatus, ToGoOut
 from queens._model.text import one_line
+from queens.demands import LayTopCard
 
 if TYPE_CHECKING:
     from queens import PlayerView
@@ -42,7 +43,8 @@ def pile_status(board: Board, side: int, spectator: "PlayerView") -> PileStatus:
     if top_fault and (top_fault.reason is Reason.HOUSE_RULE or not faults):
         faults.append(top_fault)
     sentences = [str(fault.error(None)) for fault in faults]
-    sentences += [] if top_fault else ["The top card may be taken alone."]
+    if not top_fault:
+        sentences.append("The top card may be taken alone.")
     text = " ".join(dict.fromkeys(sentences))
     return PileStatus(frozenset(left), is_barred and Take.NATURAL_PAIR in left, text)
 
@@ -59,12 +61,15 @@ def _top_barred_fault(mover: Mover, spectator: "PlayerView") -> Fault | None:
     """A house rule's refusal of `TakeTop`, whatever the hand holds."""
     rulebook, terms, top = mover.rulebook, mover.terms, mover.board.pile[-1]
     rules, slot = rulebook.refuse_take_rules, rulebook.slot_of[top]
-    if objection := rule_calls.take_objection(rules, spectator, mover.side, Take.TOP):
+    if objection := rule_calls.first_objection(
+        rules, "refuse_take", spectator, mover.side, Take.TOP
+    ):
         return objection.fault()
     room = room_in(rulebook, shape_of(rulebook, slot, mover.tableau.sets[slot]), True)
     has_room = slot == WILD_SET or room.meld_wilds or room.takes_own_card
-    can_be_laid = has_room and top not in terms.never_laid
-    return None if can_be_laid else terms.fault_of_unlaid_top()
+    if has_room and top not in terms.never_laid:
+        return None
+    return terms.fault_of(lambda demand: isinstance(demand, LayTopCard))
 
 
 def to_go_out(board: Board, side: int) -> ToGoOut | None:

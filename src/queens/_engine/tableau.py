@@ -5,7 +5,7 @@ from itertools import compress, cycle
 from operator import itemgetter
 from typing import NamedTuple
 
-from queens._engine import rule_calls
+from queens._engine.rule_calls import first_objection
 from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, Rulebook, rank_of
 from queens._model.cards import CARDS
 from queens._model.codes import SINGLE, all_but, decode, distinct, replace_at, sort_cards
@@ -35,10 +35,9 @@ def set_fault(rulebook: Rulebook, slot: int, naturals: int, wilds: int) -> Fault
         return Fault(Reason.TOO_MANY_WILDS, limit=variant.max_wilds)
     if variant.close_sets_at and naturals + wilds > variant.close_sets_at:
         return Fault(Reason.SET_TOO_LONG, limit=variant.close_sets_at)
-    for rule in rulebook.refuse_set_rules:
-        if sentence := rule_calls.refuse_set(rule, rank_of(slot), naturals, wilds):
-            return rule_calls.Objection(rule, sentence).fault()
-    return None
+    rules = rulebook.refuse_set_rules
+    objection = first_objection(rules, "refuse_set", rank_of(slot), naturals, wilds)
+    return objection.fault() if objection else None
 
 
 class Shape(NamedTuple):
@@ -119,13 +118,11 @@ class Room(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def room_in(rulebook: Rulebook, laid: Shape, has_a_set: bool) -> Room:
     is_wild_set = laid.slot == WILD_SET
-    melds = () if laid.size >= 3 else (3,) if is_wild_set else (0, 1, 2)
-    return Room(
-        tuple([wilds for wilds in melds if not new_set_fault(rulebook, laid, wilds, has_a_set)]),
-        takes_own_card=takes_lay_offs(rulebook, laid)
-        and not own_card_fault(rulebook, laid, has_a_set),
-        takes_a_wild=not (is_wild_set or wild_card_fault(rulebook, laid, has_a_set)),
-    )
+    counts = (3,) if is_wild_set else (0, 1, 2)
+    melds = [n for n in counts if laid.size < 3 and not new_set_fault(rulebook, laid, n, has_a_set)]
+    takes_own = takes_lay_offs(rulebook, laid) and not own_card_fault(rulebook, laid, has_a_set)
+    takes_a_wild = not (is_wild_set or wild_card_fault(rulebook, laid, has_a_set))
+    return Room(tuple(melds), takes_own, takes_a_wild)
 
 
 class Accepts(NamedTuple):
@@ -164,7 +161,8 @@ def add_to_set(
     """The sets with cards added to one slot. Banked jokers may close a set and start the next."""
     laid, size = sets[slot] + cards, rulebook.variant.close_sets_at
     while size and len(laid) >= size:
-        sets, laid = add_closed_set(sets, slot, sort_cards(laid[:size])), laid[size:]
+        sets = add_closed_set(sets, slot, sort_cards(laid[:size]))
+        laid = laid[size:]
     return replace_at(sets, slot, sort_cards(laid))
 
 
