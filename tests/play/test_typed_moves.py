@@ -2,13 +2,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from queens import Discard, IllegalMoveError, Move, ParseError, QueensError, Reason, Suit
+from queens import (
+    Discard,
+    IllegalMoveError,
+    Meld,
+    Move,
+    ParseError,
+    QueensError,
+    Reason,
+    Suit,
+    TakePile,
+)
 from queens.rules import BookBonus, HeldPenalty, StopCards
 from queens.tables import canasta, hand_and_foot
 from queens.testing import legal_moves, states
 from tests.engine.test_own_rules import Ban, calling
 from tests.helpers import MILLE, PARTNERSHIP, SOLO, laying, position
-from tests.test_tables import of
+from tests.test_tables import at, of
 
 LAYING = laying(PARTNERSHIP, "7C 7D 7H QH QS KS 2C", ["KC KD KH", "5C 5D 5H"])
 DRAWING = position(PARTNERSHIP, "7C 7D 2C", ["KC KD KH"], pile="7H")
@@ -270,3 +280,10 @@ def test_threes_by_their_color():
     assert view.parse("meld three black threes") == view.parse("meld 3C 3S 3S")
     with pytest.raises(IllegalMoveError, match="do not hold"):
         view.parse("discard red three")
+
+
+def test_a_line_without_suits_opens_with_the_hands_own_cards_and_not_the_piles():
+    pile = "KC KC KD KD QC QC QD QD 9H"
+    state = at(canasta(), "9C 9D KH KH KS QH QH QS 4C", pile=pile, scores=[1500, 0])
+    view = state.view(0).preview(TakePile("9C 9D"))
+    assert view.parse("meld K K K, Q Q Q") == (Meld("KH KH KS"), Meld("QH QH QS"))

@@ -114,8 +114,10 @@ def _is_held(turn: Turn, groups: list[Group]) -> bool:
 
 
 def _legal_moves_for(turn: Turn, groups: list[Group], play: Play) -> Moves:
+    rulebook = turn.rulebook
+    suits_may_matter = play is _discard or rulebook.refuse_rules or rulebook.refuse_out_rules
     with suppress(IllegalMoveError):  # The hand lacks a rank that was named.
-        for cards in islice(_card_choices(turn, groups), _MAX_CHOICES):
+        for cards in islice(_card_choices(turn, groups), _MAX_CHOICES if suits_may_matter else 1):
             with suppress(IllegalMoveError):
                 moves = play(turn, cards)
                 if not turn.fault(moves[0]):
@@ -127,7 +129,7 @@ def _card_choices(turn: Turn, groups: list[Group]) -> Iterator[list[list[Card]]]
     """The cards that may be meant by words that each name a card or just a rank."""
     named = flatten(groups)
     cards = [item for item in named if isinstance(item, Card)]
-    left = decode(without(turn.hand, encode(cards)))
+    left = decode(without(_best_to_lay_first(turn), encode(cards)))
     ways = []
     unsuited = Counter(item for item in named if not isinstance(item, Card))
     for item, wanted in unsuited.items():
@@ -149,6 +151,13 @@ def _card_choices(turn: Turn, groups: list[Group]) -> Iterator[list[list[Card]]]
             [item if isinstance(item, Card) else next(picked[item]) for item in group]
             for group in groups
         ]
+
+
+def _best_to_lay_first(turn: Turn) -> bytes:
+    """The hand, from a card that must be laid to those that wait for the opening."""
+    duties = turn.duties()
+    first = duties.must_lay + without(turn.hand, duties.must_lay + duties.waiting)
+    return first + without(turn.hand, first)
 
 
 def _worth(turn: Turn, card: Card) -> tuple[object, ...]:
