@@ -476,3 +476,15 @@ def test_a_color_joins_only_a_three():
 
     variant = parse_house_rules("base = solo\nrules.teams.names = red blue black", rules=[Teams])
     assert variant.rules == (Teams(("red", "blue", "black")),)
+
+
+@pytest.mark.parametrize("joint", ["and", ", and", "&", "AND"])
+def test_a_list_of_ranks_or_cards_may_have_an_and(joint):
+    lines = [
+        "wild_ranks = aces{} twos",
+        "aside_cards = 3D{} 3H",
+        "rules.unlaid_ranks.ranks = 4{} 5",
+    ]
+    typed = [line.format(f" {joint}") for line in lines]
+    plain = [line.format("") for line in lines]
+    assert parse_house_rules("base = solo", *typed) == parse_house_rules("base = solo", *plain)

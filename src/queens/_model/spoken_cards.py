@@ -114,14 +114,18 @@ def rank_words(text: str) -> list[str]:
                     f"'a {word}' may or may not name the aces too. "
                     f"Write '{Rank(word)}' or 'A {Rank(word)}'."
                 )
-    return card_words(text)
+    return _without_and(card_words(text))
 
 
 def each_card(written: Iterable[Any]) -> list[Any]:
     """The items of a list of cards, with both cards in place of "red threes"."""
-    written = list(written)
+    written = _without_and(written)
     check_no_plurals(written)
     return [one for word in written for one in spelt_out(word)]
+
+
+def _without_and(written: Iterable[Any]) -> list[Any]:
+    return [word for word in written if str(word).lower() not in ("and", "&")]
 
 
 def spelt_out(word: Any) -> list[Any]:
