@@ -298,12 +298,21 @@ OPTIONS: dict[str, Option] = {
 }
 
 
+# What a rule sheet may call an option.
+_PLAYERS_WORDS = {
+    **dict.fromkeys(["wild", "wilds", "wild_cards"], "wild_ranks"),
+    **dict.fromkeys(["deal", "cards", "cards_dealt", "hand"], "hand_size"),
+    **dict.fromkeys(["game", "goal", "play_to", "winning_score"], "target"),
+}
+
+
 def no_such_option(typed: str, name: str, *others: str) -> str:
     elsewhere = (
         "The manual and help(queens.Variant) list the options. "
         "For what none of them covers, look in queens.rules or write a queens.Rule."
     )
-    return f"There is no option {quoted(typed)}. {suggestion(name, [*OPTIONS, *others], elsewhere)}"
+    hint = suggestion(_PLAYERS_WORDS.get(name, name), [*OPTIONS, *others], elsewhere)
+    return f"There is no option {quoted(typed)}. {hint}"
 
 
 def validate_option(name: str, value: object) -> object:

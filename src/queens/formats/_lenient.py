@@ -248,6 +248,8 @@ def interpret_options(data: dict[str, Any], classes: RulesByName) -> dict[str, A
         name = _normalize(key)
         with option_at_fault(name):
             if name not in (*OPTIONS, "base"):
+                if (rule := _match_name(key, classes)) in classes:
+                    raise InvalidVariantError(f"{rule} is a rule. Write rules.{rule} = yes.")
                 raise InvalidVariantError(f"{no_such_option(key, name, 'base')} {VERSION_HINT}")
             if name in options:
                 raise InvalidVariantError(f"{name} is set twice. Keep one of them.")
