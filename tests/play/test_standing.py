@@ -30,7 +30,7 @@ from queens.rules import (
 )
 from queens.tables import canasta, hand_and_foot
 from tests.formats.test_documents import VALIDATORS
-from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO, play, position, refusal
+from tests.helpers import BANK, MILLE, PARTNERSHIP, PRESETS, SOLO, laying, play, position, refusal
 from tests.test_tables import CLEAN, DIRTY, FIVE_BOOKS, KINGS, NINES, WILD, at, drawn, of
 
 C4, H4 = canasta(), hand_and_foot()
@@ -300,3 +300,13 @@ def test_a_rule_is_blamed_if_only_all_its_demands_together_bar_the_move():
     variant = PARTNERSHIP.replace(wild_ranks="2 JK", opening_points=70).with_rules(*rules)
     state = position(variant, "4C 4S 8D KD KS 2C 2S JK", phase="play")
     assert refusal(state, "meld 4C 4S JK").details["rule"] == "laid_only_to_go_out"
+
+
+def test_what_a_side_lacks_to_open_prints_as_a_sentence():
+    view = laying(MILLE.replace(opening_points=45), "7C 7D 7H KC KD KH 4S").view(0)
+    views = [view.preview(*view.plan_lay("7C 7D 7H KC KD KH")[:count]) for count in range(3)]
+    assert [str(one.to_open[0]) for one in views] == [
+        "Opening still takes 1 set and 45 points.",
+        "Opening still takes 30 points.",
+        "The side has opened.",
+    ]

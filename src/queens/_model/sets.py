@@ -9,7 +9,7 @@ import attrs
 from queens._model.cards import Card, CardsLike, Rank, cards_text, to_cards
 from queens._model.codes import decode, encode, sort_cards
 from queens._model.errors import WordEnum
-from queens._model.text import PrintsAsRepr
+from queens._model.text import PrintsAsRepr, counted, join_words
 
 
 def _sorted_cards(cards: CardsLike) -> tuple[Card, ...]:
@@ -57,12 +57,17 @@ class BookKind(WordEnum):
 @final
 @attrs.frozen
 class Opening:
-    """What a side has still to lay in order to open. Both are 0 once it has."""
+    """What a side has still to lay to open. Both are 0 once it has. ``str()`` says it."""
 
     points: int
     """The value of the cards, with no multiplier."""
     sets: int
     """How many sets of three or more."""
+
+    def __str__(self) -> str:
+        amounts = {"set": self.sets, "point": self.points}
+        lacking = [counted(number, thing) for thing, number in amounts.items() if number]
+        return f"Opening still takes {join_words(lacking)}." if lacking else "The side has opened."
 
 
 SetsLike: TypeAlias = Iterable[Iterable[CardSet | CardsLike]]
