@@ -114,6 +114,7 @@ def test_bots_may_be_given_by_side_and_a_variant_may_have_no_rules():
         (Never(), r"'never' never acted, in [\d,]+ moves and \d+ rounds of play\. .*simplefilter"),
         (AllOrNothing(), r"'all_or_nothing' gave way each of the \d+ times that it refused a move"),
         (calling("winners", lambda end, usual: usual), "'probe' never acted"),
+        (calling("can_go_out", lambda sets: False), "as it has none of the methods .*refuse_out"),
     ],
 )
 @pytest.mark.long
@@ -134,3 +135,10 @@ def test_a_rule_that_acts_only_in_rare_positions_is_not_idle():
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         check_variant(with_rules(rare(), WinBy(10), base=PARTNERSHIP))
+
+
+@pytest.mark.long
+def test_a_rule_that_lets_nobody_go_out_is_warned_of():
+    keeps_in = calling("refuse_out", lambda sets: "No.")
+    with pytest.warns(UserWarning, match=r"Nobody went out in \d+ rounds. Does 'probe' forbid"):
+        check_variant(with_rules(keeps_in, turn_limit=20), may_pass=True, moves=1_000)

@@ -252,7 +252,7 @@ def check(
         screen.say("\n".join([f"Found a fault: {fault}", "", *getattr(fault, "__notes__", [])]))
         raise typer.Exit(1) from None
     screen.say(f"No fault was found.\n{usage.coverage({})}")
-    for finding in filter(None, [*usage.idle_warnings(), usage.search_warning()]):
+    for finding in [*usage.idle_warnings(), *usage.other_warnings()]:
         screen.say(f"\n{finding}", "yellow")
 
 

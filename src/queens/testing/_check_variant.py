@@ -60,8 +60,8 @@ def check_variant(
     Warns:
         IdleRuleWarning: A rule never acted, or gave way every time that it refused a move. See
             `rule_usage`.
-        UserWarning: A property applied fewer than ten times, or the search for a way to finish a
-            turn gave up on a move that has one.
+        UserWarning: A property applied fewer than ten times, a rule seems to let nobody go out, or
+            the search for a way to finish a turn gave up on a move that has one.
 
     >>> check_variant(Variant.partnership().replace(wild_ranks="A 2", hand_size=7))
     Checked ... moves, which ended ... rounds.
@@ -75,8 +75,8 @@ def check_variant(
         warnings.warn(f"{message}so it has hardly been checked. Try more moves=.", stacklevel=2)
     for finding in counter.idle_warnings():
         warnings.warn(f"{finding} {_HOW_TO_SILENCE}", IdleRuleWarning, stacklevel=2)
-    if search_warning := counter.search_warning():
-        warnings.warn(search_warning, stacklevel=2)
+    for finding in counter.other_warnings():
+        warnings.warn(finding, stacklevel=2)
     applied, times_named = {}, Counter[str]()
     for each in counted:
         times_named[each.name] += 1

@@ -21,8 +21,9 @@ from queens._engine.turn import TurnBeforeForcedSets
 from queens._model.arguments import check_instance, whole_number
 from queens._model.chance import to_seed
 from queens._model.moves import Move, TakeOrLay
-from queens._model.text import PrintsAsRepr, sanitize
+from queens._model.text import PrintsAsRepr, join_words, sanitize
 from queens._play.internals import board_of, last_move_of, turn_of
+from queens._variant.rule import METHODS
 from queens._variant.rule_validation import rules_with
 from queens.bots._bot import BotFactory, bot_seed, factories_by_seat
 from queens.testing import _autoplay as autoplay
@@ -34,6 +35,8 @@ from queens.testing._snippets import arranged, keywords_of, position_snippet, sh
 MATCH_EFFORT = 30_000  # For the matches of `check_variant`. An ordinary move costs 1.
 _MAX_DEALS, _MOVES_PER_DEAL = 30, 150  # For rules that change the deal.
 _BOT_MOVES, _BOT_MOVES_PER_MATCH = 10_000, 2_500
+_ROUNDS_TO_GO_OUT = 10  # In so many, somebody is expected to go out.
+_HOOKS = [method for method in METHODS if method != "describe"]
 _ABOUT_MOVES = ("refuse", "refuse_set", "refuse_take", "demands", "refuse_out")
 
 
@@ -177,12 +180,25 @@ class UsageCounter:
     def idle_warnings(self) -> Iterator[str]:
         """A warning about each rule that seems to do nothing."""
         for rule in filter(self._is_idle, self.variant.rules):
-            times = self.gave_way[rule.name]
-            what = f"gave way each of the {times:,} times that it refused a move"
-            yield (
-                f"The rule {rule.name!r} {what if times else 'never acted'}, in {self.moves:,} "
-                f"moves and {self.rounds:,} rounds of play."
-            )
+            play = f"in {self.moves:,} moves and {self.rounds:,} rounds of play"
+            if times := self.gave_way[rule.name]:
+                what = f"gave way each of the {times:,} times that it refused a move, {play}"
+            elif any(rules_with((rule,), hook) for hook in _HOOKS):
+                what = f"never acted, {play}"
+            else:
+                what = f"never acted, as it has none of the methods {join_words(_HOOKS, 'or')}"
+            yield f"The rule {rule.name!r} {what}."
+
+    def other_warnings(self) -> Iterator[str]:
+        """Warnings that rules may keep everybody in, or that the search refused a good move."""
+        if self.rounds >= _ROUNDS_TO_GO_OUT and not any(self.went_out):
+            rules = self.variant.rules
+            refusing = rules_with(rules, "refuse_out") + rules_with(rules, "refuse")
+            if names := [repr(rule.name) for rule in refusing if self.acted[rule.name]]:
+                suspects = join_words(dict.fromkeys(names), "or")
+                yield f"Nobody went out in {self.rounds:,} rounds. Does {suspects} forbid it?"
+        if search_warning := self._search_warning():
+            yield search_warning
 
     def coverage(self, applied: Mapping[str, int]) -> Coverage:
         return Coverage(
@@ -193,7 +209,7 @@ class UsageCounter:
             acted={rule.name: self.acted[rule.name] for rule in self.variant.rules},
         )
 
-    def search_warning(self) -> str | None:
+    def _search_warning(self) -> str | None:
         """A warning, if the search gave up on a move after which the turn can be finished."""
         worst_first = sorted(self._gave_up_at, key=lambda state: -len(given_up_moves(state)))
         for state in worst_first[:2]:
