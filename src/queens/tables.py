@@ -103,7 +103,10 @@ def named(name: str, players: int | None = None) -> Variant:
     """
     known = {letters_of(one): one for one in NAMES}
     if not isinstance(name, str) or letters_of(name) not in known:
-        message = f"There is no preset or table {quoted(name)}. {suggestion(name, NAMES)}"
+        hint = suggestion(name, NAMES)
+        if "queen" in str(name).lower():
+            hint = "Queens is 'partnership'. Queen of Spades is 'solo', or in teams 'bank'."
+        message = f"There is no preset or table {quoted(name)}. {hint}"
         raise InvalidVariantError(message, option="base")
     name = known[letters_of(name)]
     if name in PRESETS:

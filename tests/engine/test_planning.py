@@ -211,3 +211,17 @@ def test_a_way_is_found_whenever_brute_force_finds_one(case):
             after = after.apply(move)
         assert after.hands[0] == ()
         assert fits(after)
+
+
+def test_a_card_left_over_from_closing_a_set_is_explained():
+    sevens = ["7C 7D 7H 7S 7S"]
+    view = laying(MILLE.replace(close_sets_at=7), "7C 7D 7H 9C 4D", sevens).view(0)
+    with pytest.raises(IllegalMoveError, match="Once a set of sevens is closed") as caught:
+        view.plan_lay("7C 7D 7H")
+    assert caught.value.details == {"count": 1, "rank": Rank.SEVEN, "closed": True}
+
+
+def test_a_whole_plan_is_no_move():
+    view = laying(MILLE, "7C 7D 7H 7S 9C").view(0)
+    with pytest.raises(IllegalMoveError, match="one at a time"):
+        view.after(view.plan_lay("7C 7D 7H 7S"))

@@ -32,7 +32,7 @@ CASES = [
     (position(PARTNERSHIP.replace(aside_cards="9H"), "5C", pile="9H"), "take", "aside_card_on_top",
      "Nothing can be taken from the pile while 9H is on top."),
     (position(MILLE.replace(close_sets_at=4), "KC KD", KINGS, pile="KS"), "pile KC KD",
-     "set_too_long", "A set is closed at 4 cards, and that would make it longer."),
+     "set_too_long", "The cards would not fit, as a set is closed at 4 cards."),
     (position(SOLO, "5C", turn=0), "take", "first_turn_from_stock",
      "On your first turn of a round you must draw from the stock."),
     (position(BANK, "5C"), "take", "take_top_not_allowed",

@@ -115,6 +115,7 @@ def test_changes_override_the_file_one_entry_at_a_time():
         ("wild_ranks", "Wilds", "no option 'Wilds'. Did you mean 'wild_ranks'"),
         ("decks = 3", "deal = 13", "no option 'deal'. Did you mean 'hand_size'"),
         ("decks = 3", "no wild discards = true", "Write rules.no_wild_discards = yes"),
+        ("partnership", "Queen of Spades", "Queen of Spades is 'solo', or in teams 'bank'"),
         ("partnership", "partners", "Did you mean 'partnership'"),
         ('base = "partnership"', "", "base is missing"),
         ("decks = 3", "decks = 3\nDECKS = 4", "decks is set twice"),

@@ -10,7 +10,7 @@ from queens._engine.rulebook import JOKERS, SLOTS, WILD_SET, rank_of
 from queens._engine.sampling import sample_for_rules
 from queens._engine.scoring import ending_of, rule_points, set_points, sets_value
 from queens._engine.search import RETRIES_BUDGET, Search
-from queens._engine.tableau import no_such_set, set_fault, shapes_of
+from queens._engine.tableau import closed_sets, no_such_set, set_fault, shapes_of
 from queens._engine.turn import HypotheticalTurn, Turn, TurnBeforeForcedSets
 from queens._model.cards import CARDS, Rank
 from queens._model.codes import JOKER, decode, rank_groups, sort_cards, without
@@ -190,6 +190,8 @@ class _Attempt:
         if len(cards) < 3:
             slot, rank = rulebook.slot_of[cards[0]], CARDS[cards[0]].rank
             too_few = Fault(Reason.TOO_FEW_CARDS, count=len(self.left), rank=rank)
+            if closed_sets(self.turn.tableau.sets, slot):
+                too_few.details["closed"] = True
             # More cards are no use for a rank that is never laid.
             never_laid = self.turn.terms.fault_of_rank(rank)
             if naturals and not self.turn.tableau.accepts.rooms[slot].meld_wilds:

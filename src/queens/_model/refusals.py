@@ -78,7 +78,8 @@ class Reason(WordEnum):
     """A lone joker takes no wild."""
     TOO_FEW_CARDS = auto()
     """A selection is too small to be laid. Details: the ``count`` of its cards that were left to
-    lay, and the ``rank`` that has too few, or None."""
+    lay, and the ``rank`` that has too few, or None. ``closed`` is there, and True, if a set of
+    that rank is closed, or would be by the other cards."""
     MUST_LAY_SET = auto()
     """Three naturals of one rank must go down before the discard. Details: their ``rank``."""
     CANNOT_DISCARD_TAKEN = auto()
@@ -198,6 +199,8 @@ def _sentence(reason: Reason, details: dict[str, Any]) -> str:
             return f"Your side has no set for {card} to go on."
         case Reason.TOO_FEW_CARDS, {"count": 0}:
             return "Choose the cards to lay."
+        case Reason.TOO_FEW_CARDS, {"rank": rank, "closed": True}:
+            return f"Once a set of {plural(rank)} is closed, it takes three cards to start another."
         case Reason.HOUSE_RULE, _:
             return _house_rule(**details)
         case Reason.OPENING_OUT_OF_REACH, _:
@@ -247,7 +250,7 @@ _PAIRS = {
     "any_pair": "two natural cards of one rank",
 }
 _SENTENCES = {
-    Reason.NOT_A_MOVE: "{given} is not a move. Pass one like Draw(), or parse_move(text).",
+    Reason.NOT_A_MOVE: "{given} is not a move. Pass one at a time, like Draw() or parse_move(text).",
     Reason.NOT_YOUR_TURN: "It is not your turn.",
     Reason.GAME_OVER: "The match is over.",
     Reason.ROUND_OVER: "The round is over, and the next one must be dealt first.",
@@ -278,7 +281,7 @@ _SENTENCES = {
     Reason.MUST_KEEP_DISCARD: "You must keep a card to discard: that is the only way to go out.",
     Reason.CANNOT_PASS: "You may pass only when you have no other move.",
     Reason.ASIDE_CARD_ON_TOP: "Nothing can be taken from the pile while {card} is on top.",
-    Reason.SET_TOO_LONG: "A set is closed at {limit} cards, and that would make it longer.",
+    Reason.SET_TOO_LONG: "The cards would not fit, as a set is closed at {limit} cards.",
     Reason.PILE_EMPTY: "The pile is empty, so there is nothing to take.",
     Reason.TOO_FEW_NATURALS: "A new set needs at least {limit} natural cards.",
     Reason.TOO_MANY_WILDS: "A set can hold at most {limit} wilds.",
