@@ -250,7 +250,7 @@ _PAIRS = {
     "any_pair": "two natural cards of one rank",
 }
 _SENTENCES = {
-    Reason.NOT_A_MOVE: "{given} is not a move. Pass one at a time, like Draw() or parse_move(text).",
+    Reason.NOT_A_MOVE: "{given} is not a move. Pass one at a time: Draw(), or parse_move(text).",
     Reason.NOT_YOUR_TURN: "It is not your turn.",
     Reason.GAME_OVER: "The match is over.",
     Reason.ROUND_OVER: "The round is over, and the next one must be dealt first.",
