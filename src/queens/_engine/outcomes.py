@@ -196,9 +196,8 @@ def wild_choices(rulebook: Rulebook, wilds: Stages, opening_stage: int) -> WildC
         digit *= 2 * limit + 1
     choices = []
     for counts in product(*[range(low, high + 1) for low, high in zip(fewest, most, strict=True)]):
-        if list(counts) == sorted(counts):
-            left, points, value = _cards_tally(rulebook, wilds, counts, opening_stage)
-            choices.append(((left, 0, 0, points, value), _packed(counts, most)))
+        left, points, value = _cards_tally(rulebook, wilds, counts, opening_stage)
+        choices.append(((left, 0, 0, points, value), _packed(counts, most)))
     new_wilds = tuple(map(sub, most, [0, *fewest]))
     return WildChoices(most, new_wilds, within_hand, tuple(choices))
 
