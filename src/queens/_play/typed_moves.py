@@ -223,7 +223,8 @@ def _only_way_to_the_pile(turn: Turn) -> Moves:
         return (ways[0],)
     # If the hand has a pair that matches, whatever stops that is the reason.
     no_cards = [()] if turn.rulebook.variant.pile_by_lay_off else []
-    for move in map(TakePile, [*no_cards, *combinations(decode(turn.hand), 2)]):
+    pairs = {(one.rank, two.rank): (one, two) for one, two in combinations(decode(turn.hand), 2)}
+    for move in map(TakePile, [*no_cards, *pairs.values()]):
         if (fault := turn.fault(move)) and fault.reason is not Reason.PILE_NEEDS_PAIR:
             raise fault.error(move)
     raise turn.pile_fault().error(None)
