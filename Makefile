@@ -63,7 +63,7 @@ proofs: $(VENV)/.test
 
 soak: $(VENV)/.test
 	$(BIN)/python -m tests.reference.compare
-	$(BIN)/python -m tests.reference.test_demands 250000
+	$(BIN)/python -m tests.reference.test_demands 1000000
 	$(BIN)/python -m tests.reference.test_large_hands 10000
 
 shelf: $(VENV)/.test
